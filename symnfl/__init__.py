@@ -1,0 +1,1 @@
+"""A proof assistant for no-free-lunch and off-training-set learning theory."""

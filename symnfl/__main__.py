@@ -1,0 +1,3 @@
+from symnfl.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Certified off-training-set bounds for data sets."""

@@ -1,0 +1,1 @@
+"""The reference meaning: exact values and the evaluator."""

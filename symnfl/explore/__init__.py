@@ -1,0 +1,1 @@
+"""Counterexamples to look at and play with."""

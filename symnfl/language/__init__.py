@@ -1,0 +1,1 @@
+"""Text to typed terms: grammar, types, imports, diagnostics and printing."""

@@ -1,0 +1,1 @@
+"""Rao's question for a user's own prior."""

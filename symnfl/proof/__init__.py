@@ -1,0 +1,1 @@
+"""Proofs for all sizes: the kernel, and the untrusted tactics around it."""

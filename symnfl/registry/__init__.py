@@ -1,0 +1,1 @@
+"""The lemma graph, scheduling, the cache and verdicts."""

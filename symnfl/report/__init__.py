@@ -1,0 +1,1 @@
+"""The static site, and statements as typeset mathematics."""

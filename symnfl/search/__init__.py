@@ -1,0 +1,1 @@
+"""Settle a statement size by size: ground, simplify, decide."""

@@ -1,0 +1,1 @@
+"""SMT-LIB out, answers in. The only package that imports z3 or cvc5."""
