@@ -1,1 +1,41 @@
-"""A proof assistant for no-free-lunch and off-training-set learning theory."""
+"""A proof assistant for no-free-lunch and off-training-set learning theory.
+
+The names exported here are the whole public API. Each is imported when it is first used.
+"""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+# What type checkers and editors read. Keep it in step with `_EXPORTS`.
+if TYPE_CHECKING:
+    from symnfl.errors import InputError as InputError
+
+__version__ = "0.1.0"
+
+# Each public name, and the module that defines it.
+_EXPORTS = {
+    "InputError": "symnfl.errors",
+}
+
+__all__ = sorted(_EXPORTS)
+
+
+class _LazyPackage(ModuleType):
+    def __getattr__(self, name: str) -> object:
+        if name not in _EXPORTS:
+            raise AttributeError(f"module 'symnfl' has no attribute {name!r}")
+        value = vars(self)[name] = getattr(import_module(_EXPORTS[name]), name)
+        return value
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # Importing a subpackage binds its name here, which would hide a function of the same name.
+        if not (name in _EXPORTS and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        return [*__all__, "__version__"]
+
+
+sys.modules[__name__].__class__ = _LazyPackage

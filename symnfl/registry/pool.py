@@ -1,0 +1,286 @@
+"""Worker processes that can be killed: for work that may run for ever, or eat all the memory.
+
+    with Pool() as pool:
+        answer = pool.call(function, argument, timeout=60)
+
+The function is defined at the top of an importable module, and its arguments and result can be pickled.
+Workers are fresh interpreters, not forks, so that a notebook or a script with no main guard can start them.
+They do not hear Ctrl-C: the parent does, and leaving the `with` block kills them.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal, Self, TypeVar
+
+from symnfl.registry.parcels import pack
+from symnfl.registry.worker import OUT_OF_MEMORY, read_message, write_message
+
+MEMORY_BYTES = 2 << 30
+
+_T = TypeVar("_T")
+_START = (
+    "import json, sys; sys.path[:], settings = json.loads(sys.argv[1]);"
+    "from symnfl.registry.worker import serve; serve(*settings)"
+)
+# One hash seed makes the work repeatable. The others keep idle threads and arenas out of the memory cap.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+
+
+class WorkerLost(Exception):
+    """A job did not finish. The pool lives on. `progress` is the last value that the job sent, if any."""
+
+    def __init__(
+        self, cause: Literal["time", "memory", "depth", "death"], reason: str, progress: Any = None
+    ) -> None:
+        super().__init__(cause, reason, progress)
+        self.cause, self.reason, self.progress = cause, reason, progress
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Job(Future[_T]):
+    seconds = 0.0  # how long it ran, not counting its wait for a worker
+
+
+@dataclass(frozen=True)
+class _Request:
+    job: Job[Any]
+    packed: bytes
+    timeout: float | None
+    progress: Callable[[Any], None] | None
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Worker:
+    """One process. On Linux it dies with the thread that starts it, so that thread must also tend it."""
+
+    def __init__(self, memory: int, preload: Sequence[str]) -> None:
+        self._memory = memory
+        self._ready = self._overdue = False
+        self._printed = tempfile.TemporaryFile()  # noqa: SIM115
+        settings = json.dumps([list(map(str, sys.path)), [os.getpid(), memory, list(preload)]])
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, settings],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._printed,
+            env=os.environ | _ENVIRONMENT,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+
+    @property
+    def usable(self) -> bool:
+        return not self._overdue and self.process.poll() is None
+
+    def run(self, request: _Request) -> Any:
+        assert self.process.stdin and self.process.stdout
+        alarm = threading.Timer(min(request.timeout or 0, threading.TIMEOUT_MAX), self._time_out)
+        alarm.daemon = True
+        started = progress = None
+        try:
+            if not self._ready:
+                read_message(self.process.stdout)
+                self._ready = True
+            started = time.monotonic()
+            if request.timeout is not None:
+                alarm.start()
+            write_message(self.process.stdin, request.packed)
+            while (message := pickle.loads(read_message(self.process.stdout)))[0] == "progress":
+                progress = message[1]
+                if request.progress:
+                    request.progress(progress)
+        except (EOFError, OSError):
+            message = (self._cause_of_death(), None)
+        except BaseException:
+            self.kill()  # its next message would be taken for another job's answer
+            raise
+        finally:
+            alarm.cancel()
+            request.job.seconds = time.monotonic() - started if started else 0.0
+        tag, value = message
+        if tag == "returned":
+            return value
+        if tag == "raised":
+            raise value
+        self.kill()
+        raise WorkerLost(tag, self._describe(tag), progress)
+
+    def _time_out(self) -> None:
+        self._overdue = True
+        self.process.kill()
+
+    def _last_words(self) -> str:
+        self._printed.seek(max(0, self._printed.seek(0, os.SEEK_END) - 2000))
+        return self._printed.read().decode(errors="replace").strip()
+
+    def _cause_of_death(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(1)
+        if self._overdue:
+            return "time"
+        # Native libraries abort when an allocation fails, each in its own words.
+        starved = any(sign in self._last_words().lower() for sign in ("alloc", "memory"))
+        return "memory" if starved or self.process.returncode == OUT_OF_MEMORY else "death"
+
+    def _describe(self, cause: str) -> str:
+        if cause == "time":
+            return "the time ran out"
+        if cause == "memory":
+            return f"the work needs more than a worker's {self._memory / 2**30:.2g} GB of memory"
+        if cause == "depth":
+            return "the terms are nested too deeply"
+        status = self.process.returncode
+        how = f"was killed by signal {-status}" if status < 0 else f"stopped with status {status}"
+        return ": ".join([f"the worker process {how}", *self._last_words().splitlines()[-1:]])
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def close(self) -> None:
+        self.kill()
+        for stream in (self.process.stdin, self.process.stdout, self._printed):
+            with suppress(OSError):
+                assert stream
+                stream.close()
+
+
+class Pool:
+    """Up to `size` workers (by default one a core), started as jobs arrive, each with `preload` imported."""
+
+    def __init__(
+        self, size: int | None = None, *, preload: Sequence[str] = (), memory: int = MEMORY_BYTES
+    ) -> None:
+        self.size = size or available_cores()
+        self._preload, self._memory = preload, memory
+        self._requests: queue.SimpleQueue[_Request | None] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        self._threads: list[threading.Thread] = []
+        self._workers: set[_Worker] = set()
+        self._unfinished = 0
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def submit(
+        self,
+        function: Callable[..., _T],
+        *arguments: object,
+        timeout: float | None = None,
+        progress: Callable[[Any], None] | None = None,
+    ) -> Job[_T]:
+        """Queue a job. Its result is the function's, or the function's exception, or `WorkerLost`.
+
+        `progress` gets, in another thread, each value that the job passes to `worker.send_progress`.
+        """
+        request = _Request(Job(), pack((function, arguments), whole=arguments), timeout, progress)
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("the pool is closed")
+            self._unfinished += 1
+            self._grow(self._unfinished)
+            self._requests.put(request)
+        return request.job
+
+    def call(
+        self,
+        function: Callable[..., _T],
+        *arguments: object,
+        timeout: float | None = None,
+        progress: Callable[[Any], None] | None = None,
+    ) -> _T:
+        """Run a job and wait for it. Ctrl-C kills the running jobs, and leaves the pool fit for more."""
+        job = self.submit(function, *arguments, timeout=timeout, progress=progress)
+        try:
+            while not job.done():
+                wait([job], timeout=0.2)  # on Windows an endless wait does not hear Ctrl-C
+        except BaseException:
+            if not job.cancel():
+                self.interrupt()
+            raise
+        return job.result()
+
+    def warm_up(self, workers: int = 1) -> None:
+        """Start workers now, so that they import while the caller does something else."""
+        with self._lock:
+            self._grow(workers)
+
+    def interrupt(self) -> None:
+        """Kill every worker. Later jobs get new ones."""
+        with self._lock:
+            workers = list(self._workers)
+        for worker in workers:
+            worker.kill()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for _ in self._threads:
+                self._requests.put(None)
+        self.interrupt()
+        for thread in self._threads:
+            thread.join()
+
+    def _grow(self, wanted: int) -> None:
+        while len(self._threads) < min(wanted, self.size):
+            self._threads.append(threading.Thread(target=self._tend, daemon=True))
+            self._threads[-1].start()
+
+    def _replace(self, old: _Worker | None) -> _Worker:
+        with self._lock:
+            if old:
+                self._workers.discard(old)
+                old.close()
+            if self._closed:
+                raise WorkerLost("death", "the work was stopped")
+            try:
+                worker = _Worker(self._memory, self._preload)
+            except OSError as error:
+                raise WorkerLost("death", f"no worker process could be started: {error}") from None
+            self._workers.add(worker)
+        return worker
+
+    def _tend(self) -> None:
+        worker = None
+        with suppress(WorkerLost):
+            worker = self._replace(None)
+        while request := self._requests.get():
+            value = failure = None
+            running = request.job.set_running_or_notify_cancel()
+            try:
+                if running:
+                    if not (worker and worker.usable):
+                        worker = self._replace(worker)
+                    value = worker.run(request)
+            except Exception as error:
+                failure = error
+            with self._lock:
+                self._unfinished -= 1
+            if failure is not None:
+                request.job.set_exception(failure)
+            elif running:
+                request.job.set_result(value)
+        if worker:
+            worker.close()
