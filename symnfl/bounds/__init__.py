@@ -1,1 +1,1 @@
-"""Certified off-training-set bounds for data sets."""
+"""Off-training-set guarantees for a data set, from its size n and its repetitions r."""
