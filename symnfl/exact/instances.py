@@ -1,0 +1,93 @@
+"""A statement at given sizes and values, and the evaluator's word on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from symnfl.exact.evaluator import Evaluator, Oracle
+from symnfl.exact.limits import DEFAULT_WORK
+from symnfl.exact.values import Value, to_term
+from symnfl.language.build import conjunction
+from symnfl.language.declarations import Statement
+from symnfl.language.terms import Term, substitute_types
+from symnfl.language.types import Fin, Type, TypeVariable
+
+
+@dataclass(frozen=True)
+class Instance:
+    sizes: dict[str, int]  # by type variable
+    values: dict[str, Term]  # by parameter: closed terms, with `Fin` for each type variable
+
+
+@dataclass(frozen=True)
+class Judgement:
+    meets_hypotheses: bool  # and what the parameters' types say
+    claim_holds: bool  # True, and not evaluated, when a hypothesis fails
+    fallbacks: tuple[str, ...] = ()
+    used_oracle: bool = False
+    # For each watched parameter that was applied, the arguments that mattered: see `grounds.Read`.
+    reads: Mapping[str, set[tuple[Value, ...]]] = field(default_factory=dict, compare=False, repr=False)
+    work: int = field(default=0, compare=False, repr=False)
+
+    @property
+    def refutes(self) -> bool:
+        return self.meets_hypotheses and not self.claim_holds
+
+
+class Sized:
+    """A statement with a size for each type variable."""
+
+    def __init__(self, statement: Statement, sizes: Mapping[str, int]) -> None:
+        self.statement = statement
+        self.sizes = {t.name: sizes[t.name] for t in statement.type_parameters}
+        self.types: dict[TypeVariable, Type] = {t: Fin(sizes[t.name]) for t in statement.type_parameters}
+        self.variables = {p.name: self.term(p.variable) for p in statement.parameters}
+        self.premises = self.term(conjunction(statement.premises))
+        self.claim = self.term(conjunction(statement.claims))
+
+    def term(self, general: Term) -> Term:
+        return substitute_types(general, self.types)
+
+    def values(self, instance: Instance, oracle: Oracle | None = None) -> dict[str, Value]:
+        evaluator = Evaluator(oracle=oracle)
+        for name, var in self.variables.items():
+            if instance.values[name].type != var.type or instance.values[name].free:
+                raise ValueError(f"{name} needs a closed term of type {var.type}")
+        return {name: evaluator.value(instance.values[name], settled=False) for name in self.variables}
+
+    def instance(self, values: Mapping[str, Value]) -> Instance:
+        return Instance(dict(self.sizes), {n: to_term(values[n], v.type) for n, v in self.variables.items()})
+
+    def evaluator(
+        self,
+        values: Mapping[str, Value],
+        oracle: Oracle | None = None,
+        work: int = DEFAULT_WORK,
+        watched: Iterable[str] = (),
+    ) -> Evaluator:
+        bound = {var: values[name] for name, var in self.variables.items()}
+        return Evaluator(bound, oracle=oracle, work=work, watched=[self.variables[n] for n in watched])
+
+    def judge(self, evaluator: Evaluator) -> Judgement:
+        before = evaluator.meter.left
+        meets, grounds = evaluator.traced(self.premises)
+        holds, reads = True, grounds.reads
+        fallbacks, used_oracle = set(grounds.fallbacks), grounds.used_oracle
+        if meets:
+            holds, grounds = evaluator.traced(self.claim)
+            fallbacks.update(grounds.fallbacks)
+            used_oracle |= grounds.used_oracle
+            for name, paths in grounds.reads.items():
+                reads.setdefault(name, set()).update(paths)
+        return Judgement(
+            meets, holds, tuple(sorted(fallbacks)), used_oracle, reads, before - evaluator.meter.left
+        )
+
+
+def judge(
+    statement: Statement, instance: Instance, oracle: Oracle | None = None, *, work: int = DEFAULT_WORK
+) -> Judgement:
+    """Whether the instance meets the hypotheses and the claim; or `Undecided`."""
+    sized = Sized(statement, instance.sizes)
+    return sized.judge(sized.evaluator(sized.values(instance, oracle), oracle, work))
