@@ -11,12 +11,22 @@ from typing import TYPE_CHECKING
 # What type checkers and editors read. Keep it in step with `_EXPORTS`.
 if TYPE_CHECKING:
     from symnfl.errors import InputError as InputError
+    from symnfl.priors.analysis import PriorAnalysis as PriorAnalysis
+    from symnfl.priors.analysis import analyse_prior as analyse_prior
+    from symnfl.priors.own_learner import tegp as tegp
+    from symnfl.priors.prior import Prior as Prior
+    from symnfl.priors.reader import read_prior as read_prior
 
 __version__ = "0.1.0"
 
 # Each public name, and the module that defines it.
 _EXPORTS = {
     "InputError": "symnfl.errors",
+    "Prior": "symnfl.priors.prior",
+    "PriorAnalysis": "symnfl.priors.analysis",
+    "analyse_prior": "symnfl.priors.analysis",
+    "read_prior": "symnfl.priors.reader",
+    "tegp": "symnfl.priors.own_learner",
 }
 
 __all__ = sorted(_EXPORTS)

@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from symnfl.cli.prior import prior
 from symnfl.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
@@ -12,6 +13,9 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 @app.callback()
 def symnfl() -> None:
     """A proof assistant for no-free-lunch and off-training-set learning theory."""
+
+
+app.command()(prior)
 
 
 def main() -> None:

@@ -1,1 +1,1 @@
-"""Rao's question for a user's own prior."""
+"""Rao, Gordon and Spears' question, asked of one given prior: can anybody learn under it?"""

@@ -1,0 +1,130 @@
+"""The exact TEGP of a user's own learner, by running it on every training set that can occur."""
+
+import copy
+import inspect
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import combinations
+from math import comb
+from typing import Any, Protocol
+
+from symnfl.errors import InputError
+from symnfl.priors import spellings
+from symnfl.priors.learners import DEFAULT_BUDGET, position_bits, predictions
+from symnfl.priors.prior import Prior, whole_weights
+
+Examples = list[tuple[Any, bool]]
+_Predict = Callable[[Examples, list[Any]], Iterable[Any]]
+
+
+class Classifier(Protocol):
+    def fit(self, inputs: Any, labels: Any, /) -> Any: ...
+
+    def predict(self, inputs: Any, /) -> Any: ...
+
+
+Learner = Classifier | Callable[[Examples], Callable[[Any], Any]] | Callable[[Examples, Any], Any]
+
+
+def tegp(
+    prior: Prior,
+    learner: Learner,
+    n: int,
+    *,
+    inputs: Sequence[Any] | None = None,
+    budget: int = DEFAULT_BUDGET,
+) -> Fraction:
+    """The learner's expected accuracy on an unseen case, less 1/2, after n distinct, uniformly drawn cases.
+
+    `learner` is a scikit-learn classifier, or a function used as `learner(examples)(x)` or as
+    `learner(examples, x)`. `examples` lists (input, label) pairs in the cases' order. A prediction is a
+    label, or the probability with which the learner says `+`. `inputs` has each case's input: by default,
+    the tuple of the bits of its position. The learner sees each training set once, whatever the target.
+    """
+    cases = len(prior.cases)
+    if not 0 <= n < cases:
+        raise InputError(
+            f"n is {n}; to leave one of the {cases} cases unseen it must be from 0 to {cases - 1}"
+        )
+    if predictions(prior, n) > budget:
+        needed = spellings.figure(Fraction(predictions(prior, n)))
+        raise InputError(f"n = {n} means scoring {needed} predictions; raise budget={budget} to allow that")
+    points = _bit_tuples(cases) if inputs is None else _rows(inputs)
+    if len(points) != cases:
+        raise InputError(f"there are {len(points)} inputs for {cases} cases")
+    predict = _predictor(learner, n)
+    counts, total = whole_weights(prior)
+    margin = Fraction(0)
+    for seen in combinations(range(cases), n):
+        unseen = sorted(set(range(cases)).difference(seen))
+        consistent: defaultdict[tuple[bool, ...], list[str]] = defaultdict(list)
+        for f in counts:
+            consistent[tuple(f[e] == "+" for e in seen)].append(f)
+        for labels, targets in consistent.items():
+            examples = [(points[e], label) for e, label in zip(seen, labels, strict=True)]
+            for e, guess in zip(unseen, predict(examples, [points[e] for e in unseen]), strict=True):
+                lead = sum(counts[f] if f[e] == "+" else -counts[f] for f in targets)
+                margin += (2 * _chance_of_plus(guess) - 1) * lead
+    return margin / (2 * total * comb(cases, n) * (cases - n))
+
+
+def _bit_tuples(cases: int) -> list[Any]:
+    return [tuple(map(int, f"{e:0{position_bits(cases)}b}")) for e in range(cases)]
+
+
+def _rows(inputs: Any) -> list[Any]:
+    # A data frame iterates over its columns.
+    return list(inputs.to_numpy() if hasattr(inputs, "to_numpy") else inputs)
+
+
+def _predictor(learner: Any, n: int) -> _Predict:
+    if isinstance(learner, type) and hasattr(learner, "fit"):
+        raise InputError(f"pass a classifier, not its class: {learner.__name__}()")
+    if hasattr(learner, "fit") and hasattr(learner, "predict"):
+        if n == 0:
+            raise InputError("a classifier cannot be fitted on no examples: n must be at least 1")
+        return lambda examples, unseen: _fit_and_predict(learner, examples, unseen)
+    if not callable(learner):
+        raise InputError(f"{learner!r} is neither a function nor a classifier with fit and predict")
+    try:
+        inspect.signature(learner).bind([])
+    except TypeError:
+        return lambda examples, unseen: [learner(examples.copy(), x) for x in unseen]
+
+    def predict(examples: Examples, unseen: list[Any]) -> Iterable[Any]:
+        hypothesis = learner(examples)
+        if not callable(hypothesis):
+            raise InputError(f"learner(examples) gave {hypothesis!r}, not a function from inputs to labels")
+        return map(hypothesis, unseen)
+
+    return predict
+
+
+def _fit_and_predict(classifier: Any, examples: Examples, unseen: list[Any]) -> Iterable[Any]:
+    if hasattr(classifier, "get_params"):
+        from sklearn.base import clone
+
+        fresh = clone(classifier)
+    else:
+        fresh = copy.deepcopy(classifier)
+    labels = [int(label) for _, label in examples]
+    try:
+        fresh.fit([x for x, _ in examples], labels)
+    except ValueError as error:
+        # Logistic regression and its like refuse a training set with one class.
+        if len(set(labels)) > 1 or "class" not in str(error).splitlines()[0].lower().replace(
+            "classifier", ""
+        ):
+            raise
+        return labels[:1] * len(unseen)
+    return list(fresh.predict(unseen))
+
+
+def _chance_of_plus(guess: Any) -> Fraction:
+    if label := spellings.single_label(str(guess)):
+        return Fraction(label == "+")
+    chance = guess if isinstance(guess, Fraction) else spellings.weight(str(guess))
+    if chance is None or not 0 <= chance <= 1:
+        raise InputError(f"the learner predicted {guess!r}: give True, False, or the probability of True")
+    return chance

@@ -1,0 +1,205 @@
+"""A prior on labellings. Everything here takes time in proportion to the support, not to 2 ** cases."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from types import MappingProxyType
+from typing import Any
+
+from symnfl.errors import InputError
+from symnfl.priors import spellings
+
+Labelling = str | Sequence[bool | int]
+Weight = Fraction | Decimal | int | float | str
+
+HALF = Fraction(1, 2)
+MAX_UNIFORM_CASES = 20
+_OPPOSITE = str.maketrans("+-", "-+")
+_LARGEST_DENOMINATOR = 10**spellings.MAX_DIGITS
+
+
+def opposite(labelling: str) -> str:
+    return labelling.translate(_OPPOSITE)
+
+
+def every_labelling(cases: int) -> list[str]:
+    return ["".join(labels) for labels in product("+-", repeat=cases)]
+
+
+def exact_total(weights: Iterable[Fraction]) -> Fraction:
+    total, common = Fraction(0), 1
+    for weight in weights:
+        total, common = total + weight, math.lcm(common, weight.denominator)
+        if max(common, total * common) > _LARGEST_DENOMINATOR:
+            raise InputError(
+                f"over one denominator, the weights need more than {spellings.MAX_DIGITS} digits"
+            )
+    return total
+
+
+def wrong_total(total: Fraction, remedy: str) -> str:
+    if not total:
+        return "the weights sum to 0, not 1: at least one must be positive"
+    with_decimals = spellings.figure(total)
+    if "/" in with_decimals:
+        with_decimals = f"{float(total):.6g} ({total})"
+    elif abs(total - 1) < Fraction(1, 1000):
+        with_decimals = f"1 {'+' if total > 1 else '-'} {spellings.figure(abs(total - 1)).lstrip('≈')}"
+    return f"the weights sum to {with_decimals}, not 1; pass {remedy} to divide each by their sum"
+
+
+def _as_labelling(given: Any) -> str:
+    if isinstance(given, str):
+        found = spellings.labelling(given)
+    else:
+        found = spellings.labelling(",".join(map(str, given)) + ",") if isinstance(given, Iterable) else None
+    if found is None:
+        raise InputError(f'{given!r} is not a labelling: write "+-+", "101" or (True, False, True)')
+    return found
+
+
+def _as_weight(given: Any) -> Fraction:
+    # A float counts as the decimal that it prints as: 0.1 is one tenth.
+    found = Fraction(given) if isinstance(given, Fraction | int) else spellings.weight(str(given))
+    if found is None or found < 0:
+        raise InputError(f"{given!r} is not a weight: give a number that is not negative")
+    return found
+
+
+class Prior:
+    """A probability for each labelling of some cases, such as `Prior({"++": "2/5", "+-": 0.6})`.
+
+    Labellings that are left out have probability 0. Results spell a labelling with `+` and `-`.
+    """
+
+    def __init__(
+        self,
+        weights: Mapping[str, Weight] | Mapping[tuple[bool, ...], Weight] | Mapping[tuple[int, ...], Weight],
+        *,
+        cases: Sequence[str] | None = None,
+        normalize: bool = False,
+    ) -> None:
+        read: dict[str, Fraction] = {}
+        for given, weight in weights.items():
+            labelling = _as_labelling(given)
+            if labelling in read:
+                raise InputError(f"the labelling {labelling} is given twice")
+            read[labelling] = _as_weight(weight)
+        if not read:
+            raise InputError("a prior needs at least one labelling")
+        count = len(next(iter(read)) if cases is None else cases)
+        if ragged := next((labelling for labelling in read if len(labelling) != count), None):
+            raise InputError(f"the labelling {ragged} has length {len(ragged)}, not {count}")
+        total = exact_total(read.values())
+        if total != 1 and not (normalize and total):
+            raise InputError(wrong_total(total, "normalize=True"))
+        heaviest_first = sorted(sorted(read), key=read.__getitem__, reverse=True)
+        self._weights = {f: read[f] / total for f in heaviest_first if read[f]}
+        self._cases = tuple(f"e{e + 1}" for e in range(count)) if cases is None else tuple(map(str, cases))
+
+    @classmethod
+    def uniform(cls, cases: int) -> Prior:
+        """Every labelling of so many cases, equally likely."""
+        if not 1 <= cases <= MAX_UNIFORM_CASES:
+            raise InputError(f"a uniform prior is listed in full, so it has 1 to {MAX_UNIFORM_CASES} cases")
+        return cls(dict.fromkeys(every_labelling(cases), 1), normalize=True)
+
+    @property
+    def cases(self) -> tuple[str, ...]:
+        """The cases' names."""
+        return self._cases
+
+    @property
+    def weights(self) -> Mapping[str, Fraction]:
+        """The labellings of positive probability, heaviest first, and `+` before `-` among equals."""
+        return MappingProxyType(self._weights)
+
+    @cached_property
+    def marginals(self) -> tuple[Fraction, ...]:
+        """For each case, the probability that it is `+`."""
+        counts, total = whole_weights(self)
+        return tuple(
+            Fraction(sum(count for f, count in counts.items() if f[e] == "+"), total)
+            for e in range(len(self.cases))
+        )
+
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether every marginal is 1/2: exactly then, every learner has EGP 0."""
+        return all(marginal == HALF for marginal in self.marginals)
+
+    @property
+    def is_mirror_symmetric(self) -> bool:
+        """Whether each labelling is as likely as its opposite. This is more than symmetry needs."""
+        return all(self._weights.get(opposite(f)) == weight for f, weight in self._weights.items())
+
+    @property
+    def best_learner(self) -> str:
+        """The labelling of greatest EGP. At a fair case either label is as good, and this has `+`."""
+        return "".join("+" if marginal >= HALF else "-" for marginal in self.marginals)
+
+    @property
+    def worst_learner(self) -> str:
+        return opposite(self.best_learner)
+
+    def egp(self, learner: Labelling) -> Fraction:
+        """The expected accuracy, less 1/2, of guessing this labelling when all cases are equally likely."""
+        guesses = _as_labelling(learner)
+        if len(guesses) != len(self.cases):
+            raise InputError(f"the labelling {guesses} has length {len(guesses)}, not {len(self.cases)}")
+        gains = (
+            m - HALF if guess == "+" else HALF - m for guess, m in zip(guesses, self.marginals, strict=True)
+        )
+        return sum(gains, Fraction(0)) / len(guesses)
+
+    def nearest_symmetric(self) -> Prior:
+        """A symmetric prior reached by changing the smallest expected share of labels.
+
+        Any symmetric prior needs case e's label changed with probability at least abs(m(e) - 1/2), and this
+        changes it with exactly that probability. So the distance is the best learner's EGP.
+        """
+        best = self.best_learner
+        counts, total = whole_weights(self)
+        # Of the many priors at that distance, disturb few labellings: start with those most like `best`.
+        order = sorted(counts, key=lambda f: sum(a != b for a, b in zip(f, best, strict=True)))
+        labels, masses = [list(f) for f in order], [2 * counts[f] for f in order]
+        for e, marginal in enumerate(self.marginals):
+            excess, i = int(abs(marginal - HALF) * 2 * total), 0
+            while excess:
+                if labels[i][e] == best[e]:
+                    if masses[i] > excess:
+                        labels.insert(i, labels[i].copy())
+                        masses[i : i + 1] = excess, masses[i] - excess
+                    labels[i][e] = opposite(best[e])
+                    excess -= masses[i]
+                i += 1
+        merged: Counter[str] = Counter()
+        for f, mass in zip(labels, masses, strict=True):
+            merged["".join(f)] += mass
+        return Prior(merged, cases=self.cases, normalize=True)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Prior) and self._weights == other._weights
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._weights.items()))
+
+    def __repr__(self) -> str:
+        return f"Prior({ {f: str(weight) for f, weight in self._weights.items()} })"
+
+    def _repr_html_(self) -> str:
+        from symnfl.priors import sections
+
+        return sections.as_html([sections.weights_of(self, "Prior"), sections.marginals_of(self)])
+
+
+def whole_weights(prior: Prior) -> tuple[dict[str, int], int]:
+    """The weights over their common denominator, and that denominator."""
+    total = math.lcm(*(weight.denominator for weight in prior.weights.values()))
+    return {f: w.numerator * (total // w.denominator) for f, w in prior.weights.items()}, total
