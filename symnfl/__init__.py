@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from symnfl.priors.own_learner import tegp as tegp
     from symnfl.priors.prior import Prior as Prior
     from symnfl.priors.reader import read_prior as read_prior
+    from symnfl.registry.api import verify as verify
+    from symnfl.registry.results import Result as Result
+    from symnfl.registry.results import Verification as Verification
 
 __version__ = "0.1.0"
 
@@ -27,6 +30,9 @@ _EXPORTS = {
     "analyse_prior": "symnfl.priors.analysis",
     "read_prior": "symnfl.priors.reader",
     "tegp": "symnfl.priors.own_learner",
+    "Result": "symnfl.registry.results",
+    "Verification": "symnfl.registry.results",
+    "verify": "symnfl.registry.api",
 }
 
 __all__ = sorted(_EXPORTS)

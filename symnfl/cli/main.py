@@ -1,24 +1,47 @@
 """The `symnfl` command. Each subcommand has a module here, and imports its engine only when it runs."""
 
+import io
 import sys
+from typing import Annotated
 
 import typer
 
+from symnfl import __version__
+from symnfl.cli.browse import graph, list_statements, show
+from symnfl.cli.new import new
 from symnfl.cli.prior import prior
+from symnfl.cli.verify import verify
 from symnfl.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"symnfl {__version__}")
+        raise typer.Exit
+
+
 @app.callback()
-def symnfl() -> None:
+def symnfl(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
     """A proof assistant for no-free-lunch and off-training-set learning theory."""
 
 
+app.command()(verify)
+app.command()(new)
+app.command("list")(list_statements)
+app.command()(show)
+app.command()(graph)
 app.command()(prior)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may be Greek, and the terminal ASCII
     try:
         app(prog_name="symnfl")
     except InputError as error:

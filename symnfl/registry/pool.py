@@ -25,6 +25,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeVar
 
+from symnfl.errors import InputError
 from symnfl.registry.parcels import pack
 from symnfl.registry.worker import OUT_OF_MEMORY, read_message, write_message
 
@@ -52,6 +53,10 @@ class WorkerLost(Exception):
         return self.reason
 
 
+class NoWorkers(InputError):
+    """No job can run, so the whole run ends."""
+
+
 class Job(Future[_T]):
     seconds = 0.0  # how long it ran, not counting its wait for a worker
 
@@ -62,6 +67,10 @@ class _Request:
     packed: bytes
     timeout: float | None
     progress: Callable[[Any], None] | None
+
+
+def pack_job(function: Callable[..., object], arguments: tuple[object, ...]) -> bytes:
+    return pack((function, arguments), whole=arguments)
 
 
 def available_cores() -> int:
@@ -195,7 +204,12 @@ class Pool:
 
         `progress` gets, in another thread, each value that the job passes to `worker.send_progress`.
         """
-        request = _Request(Job(), pack((function, arguments), whole=arguments), timeout, progress)
+        return self.submit_packed(pack_job(function, arguments), timeout, progress)
+
+    def submit_packed(
+        self, packed: bytes, timeout: float | None, progress: Callable[[Any], None] | None = None
+    ) -> Job[Any]:
+        request = _Request(Job(), packed, timeout, progress)
         with self._lock:
             if self._closed:
                 raise RuntimeError("the pool is closed")

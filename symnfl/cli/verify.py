@@ -1,0 +1,85 @@
+"""`symnfl verify`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symnfl.cli.completion import statement_names
+from symnfl.registry.options import DEFAULT_TIMEOUT, Options
+
+_WORK, _TRUST = "Running", "A second opinion"
+
+
+class Requirement(StrEnum):
+    PROVED = "proved"
+
+
+def verify(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Files and folders. Without any, the bundled library.", readable=False),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only this statement. Repeatable.", autocompletion=statement_names),
+    ] = None,
+    scope: Annotated[
+        list[str] | None,
+        typer.Option(metavar="Z=4", help="How far to search, in place of a scope line. Repeatable."),
+    ] = None,
+    require: Annotated[
+        Requirement | None,
+        typer.Option(help="Exit with 1 unless every nontheorem is refuted and all else is proved."),
+    ] = None,
+    no_proofs: Annotated[bool, typer.Option("--no-proofs", help="Use the search alone.")] = False,
+    lemmas: Annotated[bool, typer.Option("--lemmas", help="Give each supporting lemma its line.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Verify again after every edit.")] = False,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="A backstop for each statement.", rich_help_panel=_WORK)
+    ] = DEFAULT_TIMEOUT,
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            "--jobs", "-j", metavar="N", help="Worker processes; one a core.", rich_help_panel=_WORK
+        ),
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither read nor write the cache.", rich_help_panel=_WORK)
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.", rich_help_panel=_WORK)
+    ] = None,
+    cross_check: Annotated[
+        bool,
+        typer.Option("--cross-check", help="Replay the solver's queries in cvc5.", rich_help_panel=_TRUST),
+    ] = False,
+    emit_smt: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write them as SMT-LIB files.", rich_help_panel=_TRUST)
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Let --emit-smt replace files.", rich_help_panel=_TRUST)
+    ] = False,
+) -> None:
+    """Prove or refute the statements of .nfl files, or of the bundled library.
+
+    Exits with 0 if all is as expected, 1 if something is not, 2 for bad input, and 3 if something is unknown.
+    """
+    from symnfl.cli.runs import Run
+    from symnfl.registry.lookup import parse_sizes
+
+    options = Options(
+        only=tuple(only or ()),
+        scope=tuple(parse_sizes(scope or ()).items()),
+        proofs=not no_proofs,
+        cross_check=cross_check,
+        keep_queries=emit_smt is not None,
+        timeout=timeout,
+        jobs=jobs,
+        cache=not no_cache,
+        scheduler=scheduler,
+    )
+    run = Run(paths or [], options, as_json, not (lemmas or only), require is not None, emit_smt, force)
+    raise typer.Exit(run.watch() if watch else run.once())

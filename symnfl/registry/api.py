@@ -1,0 +1,55 @@
+"""`symnfl.verify`."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from symnfl.errors import InputError
+from symnfl.registry.options import DEFAULT_TIMEOUT, Options
+from symnfl.registry.results import Verification
+from symnfl.registry.verify import verify_modules, verify_paths
+
+
+def is_text(source: object) -> bool:
+    """Whether a string is the text of a file, rather than a path. Any statement takes two lines."""
+    return isinstance(source, str) and "\n" in source
+
+
+def verify(
+    *sources: str | os.PathLike[str],
+    only: str | Iterable[str] = (),
+    scope: Mapping[str, int] | None = None,
+    proofs: bool = True,
+    cross_check: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    cache: bool = True,
+    scheduler: str | None = None,
+) -> Verification:
+    """Verify files and folders, or one string of statements, or with no source the bundled library.
+
+    The options are those of `symnfl verify`. Bad input raises `InputError`.
+    """
+    options = Options(
+        only=(only,) if isinstance(only, str) else tuple(only),
+        scope=tuple((scope or {}).items()),
+        proofs=proofs,
+        cross_check=cross_check,
+        timeout=timeout,
+        jobs=jobs,
+        cache=cache,
+        scheduler=scheduler,
+    )
+    if not any(map(is_text, sources)):
+        verification = verify_paths([Path(source).expanduser() for source in sources], options)
+    elif len(sources) > 1:
+        raise InputError("verify takes one string of statements, or any number of paths")
+    else:
+        from textwrap import dedent
+
+        from symnfl.language.loader import Loader
+
+        verification = verify_modules([Loader().load_text(dedent(str(sources[0])))], options)
+    if verification.errors:
+        raise InputError("\n\n".join(verification.errors))
+    return verification

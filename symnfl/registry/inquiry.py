@@ -1,0 +1,215 @@
+"""Which work settles one statement, and in what order.
+
+An inquiry is a generator. It yields a `Task` and is sent what was `Done`; or it yields statements and is sent
+their results. The scheduler does the rest.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from symnfl.language.declarations import Statement
+from symnfl.language.printer import show
+from symnfl.proof.outcome import ProofOutcome, StepFailure
+from symnfl.registry import tasks
+from symnfl.registry.cache import digest
+from symnfl.registry.digests import Digests
+from symnfl.registry.graph import citations, named_lemmas, usable_lemmas
+from symnfl.registry.options import Options
+from symnfl.registry.results import CrossCheck, Result
+from symnfl.registry.tasks import Done, Task
+from symnfl.registry.verdicts import Argument, verdict
+from symnfl.search.explanation import Explanation, Shown
+from symnfl.search.outcome import Effort, SearchOptions, SearchOutcome
+
+if TYPE_CHECKING:
+    from symnfl.exact.instances import Instance
+
+_T = TypeVar("_T")
+Steps = Generator[Task | list[Statement], Any, _T]
+
+_SECONDS_A_QUERY = 20.0  # for the second solver, whose own limit should come first
+
+
+def size_names(statement: Statement) -> set[str]:
+    """What a scope may name."""
+    return {part.name for part in statement.type_parameters} | {part.name for part in statement.parameters}
+
+
+class Inquiry:
+    def __init__(
+        self, statement: Statement, options: Options, digests: Digests, *, asked: bool, bundled: bool
+    ) -> None:
+        self._statement, self._options, self._digests = statement, options, digests
+        self._keep_queries = options.keep_queries or options.cross_check
+        # The library's lemmas are settled the same way whoever cites them, so that the cache serves.
+        overrides = options.scope if asked or not bundled else ()
+        self._scope = tuple(sorted(pair for pair in overrides if pair[0] in size_names(statement)))
+        self._scope_is_asked = bool(self._scope or (statement.scope and not bundled))
+        self._done: list[Done] = []
+        self._warnings: list[str] = []
+
+    def steps(self) -> Steps[Result]:
+        statement = self._statement
+        proving = self._options.proofs and statement.kind != "axiom"
+        argument = Argument()
+        if not proving or statement.kind == "nontheorem":
+            search = yield from self._search("normal", share=3 / 4 if proving else 1)
+            if proving and self._worth_proving(search):
+                argument = yield from self._argue(share=1)
+        else:
+            search = yield from self._search("light", share=1 / 4)
+            if self._worth_proving(search):
+                argument = yield from self._argue(share=1 / 2 if statement.proof is None else 3 / 4)
+            if self._worth_searching_on(search, argument):
+                search = yield from self._search("normal", share=1, earlier=search)
+        counterexample = (yield from self._explain(search.counterexample)) if search.counterexample else None
+        result = verdict(statement, search, counterexample, argument)
+        if search.status == "unknown" and result.status != "unknown" and self._scope_is_asked:
+            self._warnings.append(f"the search did not cover its scope: {search.reason}")
+        if argument.proof and self._may_be_vacuous(search):
+            self._warnings.append("the search could not tell whether any values meet the hypotheses")
+        cross_check = (yield from self._cross_check(result.queries)) if self._options.cross_check else None
+        return replace(
+            result,
+            warnings=(*result.warnings, *self._warnings),
+            cross_check=cross_check,
+            queries=result.queries if self._options.keep_queries else (),
+            seconds=sum(done.seconds for done in self._done),
+            cached=all(done.cached for done in self._done),
+        )
+
+    def _worth_proving(self, search: SearchOutcome) -> bool:
+        if self._statement.proof is not None:
+            return True  # even when refuted: the failure shows the false step
+        if search.status == "settled":
+            return self._statement.kind == "lemma"  # whatever cites it then need not trust the search
+        # Sizes beyond a light search may yet meet the hypotheses.
+        return search.status != "refuted"
+
+    def _worth_searching_on(self, light: SearchOutcome, argument: Argument) -> bool:
+        if light.status in ("refuted", "settled"):
+            return False
+        if not argument.complete or self._scope_is_asked:
+            return True
+        return light.status == "vacuous" or self._may_be_vacuous(light)
+
+    def _may_be_vacuous(self, search: SearchOutcome) -> bool:
+        """The automation proves anything from contradictory hypotheses, so they must be seen to be met."""
+        undecided = search.status == "unknown" and not search.hypotheses_met
+        return undecided and bool(self._statement.hypotheses) and self._statement.proof is None
+
+    def _run(
+        self, activity: str, content: str, timeout: float, function: Callable[..., Any], *arguments: object
+    ) -> Steps[Done]:
+        settings = self._digests.of(arguments[1:])
+        done: Done = yield Task(activity, digest(activity, content, settings), timeout, function, arguments)
+        self._done.append(done)
+        return done
+
+    def _time(self, share: float) -> float:
+        """A share of the time that is left, so that one stuck engine leaves some to the others."""
+        timeout = self._options.timeout
+        return share * max(timeout - sum(d.seconds for d in self._done if not d.cached), timeout / 10)
+
+    def _search(
+        self, effort: Effort, share: float, earlier: SearchOutcome | None = None
+    ) -> Steps[SearchOutcome]:
+        options = SearchOptions(scope=self._scope, effort=effort, keep_queries=self._keep_queries)
+        claim = self._digests.claim(self._statement)
+        done = yield from self._run(
+            "searching", claim, self._time(share), tasks.run_search, self._statement, options
+        )
+        outcome: SearchOutcome | None = done.value
+        if outcome and not done.lost:
+            return outcome
+        if effort == "light" and not done.timed_out:
+            self._warnings.append(f"a first, light search was lost: {done.lost}")
+        covered = [known for known in (outcome, earlier) if known] or [SearchOutcome("unknown")]
+        return replace(
+            max(covered, key=lambda known: sum(size for _, size in known.scope)),
+            status="unknown",
+            counterexample=None,
+            reason=f"{done.lost} (--timeout {self._options.timeout:g})" if done.timed_out else done.lost,
+            advice="try a longer --timeout, or a smaller --scope"
+            if done.timed_out
+            else "try a smaller --scope",
+        )
+
+    def _explain(self, instance: Instance) -> Steps[Explanation]:
+        claim = self._digests.claim(self._statement)
+        for shrunk in (True, False):
+            arguments = (self._statement, instance, shrunk)
+            done = yield from self._run(
+                "explaining", claim, self._time(1 / 2), tasks.run_explanation, *arguments
+            )
+            if not done.lost:
+                explanation: Explanation = done.value
+                return explanation
+            self._warnings.append(
+                f"the counterexample was not {'shrunk' if shrunk else 'explained'}: {done.lost}"
+            )
+        return Explanation(
+            instance.sizes, tuple(Shown(name, show(term)) for name, term in instance.values.items())
+        )
+
+    def _argue(self, share: float) -> Steps[Argument]:
+        """The best proof: never from a refuted statement, and from proved ones alone if that can be had."""
+        excluded: set[str] = set()
+        argument = yield from self._prove_avoiding(lambda status: status == "refuted", excluded, share)
+        if unproved := self._optional_lemmas(argument, lambda status: status != "proved"):
+            excluded |= unproved
+            better = yield from self._prove_avoiding(lambda status: status != "proved", excluded, share)
+            if better.proof and len(better.assumptions) < len(argument.assumptions):
+                return better
+        return argument
+
+    def _optional_lemmas(self, argument: Argument, unwanted: Callable[[str], bool]) -> set[str]:
+        """The unwanted lemmas that the automation chose, and might do without."""
+        named = {lemma.key for lemma in named_lemmas(self._statement)}
+        return {key for key, lemma in argument.lemmas.items() if unwanted(lemma.status)} - named
+
+    def _prove_avoiding(
+        self, unwanted: Callable[[str], bool], excluded: set[str], share: float
+    ) -> Steps[Argument]:
+        while True:
+            argument = yield from self._prove(frozenset(excluded), share)
+            more = self._optional_lemmas(argument, unwanted) - excluded
+            if not more:
+                break
+            excluded |= more
+        for key, lemma in argument.lemmas.items():
+            if lemma.status == "refuted":
+                places = (c.place for c in citations(self._statement) if getattr(c.target, "key", "") == key)
+                reason = f"it cites {lemma.name}, which is refuted"
+                return Argument(failure=StepFailure(next(places, self._statement.place), reason, "", ()))
+        return argument
+
+    def _prove(self, excluding: frozenset[str], share: float) -> Steps[Argument]:
+        statement = self._statement
+        arguments = (statement, excluding, self._keep_queries)
+        content = self._digests.proof(statement)
+        done = yield from self._run("proving", content, self._time(share), tasks.run_proof, *arguments)
+        if done.lost:
+            return Argument(lost=done.lost)
+        proof: ProofOutcome = done.value
+        if proof.failure:
+            place = replace(proof.failure.place, line=statement.place.line + proof.failure.place.line)
+            return Argument(failure=replace(proof.failure, place=place))
+        # These were all complete before this statement was, so no proof can go round in a circle.
+        usable = usable_lemmas(statement)
+        if strays := [key for key in proof.cites if key not in usable]:
+            return Argument(lost=f"internal error: the proof cites {strays[0]}, which it may not use")
+        results: list[Result] = yield [usable[key] for key in proof.cites]
+        return Argument(proof, dict(zip(proof.cites, results, strict=True)))
+
+    def _cross_check(self, queries: tuple[str, ...]) -> Steps[CrossCheck]:
+        opinions: Counter[str] = Counter()
+        for query in queries:
+            timeout = min(self._options.timeout, _SECONDS_A_QUERY)
+            done = yield from self._run("cross-checking", query, timeout, tasks.run_cross_check, query)
+            opinions["undecided" if done.lost else done.value] += 1
+        return CrossCheck(**opinions)

@@ -1,0 +1,171 @@
+"""From what a user typed to statements: paths, names and sizes."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from symnfl.errors import InputError
+
+if TYPE_CHECKING:
+    from symnfl.language.declarations import DefinitionEntry, Statement
+    from symnfl.language.loader import Loader, Module
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), n=1)
+    return f"; did you mean {close[0]}?" if close else ""
+
+
+def files_under(path: Path) -> list[Path]:
+    """A file itself, or a folder's `.nfl` files at any depth, but for hidden ones and environments."""
+    if not os.path.isdir(path):
+        return [path]
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename}: cannot read: {error.strerror}")
+
+    found: list[Path] = []
+    for folder, folders, names in os.walk(path, onerror=refuse):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if name[0] != "." and not os.path.exists(Path(folder, name, "pyvenv.cfg"))
+        )
+        found += (Path(folder, n) for n in sorted(names) if n.lower().endswith(".nfl") and n[0] != ".")
+    if not found:
+        raise InputError(f"{path}: this folder has no .nfl files; `symnfl new NAME` starts one")
+    return found
+
+
+def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
+    """Each file that the paths name, once, or else the library's; and what was wrong with the paths."""
+    from symnfl.language.loader import library_folder
+
+    files: dict[str, Path] = {}
+    errors = []
+    for path in paths or [library_folder()]:
+        try:
+            for file in files_under(path):
+                files.setdefault(os.path.realpath(file), file)
+        except InputError as error:
+            errors.append(str(error))
+    return list(files.values()), errors
+
+
+def load_files(files: Iterable[Path], loader: Loader | None = None) -> tuple[list[Module], list[str]]:
+    """The files that load, and what is wrong with the others."""
+    from symnfl.language.loader import Loader
+
+    loader = loader or Loader()
+    modules, errors = [], []
+    for file in files:
+        try:
+            modules.append(loader.load(file))
+        except InputError as error:
+            looks_like_a_name = str(file).isidentifier() and not os.path.lexists(file)
+            errors.append(
+                f"{error}\nFor a statement of that name, write --only {file}"
+                if looks_like_a_name
+                else str(error)
+            )
+    return modules, list(dict.fromkeys(errors))  # a bad import is every importer's error
+
+
+def load_modules(paths: Sequence[Path] = (), loader: Loader | None = None) -> list[Module]:
+    """The modules of these files and folders, or else of the library. Any bad one is an `InputError`."""
+    files, path_errors = find_files(paths)
+    modules, errors = load_files(files, loader)
+    if path_errors or errors:
+        raise InputError("\n\n".join(path_errors + errors))
+    return modules
+
+
+def with_imports(modules: Iterable[Module]) -> list[Module]:
+    """The modules, then all that they import, nearest first."""
+    found = list(modules)
+    seen = {id(module) for module in found}
+    for module in found:
+        for imported in module.imports:
+            if id(imported) not in seen:
+                seen.add(id(imported))
+                found.append(imported)
+    return found
+
+
+def split_target(words: Sequence[str]) -> tuple[Path | None, str | None]:
+    """Read `[FILE] NAME`. A file alone stands for its only statement."""
+    match words:
+        case [word] if word.isidentifier():
+            return None, word
+        case [file]:
+            return Path(file), None
+        case [file, name]:
+            return Path(file), name
+    raise InputError("expected a statement's NAME, or a FILE and then a NAME")
+
+
+def _declarations(modules: Iterable[Module]) -> list[tuple[str, Module, Statement | DefinitionEntry]]:
+    found: list[tuple[str, Module, Statement | DefinitionEntry]] = []
+    for module in modules:
+        found += ((statement.name, module, statement) for statement in module.statements)
+        found += ((entry.definition.name, module, entry) for entry in module.definitions)
+    return found
+
+
+def find_declaration(
+    name: str | None, file: Path | None = None, loader: Loader | None = None
+) -> tuple[Module, Statement | DefinitionEntry]:
+    """What a name means in a file or its imports, or else in the library; with its module."""
+    modules = load_modules([file] if file else [], loader)
+    if name is None:
+        statements = [(module, statement) for module in modules for statement in module.statements]
+        if len(statements) == 1:
+            return statements[0]
+        names = ", ".join(statement.name for _, statement in statements)
+        raise InputError(
+            f"{file}: name one of its statements: {names}" if names else f"{file}: has no statements"
+        )
+    name, everything = normal_name(name), _declarations(with_imports(modules))
+    own = [found[1:] for found in _declarations(modules) if found[0] == name]
+    if len(own) > 1:
+        raise InputError(f"{name} is in several files; name one: {', '.join(m.file for m, _ in own)}")
+    if nearest := own or [found[1:] for found in everything if found[0] == name]:
+        return nearest[0]
+    hint = did_you_mean(name, (found[0] for found in everything))
+    if file:
+        raise InputError(f"{file}: has no statement named {name}{hint}")
+    advice = "; `symnfl list` shows its names, and a statement of your own is given as FILE NAME"
+    raise InputError(f"the library has no statement named {name}{hint or advice}")
+
+
+def find_statement(
+    name: str | None, file: Path | None = None, loader: Loader | None = None
+) -> tuple[Module, Statement]:
+    from symnfl.language.declarations import Statement
+
+    module, found = find_declaration(name, file, loader)
+    if not isinstance(found, Statement):
+        raise InputError(f"{found.place}: {name} is a definition, not a statement")
+    return module, found
+
+
+def normal_name(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def parse_sizes(texts: Iterable[str], option: str = "--scope") -> dict[str, int]:
+    """Read `Z=4`, `Z<=4` or `Z=4,n=30`."""
+    sizes = {}
+    for text in texts:
+        for part in text.split(","):
+            match = re.fullmatch(r"\s*(\w+)\s*(?:<=|≤|=)\s*([0-9]{1,18})\s*", normal_name(part))
+            if not match:
+                raise InputError(f"{option} {text!r}: expected a name and a whole number, such as Z=4")
+            sizes[match[1]] = int(match[2])
+    return sizes

@@ -1,0 +1,35 @@
+"""What a run is asked to do."""
+
+from dataclasses import dataclass
+
+from symnfl.errors import InputError
+
+DEFAULT_TIMEOUT = 300.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    only: tuple[str, ...] = ()
+    scope: tuple[tuple[str, int], ...] = ()
+    proofs: bool = True
+    cross_check: bool = False
+    keep_queries: bool = False
+    # No finished piece of work depends on the rest.
+    timeout: float = DEFAULT_TIMEOUT
+    jobs: int | None = None
+    cache: bool = True
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if not self.timeout > 0:
+            raise InputError(f"the timeout must be a positive number of seconds, not {self.timeout}")
+        if self.jobs is not None and self.jobs < 1:
+            raise InputError(f"the number of jobs must be at least 1, not {self.jobs}")
+        for name, size in self.scope:
+            if not isinstance(size, int) or size < 0:
+                raise InputError(f"the scope of {name} must be a whole number, not {size!r}")
+
+    @property
+    def question(self) -> str:
+        """The options that a verdict can depend on."""
+        return repr((self.only, self.scope, self.proofs, self.cross_check, self.keep_queries))

@@ -1,0 +1,266 @@
+"""What verification answers. Plain data, light to import, so that a cached run needs no engine."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from symnfl.language.declarations import Kind, Statement
+    from symnfl.proof.outcome import StepFailure
+    from symnfl.search.explanation import Explanation
+
+Status = Literal["refuted", "vacuous", "assumed", "proved", "conditional", "checked", "unknown"]
+STATUSES: tuple[Status, ...] = (
+    "proved",
+    "conditional",
+    "checked",
+    "assumed",
+    "refuted",
+    "vacuous",
+    "unknown",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """Which statement, without its mathematics."""
+
+    name: str
+    kind: Kind
+    file: str
+    line: int
+    source: str = ""
+    key: str = field(repr=False)
+
+    @staticmethod
+    def of(statement: Statement) -> Entry:
+        return Entry(
+            name=statement.name,
+            kind=statement.kind,
+            file=statement.place.file,
+            line=statement.place.line,
+            source=statement.source,
+            key=statement.key,
+        )
+
+    @property
+    def paper(self) -> str:
+        return self.source.partition(": ")[0]
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    """How many solver queries got each answer from the second solver."""
+
+    confirmed: int = 0
+    undecided: int = 0
+    contradicted: int = 0
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result(Entry):
+    """The verdict on one statement."""
+
+    status: Status
+    scope: Mapping[str, int] = field(default_factory=dict)  # a box of sizes that was wholly checked
+    depends_on: tuple[str, ...] = ()  # the statements that its proof uses
+    conditional_on: tuple[str, ...] = ()  # the unproved statements beneath it, at any depth
+    engine: Literal["kernel", "search"] | None = None
+    methods: tuple[str, ...] = ()  # what the search used, such as "z3"
+    axioms: tuple[str, ...] = ()  # the kernel's axioms that its own proof uses
+    reason: str = ""  # why it is unknown or vacuous
+    advice: str = ""
+    counterexample: Explanation | None = None
+    proof_failure: StepFailure | None = None  # of a written proof
+    warnings: tuple[str, ...] = ()
+    internal_error: str = ""  # the engines contradict each other
+    cross_check: CrossCheck | None = None
+    seconds: float = 0.0  # of the work, whenever it was done
+    cached: bool = False
+    cites: tuple[str, ...] = ()  # `depends_on`, as keys
+    queries: tuple[str, ...] = ()  # the solver queries that it rests on, if they were asked for
+
+    def exit_status(self, require_proved: bool = False) -> int:
+        """0 if it is as its kind expects, 1 if it is not, 3 if that is still open."""
+        wanted = "refuted" if self.kind == "nontheorem" else "proved"
+        wrong = ("proved", "conditional") if self.kind == "nontheorem" else ("refuted",)
+        if (
+            self.status in (*wrong, "vacuous")
+            or (require_proved and self.status != wanted)
+            or self.proof_failure
+            or self.disputed
+        ):
+            return 1
+        return 3 if self.status == "unknown" or (self.kind, self.status) == ("nontheorem", "checked") else 0
+
+    @property
+    def disputed(self) -> bool:
+        return bool(self.internal_error or (self.cross_check and self.cross_check.contradicted))
+
+    @property
+    def summary(self) -> str:
+        """What the status covers, in a few words."""
+        box = ", ".join(f"{name} <= {size}" for name, size in self.scope.items())
+        match self.status:
+            case "refuted":
+                sizes = self.counterexample.as_json()["sizes"] if self.counterexample else {}
+                where = ", ".join(f"{name} = {size}" for name, size in sizes.items())
+                expected = "as expected" if self.kind == "nontheorem" else ""
+                return ", ".join(filter(None, [expected, where and f"at {where}"]))
+            case "vacuous":
+                return "no values meet the hypotheses" + (box and f" for {box}")
+            case "assumed":
+                return "an axiom" + (box and f", checked for {box}")
+            case "proved" if self.engine == "search":
+                return "by the search" + (f" ({', '.join(self.methods)})" if self.methods else "")
+            case "proved":
+                return "for all sizes"
+            case "conditional":
+                return f"on {', '.join(self.conditional_on)}"
+            case "checked":
+                by = f" ({', '.join(self.methods)})" if self.methods else ""
+                return f"for {box}{by}" if box else by.strip()
+        return box and f"checked only for {box}"
+
+    @property
+    def remarks(self) -> list[str]:
+        """What a reader must know beside the summary."""
+        remarks = [self.internal_error, self.reason, self.advice]
+        if self.kind == "nontheorem" and self.status in ("proved", "conditional", "checked"):
+            remarks.append("a nontheorem is expected to be refuted")
+        if self.cross_check and (count := self.cross_check.contradicted):
+            remarks.append(
+                f"cvc5 contradicts {count} of the solver's answers; --emit-smt DIR writes the queries"
+            )
+        return [*filter(None, remarks), *(f"warning: {warning}" for warning in self.warnings)]
+
+    @property
+    def failure_lines(self) -> list[str]:
+        """Where and why its written proof fails."""
+        if not (failure := self.proof_failure):
+            return []
+        lines = [f"{failure.place}: the proof fails: {failure.reason}"]
+        lines += [f"  goal: {failure.goal}"] * bool(failure.goal)
+        for heading, items in (
+            ("facts:", failure.facts),
+            ("this step is false when:", failure.counterexample),
+        ):
+            lines += [f"  {heading}", *(f"    {item}" for item in items)] if items else []
+        return lines
+
+    def as_json(self) -> dict[str, Any]:
+        failure = self.proof_failure
+        return {
+            "name": self.name,
+            "kind": self.kind,
+            "file": self.file,
+            "line": self.line,
+            "status": self.status,
+            "scope": dict(self.scope),
+            "depends_on": list(self.depends_on),
+            "seconds": round(self.seconds, 3),
+            "counterexample": self.counterexample and self.counterexample.as_json(),
+            "conditional_on": list(self.conditional_on),
+            "engine": self.engine,
+            "methods": list(self.methods),
+            "reason": self.reason,
+            "advice": self.advice,
+            "proof_failure": failure
+            and {
+                "line": failure.place.line,
+                "reason": failure.reason,
+                "goal": failure.goal,
+                "facts": list(failure.facts),
+                "counterexample": list(failure.counterexample),
+            },
+            "warnings": [*self.warnings, *filter(None, [self.internal_error])],
+            "cross_check": self.cross_check and vars(self.cross_check),
+            "cached": self.cached,
+        }
+
+    def __repr__(self) -> str:
+        return f"<{f'{self.name}: {self.status} {self.summary}'.strip()}>"
+
+    def _repr_html_(self) -> str:
+        return Verification((self,))._repr_html_()
+
+
+@dataclass(frozen=True, repr=False)
+class Verification:
+    """The results of one run, in the order of their files. Index it by position or by name."""
+
+    results: tuple[Result, ...] = ()
+    supporting: tuple[Result, ...] = ()  # of the statements that were settled only because proofs cite them
+    errors: tuple[str, ...] = ()  # bad input
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, which: int | str) -> Result:
+        if not isinstance(which, str):
+            return self.results[which]
+        found = [result for result in self.results if which in (result.name, result.key)]
+        if len(found) > 1:
+            raise KeyError(f"{which} is in several files: use one of {[result.key for result in found]}")
+        if not found:
+            raise KeyError(which)
+        return found[0]
+
+    def __contains__(self, which: object) -> bool:
+        return any(which in (result, result.name, result.key) for result in self.results)
+
+    def __bool__(self) -> bool:
+        """So that `assert verify(...)` means what it seems to."""
+        return self.exit_status() == 0
+
+    @property
+    def by_key(self) -> dict[str, Result]:
+        return {result.key: result for result in (*self.supporting, *self.results)}
+
+    def exit_status(self, require_proved: bool = False) -> int:
+        """What `symnfl verify` exits with."""
+        if self.errors:
+            return 2
+        statuses = {result.exit_status(require_proved) for result in self.results}
+        if 1 in statuses or any(result.disputed for result in self.supporting):
+            return 1
+        return max(statuses, default=0)
+
+    @property
+    def tally(self) -> str:
+        counts = Counter(result.status for result in self.results)
+        parts = {status: f"{counts[status]} {status}" for status in STATUSES if counts[status]}
+        expected = sum((result.kind, result.status) == ("nontheorem", "refuted") for result in self.results)
+        if expected:
+            parts["refuted"] += (
+                " as expected" if expected == counts["refuted"] else f" ({expected} as expected)"
+            )
+        return ", ".join(parts.values()) or "no statements"
+
+    @property
+    def cross_check(self) -> CrossCheck | None:
+        """The total over the results and all that they rest on."""
+        checks = [vars(r.cross_check).values() for r in self.by_key.values() if r.cross_check]
+        return CrossCheck(*map(sum, zip(*checks, strict=True))) if checks else None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "schema": 1,
+            "results": [result.as_json() for result in self.results],
+            "errors": list(self.errors),
+            "cross_check": self.cross_check and vars(self.cross_check),
+        }
+
+    def __repr__(self) -> str:
+        return "\n".join([*(repr(result)[1:-1] for result in self.results), *self.errors]) or self.tally
+
+    def _repr_html_(self) -> str:
+        from symnfl.registry.notebook import as_html
+
+        return as_html(self)

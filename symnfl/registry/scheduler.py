@@ -1,0 +1,136 @@
+"""Runs many inquiries at once: their tasks on the workers or from the cache, their lemmas before them."""
+
+from __future__ import annotations
+
+import heapq
+import queue
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, Protocol
+
+from symnfl.errors import InputError
+from symnfl.language.declarations import Statement
+from symnfl.registry.cache import Cache
+from symnfl.registry.inquiry import Steps
+from symnfl.registry.parcels import pack
+from symnfl.registry.pool import Job, NoWorkers, WorkerLost
+from symnfl.registry.results import Result
+from symnfl.registry.tasks import Done, Task
+from symnfl.registry.watchers import Watcher
+
+
+class Workers(Protocol):
+    """A `Pool`, or a `Cluster`."""
+
+    size: int
+
+    def submit(self, function: Callable[..., Any], *arguments: object, timeout: float | None) -> Job[Any]: ...
+
+
+class Scheduler:
+    def __init__(
+        self,
+        inquire: Callable[[Statement], Steps[Result]],
+        workers: Workers,
+        cache: Cache | None,
+        watcher: Watcher,
+    ) -> None:
+        self._inquire, self._workers, self._cache, self._watcher = inquire, workers, cache, watcher
+        self.results: dict[Statement, Result] = {}
+        self.errors: list[str] = []
+        self.repeatable = True  # no task was lost
+        self._inquiries: dict[Statement, Steps[Result]] = {}
+        self._turn: dict[Statement, tuple[int, int]] = {}  # the lowest goes first, so results come in order
+        self._resumable: deque[tuple[Statement, Any]] = deque()
+        self._queued: list[tuple[tuple[int, int], Statement, Task]] = []
+        self._running: dict[Job[Any], tuple[Statement, Task]] = {}
+        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._wanted: dict[Statement, list[Statement]] = {}
+        self._waiting_for: defaultdict[Statement, list[Statement]] = defaultdict(list)
+
+    def run(self, statements: Iterable[Statement]) -> None:
+        for position, statement in enumerate(statements):
+            self._open(statement, position)
+        try:
+            while self._inquiries:
+                if self._resumable:
+                    self._resume(*self._resumable.popleft())
+                else:
+                    self._watcher.waiting()
+                    with suppress(queue.Empty):
+                        self._collect(self._finished.get(timeout=0.2))
+                self._submit()
+        finally:
+            for job in self._running:
+                job.cancel()
+
+    def _open(self, statement: Statement, position: int) -> None:
+        if statement not in self._turn:
+            self._turn[statement] = (position, len(self._turn))
+            self._inquiries[statement] = self._inquire(statement)
+            self._resumable.append((statement, None))
+
+    def _resume(self, statement: Statement, answer: object) -> None:
+        try:
+            need = self._inquiries[statement].send(answer)
+        except StopIteration as stop:
+            self._close(statement, stop.value)
+            return
+        if not isinstance(need, Task):
+            self._wanted[statement] = need
+            for lemma in need:
+                self._open(lemma, self._turn[statement][0])
+            self._await_lemmas(statement)
+        elif self._cache and (stored := self._cache.get(need.key)):
+            self._resumable.appendleft((statement, Done(stored[0], stored[1], cached=True)))
+        else:
+            heapq.heappush(self._queued, (self._turn[statement], statement, need))
+
+    def _await_lemmas(self, statement: Statement) -> None:
+        missing = next((lemma for lemma in self._wanted[statement] if lemma not in self.results), None)
+        if missing:
+            self._waiting_for[missing].append(statement)
+        else:
+            self._resumable.append(
+                (statement, [self.results[lemma] for lemma in self._wanted.pop(statement)])
+            )
+
+    def _close(self, statement: Statement, result: Result) -> None:
+        del self._inquiries[statement]
+        self.results[statement] = result
+        self._watcher.finished(result)
+        for waiter in self._waiting_for.pop(statement, ()):
+            self._await_lemmas(waiter)
+
+    def _submit(self) -> None:
+        # One task more than there are workers, so that none waits for this thread.
+        while self._queued and len(self._running) <= self._workers.size:
+            _, statement, task = heapq.heappop(self._queued)
+            job = self._workers.submit(task.function, *task.arguments, timeout=task.timeout)
+            self._running[job] = (statement, task)
+            job.add_done_callback(self._finished.put)
+            running = list(self._running.values())[: self._workers.size]
+            self._watcher.working([f"{task.activity} {statement.name}" for statement, task in running])
+
+    def _collect(self, job: Job[Any]) -> None:
+        statement, task = self._running.pop(job)
+        error = job.exception()
+        if isinstance(error, NoWorkers):
+            raise error
+        if error is None:
+            done = Done(job.result(), job.seconds)
+            if self._cache:
+                self._cache.put(task.key, (done.value, done.seconds), pack)
+        elif isinstance(error, WorkerLost):
+            done = Done(error.progress, job.seconds, lost=str(error), timed_out=error.cause == "time")
+        elif isinstance(error, InputError):
+            message = str(error)
+            placed = message if statement.place.file in message else f"{statement.place}: {message}"
+            self.errors += [placed] * (placed not in self.errors)
+            done = Done(None, job.seconds, lost="bad input")
+        else:
+            self._watcher.crashed(statement.name, error)
+            done = Done(None, job.seconds, lost=f"internal error while {task.activity}: {error!r}")
+        self.repeatable &= error is None
+        self._resumable.appendleft((statement, done))

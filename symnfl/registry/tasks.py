@@ -1,0 +1,68 @@
+"""The pieces of work that run in a worker. Each is a function of its arguments alone, so it can be cached."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from symnfl.registry.worker import send_progress
+
+if TYPE_CHECKING:
+    from symnfl.exact.instances import Instance
+    from symnfl.language.declarations import Statement
+    from symnfl.proof.outcome import ProofOutcome
+    from symnfl.search.explanation import Explanation
+    from symnfl.search.outcome import SearchOptions, SearchOutcome
+    from symnfl.solver.cvc5_backend import Opinion
+
+# Imported before a worker's clock starts.
+ENGINE_MODULES = ("symnfl.search.driver",)
+
+
+@dataclass(frozen=True)
+class Task:
+    activity: str
+    key: str  # for the cache
+    timeout: float
+    function: Callable[..., Any]
+    arguments: tuple[object, ...]
+
+
+@dataclass(frozen=True)
+class Done:
+    value: Any  # of a task that was lost, its last progress
+    seconds: float
+    cached: bool = False
+    lost: str = ""  # why it did not finish
+    timed_out: bool = False
+
+
+def run_search(statement: Statement, options: SearchOptions) -> SearchOutcome:
+    from symnfl.search.driver import search
+
+    return search(statement, options, send_progress)
+
+
+def run_explanation(statement: Statement, instance: Instance, shrunk: bool) -> Explanation:
+    from symnfl.search.explain import explain
+    from symnfl.search.shrink import shrink
+
+    return explain(statement, shrink(statement, instance) if shrunk else instance)
+
+
+def run_proof(statement: Statement, excluding: frozenset[str], keep_queries: bool) -> ProofOutcome:
+    """A failure's line counts from the statement's, so that it stays right when the statement moves."""
+    from symnfl.proof.prover import prove
+
+    outcome = prove(statement, excluding=excluding)
+    if outcome.failure:
+        place = replace(outcome.failure.place, line=outcome.failure.place.line - statement.place.line)
+        outcome = replace(outcome, failure=replace(outcome.failure, place=place))
+    return outcome if keep_queries else replace(outcome, queries=())
+
+
+def run_cross_check(query: str) -> Opinion:
+    from symnfl.solver.cvc5_backend import second_opinion
+
+    return second_opinion(query)

@@ -1,0 +1,98 @@
+"""From the evidence about a statement to its status: the table of verdicts in docs/language.md."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from symnfl.proof.outcome import ProofOutcome, StepFailure
+from symnfl.registry.results import Entry, Result, Status
+from symnfl.search.outcome import SearchOutcome
+
+if TYPE_CHECKING:
+    from symnfl.language.declarations import Statement
+    from symnfl.search.explanation import Explanation
+
+
+@dataclass(frozen=True)
+class Argument:
+    """What came of proving: a proof that rests on nothing refuted, a failure, or neither."""
+
+    proof: ProofOutcome | None = None
+    lemmas: Mapping[str, Result] = field(default_factory=dict)  # those that `proof` cites
+    failure: StepFailure | None = None
+    lost: str = ""  # why the prover did not finish
+
+    @property
+    def assumptions(self) -> tuple[str, ...]:
+        """The unproved statements at the bottom of it."""
+        names: list[str] = []
+        for lemma in self.lemmas.values():
+            if lemma.status != "proved":
+                names += lemma.conditional_on if lemma.status == "conditional" else [lemma.name]
+        return tuple(dict.fromkeys(names))
+
+    @property
+    def complete(self) -> bool:
+        return self.proof is not None and not self.assumptions
+
+
+def _status(statement: Statement, search: SearchOutcome, argument: Argument) -> Status:
+    written = statement.proof is not None
+    if search.status == "refuted":
+        return "refuted"
+    if search.status == "vacuous" and not (written and argument.proof):
+        return "vacuous"
+    if statement.kind == "axiom":
+        return "assumed"
+    if argument.complete or search.status == "settled":
+        return "proved"
+    if argument.proof:
+        return "conditional"
+    # A written proof that was cut short might have failed, and `checked` would hide that.
+    return "checked" if search.status == "checked" and not (written and argument.lost) else "unknown"
+
+
+def verdict(
+    statement: Statement, search: SearchOutcome, counterexample: Explanation | None, argument: Argument
+) -> Result:
+    status, written = _status(statement, search, argument), statement.proof is not None
+    by_kernel = status == "conditional" or (status == "proved" and argument.complete)
+    proof = argument.proof if by_kernel else None
+    lemmas = argument.lemmas if by_kernel else {}
+    reason, advice = (search.reason, search.advice) if status in ("unknown", "vacuous") else ("", "")
+    warnings, internal_error = [], ""
+    if status == "refuted" and argument.complete:
+        internal_error = (
+            f"internal error: the kernel proved {statement.name}, and the search refuted it. "
+            "One of them is wrong. Please report this, with the file."
+        )
+    elif status == "refuted" and argument.proof:
+        warnings.append(f"its proof is accepted, so the fault lies in {' or '.join(argument.assumptions)}")
+    if search.status == "vacuous" and status != "vacuous":
+        warnings.append("no values in scope meet the hypotheses")
+    if argument.lost:
+        unfinished = f"{'its proof was not checked' if written else 'the automation did not run'} to the end"
+        if status == "unknown" and not reason:
+            reason, advice = f"{unfinished}: {argument.lost}", "run it again, perhaps with a longer --timeout"
+        elif status != "unknown" or written:
+            warnings.append(f"{unfinished}: {argument.lost}")
+    return Result(
+        **vars(Entry.of(statement)),
+        status=status,
+        scope=dict(search.scope),
+        depends_on=tuple(lemma.name for lemma in lemmas.values()),
+        cites=tuple(lemmas),
+        conditional_on=argument.assumptions if status == "conditional" else (),
+        engine="kernel" if by_kernel else None if status in ("unknown", "assumed") else "search",
+        methods=() if by_kernel else search.engines,
+        axioms=proof.axioms if proof else (),
+        reason=reason,
+        advice=advice,
+        counterexample=counterexample,
+        proof_failure=argument.failure if written else None,
+        warnings=tuple(warnings),
+        internal_error=internal_error,
+        queries=tuple(dict.fromkeys(proof.queries if proof else search.queries)),
+    )

@@ -1,0 +1,160 @@
+"""Verify files or statements: the way in to the registry."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from symnfl.errors import InputError, MissingExtra
+from symnfl.registry.cache import Cache, digest
+from symnfl.registry.lookup import did_you_mean, find_files, load_files, normal_name, with_imports
+from symnfl.registry.options import Options
+from symnfl.registry.results import Entry, Verification
+from symnfl.registry.snapshot import snapshot
+from symnfl.registry.watchers import Watcher
+
+if TYPE_CHECKING:
+    from symnfl.language.declarations import Statement
+    from symnfl.language.loader import Module
+    from symnfl.registry.cluster import Cluster
+    from symnfl.registry.pool import Pool
+
+_DEFAULTS, _UNWATCHED = Options(), Watcher()
+
+
+@contextmanager
+def open_workers(options: Options, given: Pool | Cluster | None = None) -> Iterator[Pool | Cluster]:
+    """The workers that the options ask for, unless the caller keeps its own from run to run."""
+    from symnfl.registry.pool import Pool
+    from symnfl.registry.tasks import ENGINE_MODULES
+
+    if options.cross_check and not options.scheduler and not find_spec("cvc5"):
+        raise MissingExtra("--cross-check", "cvc5")
+    if given:
+        yield given
+    elif options.scheduler:
+        from symnfl.registry.cluster import Cluster
+
+        with Cluster(options.scheduler) as cluster:
+            yield cluster
+    else:
+        with Pool(options.jobs, preload=ENGINE_MODULES) as pool:
+            yield pool
+
+
+def select(modules: Sequence[Module], options: Options) -> tuple[list[Statement], list[str]]:
+    """The statements that the options ask about, and what is wrong with the options."""
+    from symnfl.registry.inquiry import size_names
+
+    statements = [statement for module in modules for statement in module.statements]
+    names, only = {statement.name for statement in statements}, [normal_name(name) for name in options.only]
+    errors = [f"--only: no statement is named {n}{did_you_mean(n, names)}" for n in only if n not in names]
+    chosen = [statement for statement in statements if not only or statement.name in only]
+    sizes = {name for statement in chosen for name in size_names(statement)}
+    types = {variable.name for statement in chosen for variable in statement.type_parameters}
+    for name, size in options.scope if chosen else ():
+        if name not in sizes:
+            hint = did_you_mean(name, sizes) or did_you_mean(name.swapcase(), sizes)
+            return [], [*errors, f"--scope: no statement here has a type or a parameter named {name}{hint}"]
+        if name in types and size < 1:
+            return [], [*errors, f"--scope: {name} is a type, so its size is at least 1"]
+    return chosen, errors
+
+
+def _settle(
+    statements: Sequence[Statement],
+    errors: Sequence[str],
+    options: Options,
+    watcher: Watcher,
+    workers: Pool | Cluster,
+) -> tuple[Verification, bool]:
+    """The verification, and whether another run would give the same."""
+    from symnfl.language.loader import library_folder
+    from symnfl.registry.digests import Digests
+    from symnfl.registry.graph import work_order
+    from symnfl.registry.inquiry import Inquiry
+    from symnfl.registry.scheduler import Scheduler
+
+    digests, asked, library = Digests(), set(statements), os.path.realpath(library_folder())
+    watcher.planned([Entry.of(statement) for statement in statements], errors)
+    scheduler = Scheduler(
+        lambda statement: Inquiry(
+            statement,
+            options,
+            digests,
+            asked=statement in asked,
+            bundled=os.path.dirname(os.path.realpath(statement.place.file)) == library,
+        ).steps(),
+        workers,
+        Cache() if options.cache else None,
+        watcher,
+    )
+    scheduler.run(work_order(statements) if options.proofs else statements)
+    results = scheduler.results
+    supporting = sorted(results.keys() - asked, key=lambda statement: (statement.rank, statement.key))
+    verification = Verification(
+        tuple(results[statement] for statement in statements),
+        tuple(results[statement] for statement in supporting),
+        (*errors, *scheduler.errors),
+    )
+    return verification, scheduler.repeatable
+
+
+def verify_statements(
+    statements: Sequence[Statement],
+    options: Options = _DEFAULTS,
+    watcher: Watcher = _UNWATCHED,
+    workers: Pool | Cluster | None = None,
+) -> Verification:
+    """Verify statements that one `Loader` has loaded, and all that their proofs cite."""
+    with open_workers(options, workers) as workers:
+        return _settle(statements, (), options, watcher, workers)[0]
+
+
+def verify_modules(modules: Sequence[Module], options: Options = _DEFAULTS) -> Verification:
+    statements, errors = select(modules, options)
+    if errors:
+        raise InputError("\n".join(errors))
+    return verify_statements(statements, options)
+
+
+def verify_paths(
+    paths: Sequence[Path],
+    options: Options = _DEFAULTS,
+    watcher: Watcher = _UNWATCHED,
+    workers: Pool | Cluster | None = None,
+) -> Verification:
+    """Verify files and folders, or else the library. Bad input is among the `errors`, and hides nothing."""
+    files, path_errors = find_files(paths)
+    cache = Cache() if options.cache and not path_errors and all(map(os.path.isfile, files)) else None
+    before = snapshot(files) if cache else {}
+    key = digest("run", options.question, os.getcwd(), repr(files), repr(sorted(before.items())))
+    if cache and (stored := cache.get(key)):
+        return _replay(stored, watcher)
+    with open_workers(options, workers) as workers:
+        workers.warm_up()
+        modules, file_errors = load_files(files)
+        unchanged = cache and snapshot(files) == before
+        statements, option_errors = select(modules, options)
+        if file_errors and not statements and options.only:
+            option_errors = []  # the name may be in the file that did not load
+        errors = [*path_errors, *file_errors, *option_errors]
+        verification, repeatable = _settle(statements, errors, options, watcher, workers)
+    seen = set(map(os.path.realpath, before))
+    all_seen = all(os.path.realpath(module.file) in seen for module in with_imports(modules))
+    if cache and unchanged and all_seen and repeatable and not verification.errors:
+        cache.put(key, verification)
+    return verification
+
+
+def _replay(stored: Verification, watcher: Watcher) -> Verification:
+    results = tuple(replace(result, cached=True) for result in stored.results)
+    watcher.planned(results, ())
+    for result in (*stored.supporting, *results):
+        watcher.finished(result)
+    return replace(stored, results=results)

@@ -1,0 +1,43 @@
+"""A second opinion from cvc5 on queries that z3 found unsatisfiable."""
+
+from typing import Literal
+
+Opinion = Literal["confirmed", "undecided", "contradicted"]
+
+# Tried in turn: incremental linearisation is quick on most queries, and coverings are complete for the reals.
+_STRATEGIES = (
+    {"nl-ext-tplanes": "true", "rlimit": "200000"},
+    {"nl-cov": "true", "nl-ext": "none", "rlimit": "200000"},
+)
+_MILLISECONDS_A_STRATEGY = 4000  # its resource count does not see all its work
+
+
+def standard_script(query: str) -> str:
+    """The query as a whole SMT-LIB file, which any solver can run."""
+    logic = "" if "(set-logic " in query else "(set-logic ALL)\n"
+    return f"{logic}{query.strip()}\n(check-sat)\n"
+
+
+def _answer(script: str, settings: dict[str, str]) -> str:
+    import cvc5
+
+    terms = cvc5.TermManager()
+    solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
+    for name, value in (settings | {"tlimit-per": str(_MILLISECONDS_A_STRATEGY)}).items():
+        solver.setOption(name, value)
+    parser = cvc5.InputParser(solver, symbols)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
+    printed = ""
+    while not (command := parser.nextCommand()).isNull():
+        printed = str(command.invoke(solver, symbols)).strip()
+        if printed.startswith("(error"):
+            raise RuntimeError(printed)  # going on without an assertion could make it `sat`
+    return printed
+
+
+def second_opinion(query: str) -> Opinion:
+    for settings in _STRATEGIES:
+        answer = _answer(standard_script(query), settings)
+        if answer in ("sat", "unsat"):
+            return "confirmed" if answer == "unsat" else "contradicted"
+    return "undecided"
