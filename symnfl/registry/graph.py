@@ -79,17 +79,17 @@ def usable_lemmas(statement: Statement) -> dict[str, Statement]:
 
 def work_order(statements: Iterable[Statement]) -> list[Statement]:
     """The statements in the order given, each after the lemmas that its proof names."""
-    graph: nx.DiGraph[Statement | None] = nx.DiGraph()
+    graph: nx.DiGraph[Statement | str] = nx.DiGraph()
     waiting = list(statements)
-    graph.add_node(None)
-    graph.add_edges_from((None, statement) for statement in waiting)
+    graph.add_node("all")
+    graph.add_edges_from(("all", statement) for statement in waiting)
     while waiting:
         statement = waiting.pop()
         for lemma in named_lemmas(statement):
             if lemma not in graph:
                 waiting.append(lemma)
             graph.add_edge(statement, lemma)
-    return [statement for statement in nx.dfs_postorder_nodes(graph, None) if statement]
+    return [node for node in nx.dfs_postorder_nodes(graph, "all") if isinstance(node, Statement)]
 
 
 def dependency_graph(

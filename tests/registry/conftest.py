@@ -1,0 +1,38 @@
+import textwrap
+
+import pytest
+
+from symnfl.registry.options import Options
+from symnfl.registry.pool import Pool
+from symnfl.registry.tasks import ENGINE_MODULES
+from symnfl.registry.verify import verify_paths
+
+
+@pytest.fixture(scope="session")
+def engines():
+    """One worker for all the tests, since starting it costs more than most of them."""
+    with Pool(1, preload=ENGINE_MODULES) as pool:
+        yield pool
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def run(engines):
+    return lambda *paths, **options: verify_paths(paths, Options(**options), workers=engines)
+
+
+@pytest.fixture
+def own_cache(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("own-cache")
+    monkeypatch.setenv("SYMNFL_CACHE_DIR", str(folder))
+    return folder

@@ -1,0 +1,259 @@
+"""Statuses and exit statuses from every mix of answers. The engines are scripted, so they can be wrong."""
+
+import pytest
+
+from symnfl.exact.instances import Instance
+from symnfl.language.declarations import Place
+from symnfl.proof.outcome import ProofOutcome, StepFailure
+from symnfl.registry import tasks
+from symnfl.registry.options import Options
+from symnfl.registry.pool import Job, WorkerLost
+from symnfl.registry.verify import verify_paths
+from symnfl.search.explanation import Explanation
+from symnfl.search.outcome import SearchOutcome
+
+OUT_OF_TIME = WorkerLost("time", "the time ran out", SearchOutcome("unknown", (("Z", 2),)))
+KILLED = WorkerLost("death", "the worker process was killed by signal 9")
+
+
+class Scripted:
+    """`searches` maps a name to a status, or to one for each effort. `proofs` maps it to lists of lemmas that
+    would each do, best first. An exception in place of either is raised."""
+
+    size = 1
+
+    def __init__(self, searches, proofs, opinion="confirmed", explainer=None):
+        self.searches, self.proofs, self.opinion, self.explainer = searches, proofs, opinion, explainer
+        self.log = []
+
+    def warm_up(self):
+        pass
+
+    def submit(self, function, *arguments, timeout):
+        job = Job()
+        try:
+            job.set_result(getattr(self, function.__name__)(*arguments))
+        except Exception as error:
+            job.set_exception(error)
+        return job
+
+    def run_search(self, statement, options):
+        self.log.append((statement.name, options.effort))
+        status = self.searches.get(statement.name, "checked")
+        status = status[options.effort] if isinstance(status, dict) else status
+        if isinstance(status, Exception):
+            raise status
+        return SearchOutcome(
+            status,
+            options.scope or (("Z", 1 if options.effort == "light" else 4),),
+            counterexample=Instance({"Z": 3}, {}) if status == "refuted" else None,
+            reason="too hard" * (status == "unknown"),
+            queries=("searched",) * options.keep_queries,
+        )
+
+    def run_proof(self, statement, excluding, keep_queries):
+        self.log.append((statement.name, "proof"))
+        ways = self.proofs.get(statement.name, [])
+        if isinstance(ways, Exception):
+            raise ways
+        for way in ways:
+            keys = tuple(f"{statement.place.file}::{name}" for name in way)
+            if excluding.isdisjoint(keys):
+                return ProofOutcome(None, keys, queries=(f"{statement.name} 1", f"{statement.name} 2"))
+        return ProofOutcome(StepFailure(Place(statement.place.file, 3), "no way", "False", ()))
+
+    def run_explanation(self, statement, instance, shrunk):
+        if self.explainer:
+            raise self.explainer
+        return Explanation(instance.sizes, ())
+
+    def run_cross_check(self, query):
+        return self.opinion
+
+
+def declare(name, kind="theorem", *, use=None, extra=""):
+    proof = "" if use is None else f"    proof:\n        {f'use {use}' if use else 'have True'}\n"
+    return f"{kind} {name}[Z]:\n    assume card(Z) > 1\n    show card(Z) > 0\n{extra}{proof}"
+
+
+def hint(name):
+    return declare(name, "lemma", extra="    trigger card(Z)\n")
+
+
+@pytest.fixture
+def settle(write):
+    def settle(text, searches=None, ways=None, workers=None, **options):
+        workers = workers or Scripted(searches or {}, ways or {})
+        return verify_paths([write("a.nfl", text)], Options(cache=False, **options), workers=workers)
+
+    return settle
+
+
+def test_the_script_stands_in_for_every_task():
+    assert {name for name in vars(tasks) if name.startswith("run_")} <= set(vars(Scripted))
+
+
+@pytest.mark.parametrize(
+    ("kind", "search", "proof", "status", "exit_status", "strict_exit_status"),
+    [
+        ("theorem", "refuted", None, "refuted", 1, 1),
+        ("conjecture", "refuted", None, "refuted", 1, 1),
+        ("axiom", "refuted", None, "refuted", 1, 1),
+        ("nontheorem", "refuted", None, "refuted", 0, 0),
+        ("nontheorem", "refuted", "written fails", "refuted", 1, 1),
+        ("theorem", "vacuous", "automatic", "vacuous", 1, 1),
+        ("theorem", "vacuous", "written", "proved", 0, 0),
+        ("theorem", "vacuous", "written fails", "vacuous", 1, 1),
+        ("axiom", "vacuous", None, "vacuous", 1, 1),
+        ("nontheorem", "vacuous", None, "vacuous", 1, 1),
+        ("axiom", "checked", None, "assumed", 0, 1),
+        ("axiom", "settled", None, "assumed", 0, 1),
+        ("axiom", "unknown", None, "assumed", 0, 1),
+        ("theorem", "checked", "automatic", "proved", 0, 0),
+        ("theorem", "unknown", "automatic", "proved", 0, 0),
+        ("theorem", OUT_OF_TIME, "written", "proved", 0, 0),
+        ("theorem", "settled", None, "proved", 0, 0),
+        ("theorem", "settled", "written fails", "proved", 1, 1),
+        ("nontheorem", "settled", None, "proved", 1, 1),
+        ("nontheorem", "checked", "automatic", "proved", 1, 1),
+        ("theorem", "checked", None, "checked", 0, 1),
+        ("theorem", "checked", "written fails", "checked", 1, 1),
+        ("theorem", "checked", "written lost", "unknown", 3, 1),
+        ("theorem", "checked", "automatic lost", "checked", 0, 1),
+        ("nontheorem", "checked", None, "checked", 3, 1),
+        ("conjecture", "unknown", None, "unknown", 3, 1),
+        ("conjecture", KILLED, None, "unknown", 3, 1),
+        ("conjecture", ValueError("a bug"), None, "unknown", 3, 1),
+    ],
+)
+def test_the_table_of_verdicts(settle, kind, search, proof, status, exit_status, strict_exit_status):
+    how, _, end = (proof or "automatic fails").partition(" ")
+    text = declare("a", kind, use="" if how == "written" else None)
+    run = settle(text, {"a": search}, {"a": {"": [[]], "fails": [], "lost": KILLED}[end]})
+    assert (run["a"].status, run.exit_status(), run.exit_status(True)) == (
+        status,
+        exit_status,
+        strict_exit_status,
+    )
+    assert bool(run["a"].reason) == (status == "unknown")
+
+
+def test_the_first_exit_status_that_applies_wins(settle):
+    text = declare("a") + declare("b")
+    assert settle(text, {"a": "unknown", "b": "refuted"}).exit_status() == 1
+    assert settle(text, {"a": "refuted"}, only=("a", "c")).exit_status() == 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "search"),
+    [("lemma", "checked"), ("lemma", "unknown"), ("lemma", "vacuous"), ("axiom", "checked")],
+)
+def test_a_condition_is_named_at_any_depth(settle, kind, search):
+    text = declare("a", kind) + declare("b", use="a") + declare("c", use="b")
+    run = settle(text, {"a": search}, {"b": [["a"]], "c": [["b"]]}, only=("c",))
+    (c,) = run
+    assert (c.status, c.depends_on, c.conditional_on) == ("conditional", ("b",), ("a",))
+    assert [result.name for result in run.supporting] == ["a", "b"]
+    assert (run.exit_status(), run.exit_status(require_proved=True)) == (0, 1)
+
+
+def test_edges_come_from_what_a_proof_used_not_what_it_named(settle):
+    run = settle(declare("a") + declare("b", use="a"), {}, {"b": [[]]})
+    assert (run["b"].status, run["b"].depends_on) == ("proved", ())
+
+
+def test_nothing_rests_on_a_refuted_statement(settle):
+    text = declare("a") + declare("b", use="a") + declare("c", use="b")
+    run = settle(text, {"a": "refuted"}, {"b": [["a"]], "c": [["b"]]})
+    assert [result.status for result in run] == ["refuted", "checked", "conditional"]
+    assert (run["b"].proof_failure.place.line, run["b"].depends_on) == (8, ())
+    assert "a, which is refuted" in run["b"].proof_failure.reason
+
+
+@pytest.mark.parametrize(
+    ("ways", "status", "depends_on"),
+    [
+        ([["false"], ["true"]], "proved", ("true",)),
+        ([["open"], ["false"], ["true"]], "proved", ("true",)),
+        ([["false"], ["open"]], "conditional", ("open",)),
+        ([["open"], ["false"]], "conditional", ("open",)),
+        ([["false"]], "checked", ()),
+    ],
+)
+def test_the_automation_tries_again_without_a_bad_hint(settle, ways, status, depends_on):
+    text = hint("false") + hint("open") + hint("true") + declare("a")
+    result = settle(text, {"false": "refuted"}, {"true": [[]], "a": ways})["a"]
+    assert (result.status, result.depends_on, result.proof_failure) == (status, depends_on, None)
+
+
+def test_a_search_that_settles_beats_a_conditional_proof(settle):
+    text = declare("a") + declare("b", use="a")
+    result = settle(text, {"b": {"light": "unknown", "normal": "settled"}}, {"b": [["a"]]})["b"]
+    assert (result.status, result.engine, result.depends_on) == ("proved", "search", ())
+
+
+def test_a_proof_may_not_cite_itself_or_a_later_statement(settle):
+    run = settle(declare("a") + declare("b", use=""), {}, {"a": [["b"]], "b": [["b"]]})
+    assert [result.status for result in run] == ["checked", "unknown"]
+
+
+def test_a_counterexample_to_a_proved_statement_is_an_internal_error(settle):
+    text = declare("a", "nontheorem", use="")
+    run = settle(text, {"a": "refuted"}, {"a": [[]]})
+    assert (run["a"].status, run.exit_status()) == ("refuted", 1)
+    assert "internal error" in run["a"].remarks[0]
+
+
+def test_a_counterexample_to_a_conditional_statement_blames_the_condition(settle):
+    result = settle(declare("a") + declare("b", use="a"), {"b": "refuted"}, {"b": [["a"]]})["b"]
+    assert (result.status, result.internal_error) == ("refuted", "")
+    assert result.warnings == ("its proof is accepted, so the fault lies in a",)
+
+
+@pytest.mark.parametrize(
+    ("extra", "options", "light", "work"),
+    [
+        ("", {}, "checked", ["light", "proof"]),
+        ("", {}, "unknown", ["light", "proof", "normal"]),
+        ("    scope Z <= 4\n", {}, "checked", ["light", "proof", "normal"]),
+        ("", {"scope": (("Z", 6),)}, "checked", ["light", "proof", "normal"]),
+        ("", {"proofs": False}, "checked", ["normal"]),
+        ("", {}, "refuted", ["light"]),
+    ],
+)
+def test_only_the_work_that_can_matter_is_done(settle, extra, options, light, work):
+    workers = Scripted({"a": {"light": light, "normal": "checked"}}, {"a": [[]]})
+    settle(declare("a", extra=extra), workers=workers, **options)
+    assert [step for _, step in workers.log] == work
+
+
+def test_a_time_out_says_what_was_covered(settle):
+    result = settle(declare("a"), {"a": {"light": "checked", "normal": OUT_OF_TIME}})["a"]
+    assert (result.status, result.scope) == ("unknown", {"Z": 2})
+    assert "--timeout" in result.advice
+
+
+def test_a_refutation_survives_the_loss_of_its_explanation(settle):
+    result = settle(declare("a"), workers=Scripted({"a": "refuted"}, {}, explainer=KILLED))["a"]
+    assert (result.status, result.counterexample.sizes) == ("refuted", {"Z": 3})
+
+
+@pytest.mark.parametrize(
+    ("opinion", "exit_status"), [("confirmed", 0), ("undecided", 0), ("contradicted", 1)]
+)
+def test_the_cross_check_reaches_cited_lemmas(settle, opinion, exit_status):
+    workers = Scripted({}, {"b": [["a"]]}, opinion)
+    run = settle(declare("a") + declare("b", use="a"), workers=workers, only=("b",), cross_check=True)
+    assert (getattr(run.cross_check, opinion), run.exit_status()) == (3, exit_status)
+
+
+def test_a_long_chain_of_lemmas_needs_no_deep_stack(settle):
+    text = declare("s0") + "".join(declare(f"s{i + 1}", use=f"s{i}") for i in range(1100))
+    run = settle(text, {}, {f"s{i + 1}": [[f"s{i}"]] for i in range(1100)}, only=("s1100",))
+    assert run[0].conditional_on == ("s0",)
+
+
+def test_lost_work_is_never_cached(write, own_cache):
+    path = write("a.nfl", declare("a"))
+    assert verify_paths([path], workers=Scripted({"a": OUT_OF_TIME}, {"a": KILLED}))[0].status == "unknown"
+    assert verify_paths([path], workers=Scripted({}, {"a": [[]]}))[0].status == "proved"
