@@ -1,0 +1,200 @@
+"""The rules of inference. Nothing else makes a `Theorem`.
+
+    assume(p)                   p |- p
+    discharge(p, th)            from p |- q, get |- p implies q
+    modus_ponens(pq, p)         from |- p implies q and |- p, get |- q
+    by_contradiction(p, th)     from not p |- False, get |- p
+    both(p, q), halves(pq)      between |- p, |- q and |- p and q
+    specialise(th, t)           from |- all(...), its instance at t
+    choose(q, x, th)            drops the hypothesis "if q's instance at a new x holds, so does q"
+    cite(statement, types)      an axiom; or any other statement, which the result then rests on
+    unfold_definition(d)        |- d == its body
+    replace(ab, P, th)          from |- a == b and |- P(a), get |- P(b)
+    extensionality(f, g)        |- (f == g) == all(f(x) == g(x) for x)
+    termwise(relation, a, b)    reductions over one domain are equal, and sums ordered, if their terms are
+    convert(th, q)              q, if it has the normal form of th's conclusion
+    normalise(th)               the normal form of th's conclusion
+    solve(q, facts)             q, if z3 finds it to follow from the facts
+    certify(statement, th)      checks that th proves the statement, from earlier statements only
+
+A theorem says: at all sizes and for all values of the free variables, if the statements that it cites are
+true, its hypotheses imply its conclusion.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, NoReturn, final
+
+from symnfl.language.build import FALSE, TRUE, reduction
+from symnfl.language.declarations import Statement
+from symnfl.language.loader import Loader
+from symnfl.language.terms import Term, domain_of, fresh_variable, instantiate, make, substitute_types, unfold
+from symnfl.language.types import BOOL, Type
+from symnfl.proof.kernel.domains import JOINS, filtered, instance
+from symnfl.proof.kernel.encoding import Encoder, Mode
+from symnfl.proof.kernel.normal import Unfolding, head, normal
+from symnfl.solver import z3_backend
+
+
+class Refused(Exception):
+    """A rule was asked for something that it does not allow."""
+
+
+@final
+@dataclass(frozen=True, slots=True, init=False, eq=False)
+class Theorem:
+    hypotheses: frozenset[Term]
+    conclusion: Term
+    cites: frozenset[Statement]
+    axioms: frozenset[str]
+    queries: frozenset[str]
+
+    def __new__(cls, *_: Any, **__: Any) -> Theorem:
+        raise Refused("only the kernel's rules make theorems")
+
+    def __init_subclass__(cls) -> NoReturn:
+        raise Refused("only the kernel's rules make theorems")
+
+
+def _derive(
+    conclusion: Term, premises: Sequence[Theorem] = (), dropped: Term | None = None, **more: Any
+) -> Theorem:
+    _require(conclusion.type == BOOL and not conclusion.loose, "a theorem is a formula")
+    _require(all(type(premise) is Theorem for premise in premises), "a premise is a theorem")
+    theorem = object.__new__(Theorem)
+    object.__setattr__(theorem, "conclusion", conclusion)
+    for name in ("hypotheses", "cites", "axioms", "queries"):
+        inherited = frozenset(more.get(name, ())).union(*(getattr(premise, name) for premise in premises))
+        object.__setattr__(theorem, name, inherited - {dropped} if dropped in inherited else inherited)
+    return theorem
+
+
+def _require(condition: bool, rule: str) -> None:
+    if not condition:
+        raise Refused(rule)
+
+
+@cache
+def axioms() -> tuple[Statement, ...]:
+    return tuple(Loader().load(Path(__file__).parent.parent / "axioms.nfl").statements)
+
+
+def assume(p: Term) -> Theorem:
+    return _derive(p, hypotheses=[p])
+
+
+def discharge(p: Term, theorem: Theorem) -> Theorem:
+    return _derive(make("implies", p, theorem.conclusion), [theorem], dropped=p)
+
+
+def modus_ponens(implication: Theorem, premise: Theorem) -> Theorem:
+    formula = implication.conclusion
+    _require(formula.op == "implies" and formula.args[0] is premise.conclusion, "not this premise")
+    return _derive(formula.args[1], [implication, premise])
+
+
+def by_contradiction(p: Term, theorem: Theorem) -> Theorem:
+    _require(theorem.conclusion is FALSE, "not a contradiction")
+    return _derive(p, [theorem], dropped=make("not", p))
+
+
+def both(p: Theorem, q: Theorem) -> Theorem:
+    return _derive(make("and", p.conclusion, q.conclusion), [p, q])
+
+
+def halves(theorem: Theorem) -> list[Theorem]:
+    _require(theorem.conclusion.op == "and", "not a conjunction")
+    return [_derive(half, [theorem]) for half in theorem.conclusion.args]
+
+
+def specialise(theorem: Theorem, value: Term) -> Theorem:
+    _require(theorem.conclusion.op == "all", "not an `all`")
+    return _derive(instance(theorem.conclusion, value), [theorem])
+
+
+def choose(quantified: Term, x: Term, theorem: Theorem) -> Theorem:
+    """Some x meets the hypothesis: a counterexample to `quantified` if there is one, else any element."""
+    _require(quantified.op == "all" and x.op == "var", "not an `all` and a variable")
+    hypothesis = make("implies", instance(quantified, x), quantified)
+    result = _derive(theorem.conclusion, [theorem], dropped=hypothesis)
+    others = (quantified, result.conclusion, *result.hypotheses)
+    _require(all(x not in term.free for term in others), "the variable is not arbitrary")
+    return result
+
+
+def cite(statement: Statement, types: Sequence[Type] = ()) -> Theorem:
+    _require(not statement.formula.free, "a statement is closed")
+    formula = substitute_types(statement.formula, dict(zip(statement.type_parameters, types, strict=True)))
+    if statement.kind == "axiom":
+        for axiom in axioms():
+            if axiom.formula is statement.formula and axiom.name == statement.name:
+                return _derive(formula, axioms=[axiom.name])
+    return _derive(formula, cites=[statement])
+
+
+def unfold_definition(name: Term) -> Theorem:
+    _require(name.op == "def", "not a definition")
+    return _derive(make("eq", name, unfold(name)))
+
+
+def replace(equation: Theorem, predicate: Term, theorem: Theorem) -> Theorem:
+    _require(equation.conclusion.op == "eq", "not an equation")
+    old, new = equation.conclusion.args
+    _require(instantiate(predicate, old) is theorem.conclusion, "not this predicate")
+    return _derive(instantiate(predicate, new), [equation, theorem])
+
+
+def extensionality(f: Term, g: Term) -> Theorem:
+    x = fresh_variable("x", domain_of(f), f, g)
+    everywhere = reduction("all", x, make("eq", make("apply", f, x), make("apply", g, x)))
+    return _derive(make("eq", make("eq", f, g), everywhere))
+
+
+def termwise(relation: Literal["eq", "le"], a: Term, b: Term) -> Theorem:
+    allowed = {"eq": JOINS.keys(), "le": {"sum"}}[relation]
+    _require(a.op == b.op and a.op in allowed and a.args[0] is b.args[0], "not alike, or not one domain")
+    x = fresh_variable("x", domain_of(a.args[0]), a, b)
+    each = reduction("all", x, make(relation, filtered(a, x), filtered(b, x)), a.args[0])
+    return _derive(make("implies", each, make(relation, a, b)))
+
+
+def convert(theorem: Theorem | None, wanted: Term, unfolding: Unfolding = None) -> Theorem:
+    """With no theorem, `wanted` must normalise to `True`."""
+    given = TRUE if theorem is None else theorem.conclusion
+    same = head(given) is head(wanted) or normal(given, unfolding) is normal(wanted, unfolding)
+    _require(same, "the normal forms differ")
+    return _derive(wanted, [] if theorem is None else [theorem])
+
+
+def normalise(theorem: Theorem, unfolding: Unfolding) -> Theorem:
+    return _derive(normal(theorem.conclusion, unfolding), [theorem])
+
+
+def solve(
+    goal: Term, facts: Iterable[Theorem], unfolding: Unfolding, mode: Mode, *, rlimit: int, seed: int = 0
+) -> Theorem | None:
+    """The result rests only on the facts in the solver's unsatisfiable core."""
+    encoder = Encoder(mode)
+    named = {f"f{i}": fact for i, fact in enumerate(facts)}
+    texts = {name: encoder.encode(normal(fact.conclusion, unfolding)) for name, fact in named.items()}
+    denial = f"(assert (not {encoder.encode(normal(goal, unfolding))}))"
+    common = "\n".join([*encoder.lines, denial, ""])
+    script = common + "\n".join(f"(assert (! {text} :named {name}))" for name, text in texts.items())
+    tactic = "qfnra-nlsat" if mode == "real" else "smt"
+    answer = z3_backend.solve(script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=tactic)
+    if answer.status != "unsat":
+        return None
+    query = common + "\n".join(f"(assert {texts[name]})" for name in answer.core)
+    return _derive(goal, [named[name] for name in answer.core], queries=[query])
+
+
+def certify(statement: Statement, theorem: Theorem) -> Theorem:
+    _require(theorem.conclusion is statement.formula and not theorem.hypotheses, "not this statement")
+    _require(
+        all(cited.rank < statement.rank for cited in theorem.cites), "a proof cites earlier statements only"
+    )
+    return _derive(theorem.conclusion, [theorem])

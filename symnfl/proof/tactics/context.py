@@ -1,0 +1,31 @@
+"""What a goal may be proved from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from symnfl.language.terms import Term, variable
+from symnfl.language.types import Type
+from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.tactics.derived import parts
+from symnfl.proof.tactics.schemas import Schema
+
+
+@dataclass(frozen=True)
+class Context:
+    facts: tuple[Theorem, ...] = ()
+    # The facts from this position on were named for this goal, so a hard problem is tried on them first.
+    focus: int = 0
+    cited: tuple[Schema, ...] = ()
+    hints: tuple[Schema, ...] = ()
+    points: int = 0  # how many variables the automation has fixed
+
+    def knowing(self, *theorems: Theorem) -> Context:
+        return replace(self, facts=(*self.facts, *(part for t in theorems for part in parts(t))))
+
+    def refocused(self) -> Context:
+        return replace(self, focus=len(self.facts))
+
+    def arbitrary(self, type_: Type) -> tuple[Term, Context]:
+        """A variable that no fact mentions. Its name repeats from goal to goal, which keeps caches warm."""
+        return variable("x", type_, 10**6 + 100 * self.points), replace(self, points=self.points + 1)

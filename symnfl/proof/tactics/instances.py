@@ -1,0 +1,98 @@
+"""Tautologies that say what a formula's quantifiers, recursions and function equations mean.
+
+The solver sees each of these as an opaque term, so they are instantiated here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations, islice
+
+from symnfl.language.build import TRUE
+from symnfl.language.terms import Term, domain_of, fresh_variable, lam, make, unfold, variable
+from symnfl.language.types import BOOL, INT, REAL, Function
+from symnfl.proof.kernel import rules
+from symnfl.proof.kernel.domains import instance
+from symnfl.proof.kernel.normal import Unfolding, normal
+from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.tactics.matching import resolve
+from symnfl.proof.tactics.schemas import Sight, Trigger, bindings, choose_triggers
+from symnfl.proof.tactics.sight import quantifiers
+
+MOST_CANDIDATES = 8
+# Nested quantifiers, outermost first, each with the unknown that stands for its variable.
+Chain = tuple[tuple[Term, Term], ...]
+
+
+def of_quantifier(quantified: Term, sight: Sight, unfolding: Unfolding) -> Iterator[Theorem]:
+    triggered = False
+    for chain, triggers in _chains(quantified, unfolding, ()):
+        for trigger in triggers:
+            triggered = True
+            for binding in bindings(trigger, sight, unfolding):
+                yield from (_at(resolve(q, binding), resolve(x, binding)) for q, x in chain)
+    type_ = domain_of(quantified.args[0])
+    if type_ in (INT, REAL):
+        candidates = [] if triggered else [t for t in sight.get("var", ()) if t.type == type_]
+    else:
+        candidates = [t for terms in sight.values() for t in terms if t.type == type_]
+    yield from (_at(quantified, value) for value in islice(candidates, MOST_CANDIDATES))
+
+
+@lru_cache(maxsize=1 << 14)
+def _at(quantified: Term, value: Term) -> Theorem:
+    return rules.discharge(quantified, rules.specialise(rules.assume(quantified), value))
+
+
+@lru_cache(maxsize=1 << 12)
+def _chains(
+    quantified: Term, unfolding: Unfolding, outer: Chain
+) -> tuple[tuple[Chain, tuple[Trigger, ...]], ...]:
+    x = variable(f"?{len(outer)}", domain_of(quantified.args[0]))
+    chain = (*outer, (quantified, x))
+    body = normal(instance(quantified, x), unfolding)
+    found = [(chain, choose_triggers([body], frozenset(unknown for _, unknown in chain)))]
+    for inner, asserted in quantifiers(body):
+        if asserted and inner.args[0].op == "universe" and len(chain) < 6:
+            found += _chains(inner, unfolding, chain)
+    return tuple(found)
+
+
+def of_term(term: Term) -> Iterator[Theorem]:
+    if term.op == "apply" and term.args[0].op == "def" and term.args[0].data[0].recursive:
+        yield _recursion_equation(term)
+    elif term.op == "eq" and isinstance(term.args[0].type, Function):
+        yield rules.extensionality(*term.args)
+
+
+@lru_cache(maxsize=1 << 12)
+def _recursion_equation(call: Term) -> Theorem:
+    name, argument = call.args
+    f = fresh_variable("f", name.type, call, unfold(name))
+    predicate = lam(f, make("eq", call, make("apply", f, argument)))
+    return rules.replace(
+        rules.unfold_definition(name), predicate, rules.convert(None, make("eq", call, call), frozenset())
+    )
+
+
+def congruences(sight: Sight) -> Iterator[Theorem]:
+    """Ways for terms that differ under a binder to be equal after all."""
+    for op in ("concat", "prod", "sum"):
+        for a, b in islice(_alike(list(sight.get(op, ()))), MOST_CANDIDATES):
+            yield rules.termwise("eq", a, b)
+    passed = [
+        arg for call in sight.get("apply", ()) for arg in _arguments(call) if isinstance(arg.type, Function)
+    ]
+    pairs = ((f, g) for f, g in combinations(dict.fromkeys(passed), 2) if f.type == g.type)
+    yield from (rules.extensionality(f, g) for f, g in islice(pairs, MOST_CANDIDATES))
+
+
+def _alike(reductions: list[Term]) -> Iterator[tuple[Term, Term]]:
+    for a, b in combinations(reductions, 2):
+        if a.args[0] is b.args[0] and a.type == b.type and a.args[2].args[0].op == b.args[2].args[0].op:
+            yield a, b
+
+
+def _arguments(call: Term) -> tuple[Term, ...]:
+    return call.args[1].args if call.args[1].op == "tuple" else call.args[1:]

@@ -1,0 +1,140 @@
+"""The facts and the denied goal, as normal forms, with the instances that the terms in sight call for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from symnfl.language.build import FALSE, TRUE
+from symnfl.language.terms import Term, make
+from symnfl.language.types import INT, REAL
+from symnfl.proof.kernel import polynomial as poly
+from symnfl.proof.kernel import rules
+from symnfl.proof.kernel.normal import Unfolding, expand, normal
+from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.tactics import instances
+from symnfl.proof.tactics.context import Context
+from symnfl.proof.tactics.derived import parts, rewritten, witness_decides
+from symnfl.proof.tactics.matching import Binding
+from symnfl.proof.tactics.schemas import Schema, bindings
+from symnfl.proof.tactics.sight import is_nonlinear, quantifiers, quantities, visible
+
+MOST_FACTS = 400
+
+
+class Problem:
+    def __init__(
+        self, goal: Term, context: Context, unfolding: Unfolding, equations: Iterable[Theorem] = ()
+    ) -> None:
+        self.goal, self.context, self.unfolding = goal, context, unfolding
+        self.facts: dict[Term, Theorem] = {}
+        self.sight: dict[str, dict[Term, None]] = {}
+        self.rounds = 0
+        self.signs: list[Theorem] | None = None
+        self.tried: set[object] = set()
+        self._seen: set[Term] = set()
+        self._witnessed: set[Term] = set()
+        self._quantifiers: dict[tuple[Term, bool], None] = {}
+        self._equations = list(equations)
+        denial = rules.assume(make("not", goal))
+        for fact in (*context.facts, denial):
+            for part in self._normal_parts(fact):
+                if solved := _solved_for_variable(part):
+                    self._equations.append(solved)
+        self.denial = self.add(denial)
+        self.focus = self.add(*context.facts[context.focus :])
+        self.add(*reversed(context.facts[: context.focus]))
+        for equation in self._equations:
+            self.facts[normal(equation.conclusion, unfolding)] = equation
+
+    def _normal_parts(self, theorem: Theorem) -> Iterator[Theorem]:
+        try:
+            theorem = self._normalised(theorem)
+            for equation in self._equations:
+                if equation.conclusion.args[0] in visible(theorem.conclusion):
+                    theorem = self._normalised(rewritten(theorem, equation))
+        except poly.TooBig:
+            return iter(())
+        return parts(theorem)
+
+    def _normalised(self, theorem: Theorem) -> Theorem:
+        return rules.normalise(theorem, self.unfolding)
+
+    def add(self, *theorems: Theorem) -> list[Term]:
+        added = []
+        for theorem in theorems:
+            if theorem.conclusion in self._seen:
+                continue
+            self._seen.add(theorem.conclusion)
+            for part in self._normal_parts(theorem):
+                added.append(formula := part.conclusion)
+                if formula not in self.facts:
+                    self.facts[formula] = part
+                    self._quantifiers.update(dict.fromkeys(quantifiers(formula)))
+                    for term in visible(formula):
+                        self.sight.setdefault(term.op, {})[term] = None
+        return added
+
+    def grow(self) -> bool:
+        """One round of instances; whether it added any."""
+        before = len(self.facts)
+        self.rounds += 1
+        # Witnesses come first, so that this round's instances can already speak of them.
+        for _ in range(3):
+            denied = [q for q, asserted in self._quantifiers if not asserted and q not in self._witnessed]
+            self._witnessed.update(denied)
+            self.add(*map(witness_decides, denied))
+        cited = [t for schema in self.context.cited for t in self._instances_of(schema)]
+        for theorem in [*cited, *self._other_instances()]:
+            if len(self.facts) < MOST_FACTS:
+                self.add(theorem)
+        self.focus += [part.conclusion for t in cited if self.rounds == 1 for part in self._normal_parts(t)]
+        return len(self.facts) > before
+
+    def _instances_of(self, schema: Schema) -> Iterator[Theorem]:
+        try:
+            for trigger in schema.triggers(self.unfolding):
+                if all(term.op in self.sight for term in trigger):
+                    yield from filter(
+                        None, map(schema.instance, bindings(trigger, self.sight, self.unfolding))
+                    )
+        except poly.TooBig:
+            return
+
+    def _other_instances(self) -> Iterator[Theorem]:
+        for quantified, asserted in self._quantifiers:
+            if asserted:
+                yield from instances.of_quantifier(quantified, self.sight, self.unfolding)
+        for op in ("apply", "eq"):
+            for term in self.sight.get(op, ()):
+                yield from instances.of_term(term)
+        for schema in self.context.hints:
+            yield from self._instances_of(schema)
+
+    def about(self, formulas: Iterable[Term]) -> list[Theorem]:
+        """The facts that speak of no quantity but those in these formulas."""
+        known = frozenset().union(*map(quantities, formulas))
+        return [fact for formula, fact in self.facts.items() if quantities(formula) <= known]
+
+    def concluded(self, contradiction: Theorem) -> Theorem:
+        return rules.by_contradiction(self.goal, contradiction)
+
+
+def _solved_for_variable(fact: Theorem) -> Theorem | None:
+    """The fact as `variable == term`, if it is an equation that removes a variable and adds no product."""
+    if fact.conclusion.op != "eq":
+        return None
+    a, b = fact.conclusion.args
+    options = [(a, b), (b, a)]
+    if a.type in (INT, REAL):
+        zero = expand(b, frozenset())
+        if any(len(monomial) > 1 or monomial and monomial[0].op != "var" for monomial in zero):
+            return None
+        options = [
+            (m[0], poly.to_term(poly.subtract(poly.unknown(*m), poly.scale(zero, 1 / c)), a.type))
+            for m, c in reversed(poly.in_order(zero))
+            if m and m[0].type == a.type and (abs(c) == 1 or a.type == REAL)
+        ]
+    for x, value in options:
+        if x.op == "var" and x not in value.free:
+            return rules.convert(fact, make("eq", x, value), frozenset())
+    return None
