@@ -14,7 +14,7 @@ from typing import Any
 from symnfl.exact.closures import Closure, Scope, Watched, close
 from symnfl.exact.grounds import ORACLE, Among, Fallback, Grounds, Read, gather
 from symnfl.exact.integrals import integral
-from symnfl.exact.limits import DEFAULT_WORK, MAX_ELEMENTS, Meter, TooLarge, Undecided
+from symnfl.exact.limits import DEFAULT_WORK, MAX_ELEMENTS, Meter, TooLarge, Undecided, unmetered
 from symnfl.exact.reals import Symbolic, bounded
 from symnfl.exact.scalars import FALLBACKS, OPERATIONS, compare
 from symnfl.exact.values import (
@@ -294,7 +294,8 @@ class Evaluator:
     def _ask(self, question: Term) -> bool:
         if question not in self._answers:
             self.meter.spend(20_000)
-            self._answers[question] = self._oracle(question) if self._oracle else None
+            with unmetered():
+                self._answers[question] = self._oracle(question) if self._oracle else None
         answer = self._answers[question]
         if answer is None:
             raise Undecided(

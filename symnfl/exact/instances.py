@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symnfl.exact.evaluator import Evaluator, Oracle
 from symnfl.exact.limits import DEFAULT_WORK
 from symnfl.exact.values import Value, to_term
-from symnfl.language.build import conjunction
-from symnfl.language.declarations import Statement
-from symnfl.language.terms import Term, substitute_types
-from symnfl.language.types import Fin, Type, TypeVariable
+from symnfl.language.build import TRUE, conjunction, constraint
+from symnfl.language.declarations import Parameter, Statement
+from symnfl.language.terms import Term, substitute, substitute_types
+from symnfl.language.types import Fin, Type, TypeVariable, substitute_type
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,33 @@ class Sized:
 
     def term(self, general: Term) -> Term:
         return substitute_types(general, self.types)
+
+    def type(self, general: Type) -> Type:
+        return substitute_type(general, self.types)
+
+    def restated(self, fixed: Mapping[str, Term] = {}, conditions: Iterable[Term] = ()) -> Statement:
+        """The statement at these sizes, with closed terms for some parameters, and with more hypotheses."""
+        values = {self.variables[name]: value for name, value in fixed.items()}
+        parameters, hypotheses = [], []
+        for general in self.statement.parameters:
+            parameter = Parameter(general.name, self.variables[general.name], self.type(general.declared))
+            if parameter.name in fixed:
+                hypotheses.append(constraint(parameter.variable, parameter.declared))
+            else:
+                parameters.append(parameter)
+        hypotheses += [*map(self.term, self.statement.hypotheses), *conditions]
+        return replace(
+            self.statement,
+            type_parameters=(),
+            parameters=tuple(parameters),
+            hypotheses=tuple(substitute(term, values) for term in hypotheses if term is not TRUE),
+            claims=tuple(substitute(self.term(claim), values) for claim in self.statement.claims),
+            scope=tuple(item for item in self.statement.scope if item[0] not in {*self.sizes, *fixed}),
+            lets=(),
+            proof=None,
+            triggers=(),
+            hints=(),
+        )
 
     def values(self, instance: Instance, oracle: Oracle | None = None) -> dict[str, Value]:
         evaluator = Evaluator(oracle=oracle)

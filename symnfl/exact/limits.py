@@ -55,6 +55,16 @@ class Meter:
 _METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
+@contextmanager
+def unmetered() -> Iterator[None]:
+    """For an oracle, which has a budget of its own."""
+    token = _METER.set(None)
+    try:
+        yield
+    finally:
+        _METER.reset(token)
+
+
 def spend(steps: int) -> None:
     meter = _METER.get()
     if meter is not None:
