@@ -7,13 +7,20 @@ from typing import Annotated
 import typer
 
 from symnfl import __version__
+from symnfl.cli.bound import bound
 from symnfl.cli.browse import graph, list_statements, show
 from symnfl.cli.new import new
 from symnfl.cli.prior import prior
+from symnfl.cli.report import report
 from symnfl.cli.verify import verify
 from symnfl.errors import InputError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # help is full of brackets, such as [FILE]
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 
 
 def _print_version(asked: bool) -> None:
@@ -37,6 +44,8 @@ app.command("list")(list_statements)
 app.command()(show)
 app.command()(graph)
 app.command()(prior)
+app.command()(report)
+app.command()(bound)
 
 
 def main() -> None:

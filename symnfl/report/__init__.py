@@ -1,1 +1,1 @@
-"""The static site, and statements as typeset mathematics."""
+"""A run as a page to read and share, and statements as LaTeX. Presentation only."""

@@ -1,0 +1,87 @@
+"""The report: one file, `index.html`, that holds its styles, scripts and font, and may fetch nothing."""
+
+import base64
+import hashlib
+import os
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+from symnfl import __version__
+from symnfl.errors import InputError, MissingExtra
+from symnfl.files import write_atomically
+from symnfl.report import boxes, figures, markup, pictures
+from symnfl.report.contents import Contents
+
+INDEX = "index.html"
+_OPENING = (
+    '<!doctype html>\n<!-- A symnfl report. "symnfl report" replaces only a file that opens like this. -->\n'
+)
+_PAGE = Path(__file__).parent / "page"
+_SCRIPTS = ("graph.js", "explorer.js", "prior.js")
+
+
+def check_destination(folder: Path) -> None:
+    """Refuse now, before the work, what would be refused after it."""
+    if not find_spec("jinja2"):
+        raise MissingExtra("Writing a report", "report")
+    try:
+        if not os.path.lexists(folder) or not os.listdir(folder) or _is_report(folder / INDEX):
+            return
+    except OSError as error:
+        raise InputError(f"{folder}: cannot use it as the report's folder: {error.strerror}") from None
+    raise InputError(
+        f"{folder}: this folder is not empty, and holds no earlier report; choose a new or empty one"
+    )
+
+
+def _is_report(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8", errors="replace") as file:
+        return file.read(len(_OPENING)) == _OPENING
+
+
+def write_report(page: str, folder: Path) -> Path:
+    """Whatever else is beside an earlier report is left alone."""
+    check_destination(folder)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from None
+    write_atomically(folder / INDEX, page.encode(errors="replace"), overwrite=True)
+    return folder / INDEX
+
+
+def render(contents: Contents, bounds: figures.Bounds, title: str) -> str:
+    import jinja2
+    from markupsafe import Markup
+
+    def trusted(make: Callable[..., str]) -> Callable[..., Markup]:
+        return lambda *arguments: Markup(make(*arguments))
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_PAGE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        math=trusted(boxes.as_html), source=trusted(markup.source_html), prose=trusted(markup.prose_html)
+    )
+    environment.globals.update(charts=pictures.charts, figures=figures, contents=contents)
+    scripts = "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    script = f'"use strict";\n{scripts}\nstartExplorer();\nstartPrior();\n'
+    return _OPENING + environment.get_template("index.html.jinja").render(
+        title=title,
+        bounds=bounds,
+        version=__version__,
+        script=Markup(script),
+        script_hash=_base64(hashlib.sha256(script.encode()).digest()),
+        font=_base64((_PAGE / "math.woff").read_bytes()),
+    )
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

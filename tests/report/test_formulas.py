@@ -1,0 +1,117 @@
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from symnfl.language.loader import Loader
+from symnfl.registry.lookup import load_modules
+from symnfl.report import boxes
+from symnfl.report.declarations import definition_lines, statement_lines
+from symnfl.report.latex import definition_latex, statement_latex
+from symnfl.report.tex_text import SYMBOLS, tex_text
+from symnfl.search.explanation import Explanation, Finding, Row, Shown
+
+HEAD = (
+    "conjecture c[X](a: Real, b: Real, c: Real, n: Int, p: Bool, q: Bool, r: Bool, D: Dist[X], f: X -> Real):"
+)
+AWKWARD = r"""100% of #1 & $x_i^2$ \input{x} ~ <a|b> [*] ^^5c -- Δ ≤ ½ pₙ x² é `code` """
+
+
+@pytest.fixture(scope="module")
+def load():
+    return Loader().load_text
+
+
+def squeezed(latex):
+    return re.sub(r"\\left|\\right|\\,|\s", "", latex)
+
+
+@pytest.mark.parametrize(
+    ("claim", "latex"),
+    [
+        ("a - (b - c) == a - b + c", "a-(b-c)=a-b+c"),
+        ("(a + b) * c == a * -b", r"(a+b) \cdot c = a \cdot (-b)"),
+        ("(-a) ** n != -a ** n", r"(-a)^{n} \ne -a^{n}"),
+        ("(a ** n) ** n == (a / b) ** 2", r"(a^{n})^{n} = (\frac{a}{b})^{2}"),
+        ("a / b / c == a / (b / c)", r"\frac{a}{b \cdot c} = \frac{a}{\frac{b}{c}}"),
+        ("2 * 3 == 2 * n", r"2 \cdot 3 = 2n"),
+        ("n // 2 + n % 2 < factorial(2 * n)", r"\lfloor \frac{n}{2} \rfloor + (n \bmod 2) < (2n)!"),
+        ("(p implies q) implies r", r"(p \implies q) \implies r"),
+        ("p or q and r", r"p \lor (q \land r)"),
+        ("not (p and q) and not a < b", r"\lnot (p \land q) \land \lnot (a < b)"),
+        ("(a < b) == p", "(a<b)=p"),
+        ("(a < b) + 1 > 0", r"\mathbf{1}[a<b]+1>0"),
+        ("sum(f(x) + 1 for x in X) > 0", r"\sum_{x \in X}(f(x)+1)>0"),
+        ("sum(f(x) for x in X) * a > 0", r"(\sum_{x \in X}f(x)) \cdot a>0"),
+        ("a * sum(f(x) for x in X) * b > 0", r"(a \cdot \sum_{x \in X}f(x)) \cdot b>0"),
+        (
+            "sum(k for k in range(n + 1)) > prod(k for k in range(1, n))",
+            r"\sum_{k=0}^{n}k>\prod_{k=1}^{n-1}k",
+        ),
+        ("all(f(x) > 0 for x in X) or p", r"(\forall x \in X, f(x)>0) \lor p"),
+        ("any(k > a for k in range(3) if p)", r"\exists k \in \{0,\dots,2\} \text{with} p, k>a"),
+        ("E(f(x) for x ~ D if p) > 0", r"\operatorname*{\mathbb{E}}_{x \sim D}[f(x) \mid p]>0"),
+        ("abs(a) <= card(X * X)", r"\lvert a \rvert \le \lvert X \times X \rvert"),
+        ("integral(lambda t: t + 1, 0, a) > 0", r"\int_{0}^{a}(t+1)\text{d}t>0"),
+    ],
+)
+def test_the_notation_keeps_the_meaning(load, claim, latex):
+    (statement,) = load(f"{HEAD}\n    show {claim}").statements
+    assert squeezed(boxes.latex(statement_lines(statement)[-1].math)) == squeezed(latex)
+
+
+def test_a_name_that_hides_a_built_in_is_only_a_name(load):
+    module = load(
+        "def sqrt(x: Real): Real = x\nconjecture c(abs: Real -> Real, delta: Real, δ: Real, theta1: Real):\n"
+        "    show sqrt(delta) == abs(δ) + theta1"
+    )
+    latex = squeezed(boxes.latex(statement_lines(module.statements[0])[-1].math))
+    assert latex == r"\mathrm{sqrt}(\mathrm{delta})=\mathrm{abs}(\delta)+\theta_{1}"
+
+
+def test_every_line_is_there_and_an_alias_is_spelt_out(load):
+    module = load(
+        "type Set[X] = X -> Bool\ntheorem t[X](S: Set[X], x: X):\n    let y = x\n    assume x in S\n"
+        "    assume True\n    show y in S\n    scope X <= 2"
+    )
+    lines = statement_lines(module.statements[0])
+    assert [line.lead for line in lines] == ["For all", "and all", "where", "let", "suppose", "and", "then"]
+    assert squeezed(boxes.latex(lines[2].math)) == r"\mathrm{Set}[X]=X\to\mathrm{Bool}"
+
+
+@pytest.fixture(scope="module")
+def library():
+    return load_modules()
+
+
+def test_the_whole_library_is_well_formed_mathml(library):
+    lines = [line for m in library for s in m.statements for line in statement_lines(s)]
+    lines += [line for m in library for d in m.definitions for line in definition_lines(d)]
+    arity = {"mfrac": 2, "msup": 2, "msub": 2, "munder": 2, "munderover": 3, "msubsup": 3}
+    html = "".join(boxes.as_html(line.math) for line in lines).replace("<wbr>", "")
+    scripted = [node for node in ElementTree.fromstring(f"<p>{html}</p>").iter() if node.tag in arity]
+    assert scripted and all(len(node) == arity[node.tag] for node in scripted)
+
+
+def test_text_stays_text_in_latex():
+    assert tex_text(r"\input{x} 5% a_b --") == r"\textbackslash{}input\{x\} 5\% a\_b -{}-"
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_compiles(library, load, tmp_path):
+    symbols = " ".join(SYMBOLS)
+    odd = load(
+        f'lemma é_1(θ_x: Real):\n    """{AWKWARD}{symbols}"""\n    source "{AWKWARD}"\n    show θ_x > 1e-3'
+    )
+    table = Shown("P", "", rows=(Row("[a]", "{[True]: 1/2, [False]: 1/2}" * 9),), note=AWKWARD)
+    example = Explanation({"Z": 2}, (table,), findings=(Finding("x < 1", False, (("x_1", "-1/2"),)),))
+    parts = [statement_latex(odd.statements[0], example)]
+    parts += [statement_latex(s) for module in library for s in module.statements]
+    parts += [definition_latex(d) for module in library for d in module.definitions]
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
+    (tmp_path / "paper.tex").write_text("\n".join([preamble, *parts, r"\end{document}"]), encoding="utf-8")
+    command = ["pdflatex", "-draftmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]
+    done = subprocess.run(command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True, timeout=120)
+    assert done.returncode == 0, done.stdout[-1500:].decode(errors="replace")
