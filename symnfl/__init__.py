@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 # What type checkers and editors read. Keep it in step with `_EXPORTS`.
 if TYPE_CHECKING:
+    from symnfl.bounds.guarantee import Bound as Bound
+    from symnfl.bounds.guarantee import bound as bound
     from symnfl.errors import InputError as InputError
     from symnfl.priors.analysis import PriorAnalysis as PriorAnalysis
     from symnfl.priors.analysis import analyse_prior as analyse_prior
@@ -24,6 +26,8 @@ __version__ = "0.1.0"
 
 # Each public name, and the module that defines it.
 _EXPORTS = {
+    "Bound": "symnfl.bounds.guarantee",
+    "bound": "symnfl.bounds.guarantee",
     "InputError": "symnfl.errors",
     "Prior": "symnfl.priors.prior",
     "PriorAnalysis": "symnfl.priors.analysis",

@@ -3,12 +3,17 @@
 import io
 from dataclasses import dataclass
 from math import ceil, log10
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from symnfl.bounds.numbers import Real, strictly_inside_unit
 from symnfl.bounds.paper import paper_bound
 from symnfl.bounds.sharp import sharp_bound
 from symnfl.bounds.table1 import TABLE1
-from symnfl.errors import MissingExtra
+from symnfl.errors import InputError, MissingExtra
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 FORMATS = ("png", "svg", "pdf")
 _COLOURS = {0: "#0072b2", 1: "#009e73", 10: "#e69f00"}
@@ -36,15 +41,27 @@ def curve(r: int, delta: Real = 0.05, *, largest: int = 10**5, points: int = 36)
     )
 
 
-def figure1(file_format: str, delta: Real = 0.05, sample: tuple[int, int] | None = None) -> bytes:
-    """The picture, in one of FORMATS. `sample` is the (n, r) to mark."""
+def require_plotting(path: Path) -> None:
+    """Refuse now what would fail only after a long read."""
+    if path.suffix[1:].lower() not in FORMATS:
+        raise InputError(f"{path}: a plot's name must end in {', '.join('.' + name for name in FORMATS)}")
+    if not path.parent.is_dir():
+        raise InputError(f"{path}: cannot write: there is no folder {path.parent}")
+    _figure_class()
+
+
+def _figure_class() -> "type[Figure]":
     try:
         from matplotlib.figure import Figure
     except ImportError:
         raise MissingExtra("Drawing a plot", "plot") from None
+    return Figure
 
+
+def figure1(file_format: str, delta: Real = 0.05, sample: tuple[int, int] | None = None) -> bytes:
+    """The picture, in one of FORMATS. `sample` is the (n, r) to mark."""
     largest = 10 ** min(max(5, ceil(log10(sample[0]) + 0.3) if sample else 0), 18)
-    figure = Figure(figsize=(11, 4.8), layout="constrained")
+    figure = _figure_class()(figsize=(11, 4.8), layout="constrained")
     panels = figure.subplots(1, 2, sharex=True, sharey=True)
     curves = [curve(r, delta, largest=largest) for r in _COLOURS]
     titles = ("The paper's bound B (its Figure 1)", "The sharp bound")

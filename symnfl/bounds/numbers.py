@@ -64,7 +64,7 @@ def upper_end(value: arb) -> Fraction:
 def decimal_at(step: int) -> Fraction:
     """The positive decimals of DIGITS digits, in order; step 0 is 1."""
     decade, offset = divmod(step, _STEPS_PER_DECADE)
-    return (10 ** (DIGITS - 1) + offset) * Fraction(10) ** (decade + 1 - DIGITS)
+    return (Fraction(offset, 10 ** (DIGITS - 1)) + 1) * Fraction(10) ** decade
 
 
 def least_integer(holds: Callable[[int], bool], low: int, high: int) -> int:

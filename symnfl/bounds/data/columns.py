@@ -1,0 +1,91 @@
+"""Which columns the user means: by name, number from 1, range or comma list."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from itertools import groupby
+from numbers import Integral
+
+from symnfl.bounds.data.table import Table, counted, excerpt
+from symnfl.bounds.data.values import tidy
+from symnfl.errors import InputError
+
+Columns = str | int | Iterable[str | int]
+
+_NUMBERS = re.compile(r"([0-9]{1,18})(?:\s*(?:-|–|:|\.\.)\s*([0-9]{1,18})?)?")
+_MOST_NAMES_SHOWN = 12
+
+
+def select(table: Table, columns: Columns, flag: str) -> list[int]:
+    """The columns, counted from 0."""
+    items = [columns] if isinstance(columns, str | Integral) or not isinstance(columns, Iterable) else columns
+    return sorted({column for item in items for column in _select_item(table, tidy(str(item)), flag)})
+
+
+def _select_item(table: Table, text: str, flag: str) -> Sequence[int]:
+    numbers = _NUMBERS.fullmatch(text)
+    named = _named(table, text, flag)
+    if numbers:
+        first = int(numbers[1])
+        last = first if text == numbers[1] else int(numbers[2] or table.width)
+        if 1 <= first <= last <= table.width:
+            if named and named != [first - 1]:
+                table.warnings.append(
+                    f"{flag} {text} was taken as a column number from 1; "
+                    f"the column named {excerpt(text)} is number {named[0] + 1}"
+                )
+            return range(first - 1, last)
+        if not named:
+            cause = "runs backwards" if last < first <= table.width else "is out of range"
+            raise InputError(f"{flag}: {text} {cause}; the columns are numbered 1 to {table.width}")
+    if named:
+        return named
+    if text.lower() in ("none", "first", "last"):
+        return {"none": [], "first": [0], "last": table.label[-1:] or [table.width - 1]}[text.lower()]
+    if "," in text and text.strip(", "):
+        parts = [part.strip() for part in text.split(",")]
+        return [column for part in parts if part for column in _select_item(table, part, flag)]
+    for dash in re.finditer(r"-|:|\.\.", text):
+        start, end = (
+            _named(table, part.strip(), flag) for part in (text[: dash.start()], text[dash.end() :])
+        )
+        if start and end and start[0] <= end[0]:
+            return range(start[0], end[0] + 1)
+    raise InputError(f"{flag}: no column is named {excerpt(text)}; {_advice(table, text)}")
+
+
+def _named(table: Table, text: str, flag: str) -> list[int]:
+    for fold in (tidy, lambda name: " ".join(tidy(name).casefold().split()).strip("'\"")):
+        found = [column for column, name in table.names.items() if fold(name) == fold(text)]
+        if len(found) > 1 and not text.isdecimal():
+            numbers = " and ".join(str(column + 1) for column in found[:2])
+            raise InputError(f"{flag}: columns {numbers} are both named {excerpt(text)}; give a number")
+        if found:
+            return found
+    return []
+
+
+def _advice(table: Table, text: str) -> str:
+    names = list(table.names.values())
+    if not names:
+        return f"no header was found, so give a number from 1 to {table.width} (or pass --header)"
+    if close := get_close_matches(text, names, n=1):
+        return f"did you mean {excerpt(close[0])}?"
+    more = ", ..." if len(names) > _MOST_NAMES_SHOWN else ""
+    return f"the {counted(table.width, 'column')}: {', '.join(map(excerpt, names[:_MOST_NAMES_SHOWN]))}{more}"
+
+
+def ranges(columns: Sequence[int]) -> list[str]:
+    """Sorted columns as the user would write them."""
+    runs = [[c + 1 for _, c in run] for _, run in groupby(enumerate(columns), lambda pair: pair[1] - pair[0])]
+    return [part for run in runs for part in ([f"{run[0]}-{run[-1]}"] if len(run) > 2 else map(str, run))]
+
+
+def describe(table: Table, columns: Sequence[int]) -> str:
+    if not columns:
+        return "none"
+    text = f"column{'s' if len(columns) > 1 else ''} {', '.join(ranges(columns))}"
+    names = [excerpt(table.names[column]) for column in columns if column in table.names]
+    if len(names) != len(columns):
+        return text
+    return f"{text} ({', '.join(names if len(names) <= 4 else [names[0], '...', names[-1]])})"

@@ -1,0 +1,50 @@
+"""Columns that look like row numbers or ids. One of them among the features hides every repeat."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum
+from itertools import pairwise
+
+from symnfl.bounds.data.values import MISSING, Kind, Meaning
+
+_ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|uuid|guid|key|idx|rowid)($|[\W_])|^(#|no\.?|nr\.?|index|row|unnamed: 0)$"
+    r"|^(row|record|sample|case|serial|instance|s|sr|sl)[\W_]*(code)?[\W_]*(no\.?|num|number|names?)$|_name$)"
+    r"|[a-z](Id|ID)$"
+)
+_WHOLE = re.compile(r"-?[0-9]{1,40}")
+_ENOUGH_ROWS = 20
+
+
+class Suspicion(Enum):
+    NONE = 0
+    WEAK = 1  # worth a word only if it hides repeats
+    STRONG = 2
+
+
+def has_id_name(name: str) -> bool:
+    return bool(_ID_NAME.search(name))
+
+
+def suspicion(cells: Sequence[str], meaning: Meaning, name: str, is_first: bool) -> Suspicion:
+    """Judge a column by its first rows."""
+    if len(cells) < 3 or 2 * len(set(cells)) < len(cells):
+        return Suspicion.NONE
+    tokens = [meaning.token(cell) for cell in cells]
+    whole = all(_WHOLE.fullmatch(token) for token in tokens if token != MISSING)
+    if meaning.kind is Kind.NUMBER and not whole:
+        return Suspicion.NONE
+    if has_id_name(name):
+        return Suspicion.STRONG
+    distinct = len(set(tokens)) / len(tokens)
+    if distinct == 1 and whole and MISSING not in tokens:
+        numbers = list(map(int, tokens))
+        rising = all(a < b for a, b in pairwise(numbers))
+        gapless = max(numbers) - min(numbers) == len(numbers) - 1
+        if (rising or gapless) if len(numbers) >= _ENOUGH_ROWS else (rising and gapless and is_first):
+            return Suspicion.STRONG
+    if len(tokens) < _ENOUGH_ROWS:
+        return Suspicion.WEAK if is_first and distinct == 1 and len(tokens) >= 5 else Suspicion.NONE
+    if distinct == 1 and is_first and meaning.kind is Kind.TEXT:
+        return Suspicion.STRONG
+    return Suspicion.WEAK if distinct >= (0.9 if is_first else 1) else Suspicion.NONE

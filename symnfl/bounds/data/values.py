@@ -1,0 +1,177 @@
+"""What a cell means. Two cells are the same value exactly when they give the same token."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import Enum
+
+MISSING = ""
+
+# These two classes hold literal characters, so that duckdb's regular expressions can use them too.
+SPACES = "\t\n\v\f\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+INVISIBLES = "\x01-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff"
+
+MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "<null>", "\\n"})
+MISSING_IN_THIS_CASE = frozenset({"None", "NaT"})
+# In a text column these may be categories of their own: "none" for a pension, "-" for a sign.
+MISSING_AMONG_NUMBERS = MISSING_WORDS | {
+    *("none", "nat", "nil", "missing", "-nan", "+nan", "n.a.", "n.a", "#na", "(null)"),
+    *("-", "--", "---", "–", "—", ".", "..", "...", "??", "*"),
+    *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
+}
+BOOLEANS = ("true", "false")
+
+_SPACE = re.compile(f"[{SPACES}]")
+_INVISIBLE = re.compile(f"[\x00{INVISIBLES}]")
+_CANONICAL = re.compile(r"0|-?(?:[1-9][0-9]{0,99}|0(?=\.))(?:\.[0-9]{0,99}[1-9])?")
+_PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
+_DECORATED = re.compile(
+    r"(?P<open>\(?)(?P<sign>[+-]?) ?(?P<before>[$€£¥]?) ?(?P<late_sign>-?)"
+    r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9.,])?|[.,][0-9]+)(?:[eEdD](?P<exponent>[+-]?[0-9]{1,9}))?"
+    r"(?P<last_sign>-?) ?(?P<after>[$€£¥%]?)(?P<close>\)?)"
+)
+_GROUPED = re.compile(r"([1-9][0-9]{0,2}([.,' ])(?:[0-9]{2,3}\2)*[0-9]{3})(?:(?!\2)[.,]([0-9]*))?")
+_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "’": "'"})
+_INFINITY = re.compile(r"([+-]?)(?:inf|infinity|∞)", re.IGNORECASE)
+_DATE = re.compile(
+    r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)"
+    r"(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?",
+    re.ASCII,
+)
+_MOST_VALUES_TO_JUDGE = 300
+
+
+class Kind(Enum):
+    NUMBER = "number"
+    DATE = "date"
+    TEXT = "text"
+    CATEGORY = "category"  # declared by the format, so "None" and "NA" are values like any other
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """How one column's cells are read."""
+
+    kind: Kind
+    thousands: str = ""  # the mark that groups digits in "1,234" or "1.234"; any other is a decimal mark
+    loose: bool = False  # also merge what is only probably the same, such as "Yes" and "yes."
+
+    def token(self, cell: str) -> str:
+        if self.kind is Kind.NUMBER and not (self.thousands == "." and "." in cell):
+            if _CANONICAL.fullmatch(cell):
+                return cell
+            if _PLAIN.fullmatch(cell):
+                return _canonical(cell)
+        text = tidy(cell)
+        if self.kind is Kind.CATEGORY:
+            return MISSING if text in ("?", "<null>") else text
+        if self.loose:
+            text = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip("'\"").rstrip(".")
+        lower = text.lower()
+        if self.kind is not Kind.TEXT or self.loose:
+            if lower in MISSING_AMONG_NUMBERS:
+                return MISSING
+            if token := date_token(text) if self.kind is Kind.DATE else number_token(text, self.thousands):
+                return token
+        if lower in MISSING_WORDS or text in MISSING_IN_THIS_CASE:
+            return MISSING
+        return lower if lower in BOOLEANS else text
+
+
+def tidy(cell: str) -> str:
+    """The text without the spaces around it and without characters that do not show."""
+    if cell.isascii() and cell.isprintable():
+        return cell.strip()
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", cell))).strip(" ")
+
+
+def is_missing(text: str) -> bool:
+    return text.lower() in MISSING_AMONG_NUMBERS
+
+
+def number_token(text: str, thousands: str = "") -> str | None:
+    """One spelling for each exact number, with its currency or percent sign; None for other text."""
+    if thousands != "." and _PLAIN.fullmatch(text):
+        return _canonical(text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    if infinite := _INFINITY.fullmatch(text):
+        return "-inf" if infinite[1] == "-" else "inf"
+    parts = _DECORATED.fullmatch(text)
+    if not parts or len(parts["open"]) != len(parts["close"]):
+        return None
+    digits = parts["digits"]
+    grouped = _GROUPED.fullmatch(digits)
+    if grouped and (grouped[2] == thousands or not _EITHER_WAY.fullmatch(digits)):
+        digits = f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"
+    signs = "-" * len(parts["open"]) + parts["sign"] + parts["late_sign"] + parts["last_sign"]
+    plain = f"{signs}{digits.replace(',', '.')}e{parts['exponent'] or 0}"
+    return _canonical(plain) + parts["before"] + parts["after"] if _PLAIN.fullmatch(plain) else None
+
+
+def _canonical(plain: str) -> str:
+    number = Decimal(plain)
+    if not number:
+        return "0"
+    if abs(number.adjusted()) > 400:
+        mantissa, exponent = f"{number:e}".split("e")
+        return f"{_without_trailing_zeros(mantissa)}e{exponent}"
+    return _without_trailing_zeros(f"{number:f}")
+
+
+def _without_trailing_zeros(digits: str) -> str:
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+
+
+def date_token(text: str) -> str | None:
+    """One spelling for each moment that is written year first."""
+    parts = _DATE.fullmatch(text)
+    if not parts:
+        return None
+    year, month, day, hour, minute, second = (int(part or 0) for part in parts.groups()[:6])
+    try:
+        moment = datetime(year, month, day, hour, minute, second)
+        if parts[8]:
+            moment = datetime.fromisoformat(moment.isoformat() + parts[8]).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return None
+    return f"{moment:%Y-%m-%d %H:%M:%S}.{(parts[7] or '').rstrip('0')}"
+
+
+def kind_of(cells: Iterable[str]) -> Kind:
+    """What most cells of a column are. An empty one counts as numeric, which merges the most."""
+    counts = list(Counter(cells).items())
+    votes: Counter[Kind] = Counter()
+    for cell, count in counts[:: len(counts) // _MOST_VALUES_TO_JUDGE + 1]:
+        if not is_missing(text := tidy(cell)):
+            votes[kind_of_value(text)] += count
+    return next((kind for kind in (Kind.NUMBER, Kind.DATE) if 2 * votes[kind] >= votes.total()), Kind.TEXT)
+
+
+def kind_of_value(text: str) -> Kind:
+    return Kind.NUMBER if number_token(text) else Kind.DATE if date_token(text) else Kind.TEXT
+
+
+def decimal_marks(cells: Sequence[str]) -> tuple[set[str], str | None]:
+    """The decimal marks that a column's numbers prove, and one such as "1,234" that fits either."""
+    marks, doubtful = set(), None
+    for cell in dict.fromkeys(cells):
+        if ("," in cell or "." in cell) and (parts := _DECORATED.fullmatch(tidy(cell))):
+            digits = parts["digits"]
+            last = digits[max(digits.rfind(","), digits.rfind("."))]
+            if _EITHER_WAY.fullmatch(digits):
+                doubtful = doubtful if doubtful and "," in doubtful else digits
+            elif digits.count(last) == 1:
+                marks.add(last)
+            elif _GROUPED.fullmatch(digits):
+                marks.add(other_mark(last))
+    return marks & {",", "."}, doubtful
+
+
+def other_mark(mark: str) -> str:
+    return "." if mark == "," else ","

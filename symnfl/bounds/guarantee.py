@@ -1,0 +1,102 @@
+"""`symnfl.bound`: the guarantee for a data set."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from symnfl.bounds.data.counting import Counts, count
+from symnfl.bounds.data.table import ReadOptions
+from symnfl.bounds.numbers import Real, exact, round_up, strictly_inside_unit, whole
+from symnfl.bounds.paper import closed_form_bound, paper_bound
+from symnfl.bounds.sharp import sharp_bound
+from symnfl.errors import InputError
+
+# The registry entries that prove each figure. They are only cited: nothing here depends on them.
+PROVED_BY = {
+    "sharp": ("sharp_bound", "lemma1a"),
+    "paper": ("theorem1", "corollary1"),
+    "closed_form": ("theorem2",),
+    "ots_error": ("lemma1a", "lemma1b"),
+}
+
+
+@dataclass(frozen=True)
+class Bound:
+    """For i.i.d. rows, each figure bounds |Eots − Eiid| for all hypotheses, with probability ≥ 1 − delta."""
+
+    n: int
+    r: int
+    delta: float
+    sharp: float
+    paper: float
+    closed_form: float
+    read: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    warnings: tuple[str, ...] = field(default=(), repr=False, compare=False)
+
+    def ots_error(self, iid_error: Real) -> float:
+        """A bound on the error on unseen cases, from one on the usual error. The two risks add."""
+        return min(ots_errors(self.sharp, iid_error))
+
+    def as_json(self) -> dict[str, object]:
+        figures = {key: getattr(self, key) for key in ("n", "r", "delta", "sharp", "paper", "closed_form")}
+        return {"schema": 1, **figures, "read": dict(self.read), "warnings": list(self.warnings)}
+
+
+def checked_error(iid_error: Real) -> Fraction:
+    error = exact(iid_error, "the i.i.d. error")
+    if not 0 <= error <= 1:
+        raise InputError(f"the i.i.d. error must lie between 0 and 1, such as 0.1, not {iid_error}")
+    return error
+
+
+def ots_errors(coverage: float, iid_error: Real) -> tuple[float, float]:
+    """Lemma 1a's E + p and Lemma 1b's E / (1 − p). Both follow from one event, so the smaller may be used."""
+    error, p, one = checked_error(iid_error), exact(coverage, "coverage"), Fraction(1)
+    return round_up(min(error + p, one)), round_up(min(error / (1 - p), one) if p < 1 else one)
+
+
+def bound_for(counts: Counts, delta: Real) -> Bound:
+    n, r = counts.n, counts.r
+    figures = sharp_bound(n, r, delta), paper_bound(n, r, delta), closed_form_bound(n, r, delta)
+    return Bound(n, r, float(exact(delta, "delta")), *figures, counts.how, counts.warnings)
+
+
+def bound(
+    data: object = None,
+    *,
+    label: str | int | Iterable[str | int] | None = None,
+    ignore: str | int | Iterable[str | int] | None = None,
+    delta: Real = 0.05,
+    n: int | None = None,
+    r: int | None = None,
+    format: str | None = None,
+    separator: str | None = None,
+    quote: str | None = None,
+    header: bool | None = None,
+    skip: int | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+) -> Bound:
+    """The guarantee for a path, a numpy array, a pandas or polars frame, or for `n` and `r` alone.
+
+    Columns go by name, by number from 1, or as on the command line ("2-4,id"). The label is the last
+    column unless told; pass `label="none"` for features alone. The arguments from `format` on
+    override the guesses about a file. Doubts about the data are raised as Python warnings.
+
+    >>> bound(n=5000, r=0).sharp
+    0.00147531
+    """
+    strictly_inside_unit(delta, "delta")
+    options = ReadOptions(format, separator, quote, header, skip, decimal, encoding, sheet)
+    if data is None:
+        if n is None or r is None or label is not None or ignore is not None or options != ReadOptions():
+            raise InputError("give either data, or just n and r")
+        return bound_for(Counts(whole(n, "n"), whole(r, "r"), {}, ()), delta)
+    if n is not None or r is not None:
+        raise InputError("give either data, or n and r, but not both")
+    result = bound_for(count(data, label, ignore, options), delta)
+    for warning in result.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return result
