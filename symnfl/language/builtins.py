@@ -98,4 +98,6 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
                 hint = "a type's size is `card(X)`, and a set's is `sum(1 for x in S)`"
                 raise context.error(argument, f"`len` takes a sequence, not {term.type}", hint)
             return make("len", term)
+        case _, (s.Comprehension() as listed,) if name in REDUCTION_NAMES:
+            raise context.error(listed, f"`{name}` takes its `for` directly", "leave out the `[` and `]`")
     raise misused(context, call, name)

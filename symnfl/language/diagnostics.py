@@ -51,7 +51,7 @@ class BadInput(InputError):
 
 
 class NeedsContext(BadInput):
-    """An expression whose type only its surroundings can give. Inference tries it again when it knows more."""
+    """An expression whose type only its surroundings can give. Inference may try it again."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,19 @@ from symnfl.language.names import Meaning, Namespace
 from symnfl.language.sizes import check_term_depth, check_term_size, check_type_size
 from symnfl.language.terms import Term, lam, make
 from symnfl.language.type_expressions import TYPE_NAMES, read_type
-from symnfl.language.types import BOOL, INT, REAL, Base, Fin, Function, Product, Type, TypeVariable, erase
+from symnfl.language.types import (
+    BOOL,
+    INT,
+    REAL,
+    Base,
+    Fin,
+    Function,
+    Product,
+    Seq,
+    Type,
+    TypeVariable,
+    erase,
+)
 
 
 @dataclass
@@ -98,6 +110,8 @@ class Context:
             hint = "an element is not a number: `index(x)` gives its position"
         elif isinstance(wanted, TypeVariable) and found == INT:
             hint = "numerals name the elements of a `Fin[n]` only; `index(x)` gives an element's position"
+        elif isinstance(found, Function) and isinstance(found.domain, Fin) and isinstance(wanted, Seq):
+            hint = f"a list is a sequence only where one is expected: write `let s: {wanted} = [...]`"
         elif isinstance(found, Function) and not isinstance(wanted, Function):
             hint = f"it is a function: give it an argument of type {found.domain}"
         return self.error(node, f"expected {wanted}, but {self.source.quote(node)} has type {found}", hint)

@@ -10,6 +10,7 @@ from symnfl.language import syntax as s
 from symnfl.language.build import TRUE, conjunction, constraint, number, reduction, universe
 from symnfl.language.builtins import BUILTIN_USAGE, REDUCTION_NAMES, builtin_call, misused, range_limits
 from symnfl.language.coercion import UNKNOWN, convert, local_variable
+from symnfl.language.names import DefinitionName
 from symnfl.language.sizes import check_term_depth
 from symnfl.language.terms import Hint, Term, domain_of, lam, make
 from symnfl.language.type_expressions import is_type, read_finite_type, read_type
@@ -72,11 +73,15 @@ def comprehension(context: Context, node: s.Comprehension, guess: Type) -> Term:
 
 def _reduction_name(context: Context, function: s.Expression) -> str:
     if isinstance(function, s.Name):
-        hidden = context.meaning(function) is not None
+        meaning = context.meaning(function)
+        # A definition may be built on the built-in that it is about to hide.
+        hidden = meaning is not None and not (
+            isinstance(meaning, DefinitionName) and meaning.is_being_defined
+        )
         if function.text in REDUCTION_NAMES and not hidden:
             return function.text
         if function.text in REDUCTION_NAMES:
-            message = f"`{function.text}` is declared in this file or its imports, which hides the built-in"
+            message = f"`{function.text}` has been declared, which hides the built-in"
             raise context.error(function, message, "rename yours; `mean`, `E` and `Pr` are all the same")
         if not hidden and function.text not in BUILTIN_USAGE:
             raise context.unknown(function)
@@ -162,7 +167,7 @@ def _run_over(context: Context, node: s.Expression, op: str, user: str) -> _Leve
             hint = "to draw from a distribution, write `for x ~ D`"
         case _:
             hint = "write `range(n)`" if held.type == INT else ""
-    message = f"`for` runs over a type, a range, a sequence or a set on a finite type, not a value of type {held.type}"
+    message = f"`for` runs over a type, a range, a sequence or a finite set, but this has type {held.type}"
     raise context.error(node, message, hint)
 
 

@@ -70,6 +70,7 @@ NAME_HINTS = _spread(
         "then": "write `a if condition else b`, or `a implies b`",
         "elif": "write `a if c else b if d else e`",
         "is": "write `==`",
+        "by": "cite it in a `proof:` block, with `use name`",
         "mod": "write `%`",
         "where": "write a filter with `if`, and an abbreviation with `let` on an earlier line",
         "return": "leave out `return`: a definition ends in its value",

@@ -23,11 +23,17 @@ class _Refused(Exception):
     pass
 
 
+class _TooLargeToTell(Exception):
+    pass
+
+
 def check_integrals(source: Source, at: Span, term: Term, *, complete: bool) -> None:
     """Unless the term is `complete`, a caller may still say what a function variable is."""
     if _has_integral(term):
         try:
             _Checker(complete).scan(term)
+        except _TooLargeToTell:
+            return  # left to the engines, which answer `unknown` for what they cannot integrate
         except _Refused as refusal:
             message = f"`integral` needs a piecewise polynomial, but {refusal}"
             hint = "build it from `+`, `-`, `*`, whole powers, `abs`, `min`, `max` and `if`"
@@ -100,7 +106,7 @@ class _Checker:
         """One step of unfolding at the head, if there is one to take."""
         self.steps += 1
         if self.steps > limits.INTEGRAND_STEPS or term.depth > limits.TERM_DEPTH:
-            raise _Refused("this one is too large to unfold")
+            raise _TooLargeToTell
         if term.op == "def":
             return unfold(term)
         if term.op not in ("apply", "project"):
@@ -161,7 +167,7 @@ class _Checker:
         if holder.op in ("list", "table"):
             entries = holder.args[1::2] if holder.op == "table" else holder.args
             if function is holder:
-                return max(_Shape.STEP, *[self.shape(entry) for entry in entries], _Shape.STEP)
+                return max([_Shape.STEP, *[self.shape(entry) for entry in entries]])
             if all(entry.type == function.type for entry in entries):
                 return max([_Shape.STEP, *[self.shape(make("apply", entry, argument)) for entry in entries]])
         if self.complete:

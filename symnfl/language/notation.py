@@ -7,7 +7,7 @@ from itertools import islice, product
 from symnfl.language.build import TRUE, conjuncts, constraint
 from symnfl.language.coercion import local_variable
 from symnfl.language.terms import Hint, Term, domain_of, instantiate
-from symnfl.language.types import INT, NAT, PROB, REAL, Function, Product, Seq, Type, dist, is_finite
+from symnfl.language.types import NAT, PROB, REAL, Function, Product, Seq, Type, dist, is_finite
 
 _MOST_REFINEMENTS = 32
 
@@ -61,7 +61,8 @@ def _refinements(type_: Type) -> Iterator[Type]:
                 Product, product(*[islice(_refinements(item), _MOST_REFINEMENTS) for item in items])
             )
         case _:
-            yield from {INT: [NAT, INT], REAL: [PROB, REAL]}.get(type_, [type_])
+            yield from (refined for refined in (NAT, PROB) if refined.carrier == type_)
+            yield type_
 
 
 def distribution(loop: Loop, weight: Term) -> Term | None:

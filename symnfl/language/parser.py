@@ -46,9 +46,8 @@ def _parse(source: Source, goal: str) -> Any:
     depths: list[int] = []
     end = 0
     for position, token in enumerate(tokens):
-        kind = token.text if token.kind == "NAME" and token.text in actions[states[-1]] else token.kind
-        if token.kind == "NAME" and not kind.islower():
-            kind = "NAME"
+        is_keyword = token.kind == "NAME" and token.text in actions[states[-1]] and token.text.islower()
+        kind = token.text if is_keyword else token.kind
         before = states.copy()
         while (action := actions[states[-1]].get(kind)) is not None and action < 0:
             rule = rules[~action]
@@ -116,9 +115,5 @@ def _acceptable(table: Tables, states: list[int]) -> set[str]:
                 return kind == END
         return action is not None
 
-    return {
-        kind
-        for kind in table.actions[states[-1]]
-        if not kind[1:-1].islower() or kind[0] != "<"
-        if accepts(kind)
-    }
+    terminals = (kind for kind in table.actions[states[-1]] if not (kind[0] == "<" and kind[-1] == ">"))
+    return set(filter(accepts, terminals))

@@ -230,7 +230,8 @@ class _Printer:
 
     def _compared(self, left: Term, symbol: str, right: Term) -> str:
         first = self.text(left, _Binds.SUM, typed=self._gives_type(right, left))
-        return f"{first} {symbol} {self.text(right, _Binds.SUM, typed=not self._rigid(right) and right.op != 'if')}"
+        second = self.text(right, _Binds.SUM, typed=not self._rigid(right) and right.op != "if")
+        return f"{first} {symbol} {second}"
 
     def _member(self, element: Term, sequence: Term, symbol: str) -> _Text:
         typed = sequence.op == "list" and self._rigid(element) and not isinstance(element.type, Base)
@@ -316,7 +317,8 @@ class _Printer:
         var = local_variable("x", domain_of(term))
         with self._scope():
             pattern = self._bind(var, term.hint, annotated=not typed)
-            return f"lambda {pattern if typed else f'({pattern})'}: {self.text(instantiate(term, var), typed=typed)}"
+            body = self.text(instantiate(term, var), typed=typed)
+        return f"lambda {pattern}: {body}" if typed else f"lambda ({pattern}): {body}"
 
     def _table(self, term: Term, typed: bool) -> _Text:
         keys, values, domain = term.args[::2], term.args[1::2], domain_of(term)
@@ -339,7 +341,8 @@ class _Printer:
         return f"{name}({self._generator(loops, body, typed=True)})"
 
     def _reduction(self, term: Term, typed: bool) -> str:
-        op, loops, body = term.op, [], term
+        op, body = term.op, term
+        loops: list[Loop] = []
         while not loops or (
             body.op == op
             and op in ("sum", "prod", "all", "any", "concat")

@@ -21,7 +21,7 @@ from symnfl.language.operators import RELATIONS
 from symnfl.language.sizes import check_term_size
 from symnfl.language.terms import Term, domain_of, instantiate, make, unfold, variable
 from symnfl.language.type_expressions import read_finite_type, read_type
-from symnfl.language.types import BOOL, INT, Function, Type, erase
+from symnfl.language.types import BOOL, INT, Function, Seq, Type, erase
 
 _FIRST_SERIAL = 1000
 
@@ -202,13 +202,16 @@ class _Reader:
                 raise context.error(name, f"`{name.text}` is named twice")
             chosen.append(var)
         counter, *others = chosen
-        if counter.type != INT:
-            raise context.error(node.variable, f"induction is on an Int, and this has type {counter.type}")
+        if counter.type != INT and not isinstance(counter.type, Seq):
+            message = f"induction is on an Int or a Seq, and this has type {counter.type}"
+            raise context.error(node.variable, message)
         base = self.block(node.base, self.goal)
         self.facts["ih"] = tuple(var.type for var in others)
-        return d.Induct(
-            context.source.place(node), counter, tuple(others), base, self.block(node.step, self.goal)
-        )
+        goal = self.goal
+        if isinstance(counter.type, Seq) and goal:
+            # The step's first `fix` names the new last entry.
+            goal = reduction("all", local_variable("x", counter.type.item), goal)
+        return d.Induct(context.source.place(node), counter, tuple(others), base, self.block(node.step, goal))
 
     def _citation(self, node: s.Expression) -> d.Citation:
         context = self.context

@@ -1,14 +1,21 @@
 """Refusing types and terms that are short to write but too large to work with."""
 
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from symnfl import limits
 from symnfl.language.diagnostics import Source, Span
 from symnfl.language.terms import Term
-from symnfl.language.types import Type, parts
+from symnfl.language.types import Type, parts, type_variables
 
-# For each term: its size as a tree, and its depth with definitions written out.
-_MEASURES: WeakKeyDictionary[Term, tuple[int, int]] = WeakKeyDictionary()
+
+class _Measure(NamedTuple):
+    size: int  # as a tree
+    depth: int  # with definitions written out
+    copies: int  # how often a type variable can stand in one type argument, with definitions written out
+
+
+_MEASURES: WeakKeyDictionary[Term, _Measure] = WeakKeyDictionary()
 
 
 def check_type_size(source: Source, at: Span, type_: Type) -> None:
@@ -30,18 +37,26 @@ def check_term_depth(source: Source, at: Span, depth: int) -> None:
 
 def check_term_size(source: Source, at: Span, term: Term) -> None:
     check_term_depth(source, at, term.depth)
-    size, depth = _measure(term)
+    size, depth, copies = _measure(term)
     check_term_depth(source, at, depth)
     if size > limits.TERM_SIZE:
         message = f"this has more than {limits.TERM_SIZE:,} operations once every `let` is written out"
         raise source.error(at, message)
+    if copies > limits.TYPE_SIZE:
+        message = f"a type here has more than {limits.TYPE_SIZE} parts once every `def` is written out"
+        raise source.error(at, message)
 
 
-def _measure(term: Term) -> tuple[int, int]:
-    if not term.args:
-        return 1, 1 + (_measure(term.data[0].body)[1] if term.op == "def" else 0)
-    measure = _MEASURES.get(term)
-    if measure is None:
-        sizes, depths = zip(*[_measure(arg) for arg in term.args], strict=True)
-        measure = _MEASURES[term] = 1 + sum(sizes), 1 + max(depths)
-    return measure
+def _measure(term: Term) -> _Measure:
+    if not term.args and term.op != "def":
+        return _Measure(1, 1, 1)
+    if term not in _MEASURES:
+        if term.op == "def":
+            definition, arguments = term.data
+            _, depth, copies = _measure(definition.body)
+            spread = max([1, *[len(list(type_variables(argument))) for argument in arguments]])
+            _MEASURES[term] = _Measure(1, 1 + depth, copies * spread)
+        else:
+            sizes, depths, all_copies = zip(*[_measure(arg) for arg in term.args], strict=True)
+            _MEASURES[term] = _Measure(1 + sum(sizes), 1 + max(depths), max(all_copies))
+    return _MEASURES[term]

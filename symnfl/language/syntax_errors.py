@@ -12,9 +12,8 @@ _DESCRIPTIONS = {
     NEWLINE: "the end of the line",
     INDENT: "an indented block",
 }
-_OPERATORS = RESERVED - {"else", "for"} | set(
-    ["->", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "//", "%", "**", "(", "["]
-)
+_SIGNS = {"->", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "//", "%", "**", "(", "["}
+_OPERATORS = RESERVED - {"else", "for"} | _SIGNS
 _CONTINUE = "to go on to the next line, put the whole expression in brackets"
 _FORMS = {
     "def": "write `def name(x: Type): Type = value`",
@@ -92,6 +91,8 @@ def _hint_within_line(line: list[Token], token: Token, acceptable: set[str]) -> 
     for word in words:
         if NAME_HINTS.get(word) in (FOR_ALL, EXISTS):
             return NAME_HINTS[word]
+    if previous.text in ("all", "any") and token.kind == "NAME":
+        return FOR_ALL if previous.text == "all" else EXISTS
     if token.kind in RESERVED and "NAME" in acceptable and "True" not in acceptable:
         return f"`{token.text}` is a reserved word; choose another name"
     if token.kind == NEWLINE and ":" in acceptable and words[0] not in ("def", "let", "have", "case"):
@@ -114,6 +115,8 @@ def _hint_within_line(line: list[Token], token: Token, acceptable: set[str]) -> 
         return f"write `{previous.text} * {token.text}`"
     if token.kind in (",", "}") and acceptable - _OPERATORS == {":"} and "{" in words:
         return "braces hold a table, `{key: value}`; for a set of values write `x in [a, b]`"
+    if token.kind == "," and previous.kind == "NUMBER":
+        return "a decimal takes a point, as in `0.5`, and no separator but `_`"
     if token.kind == ":" and "]" in acceptable:
         return "there are no slices: write `[s[i] for i in range(a, b)]`"
     if "~" in acceptable:

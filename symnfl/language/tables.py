@@ -73,7 +73,7 @@ def make_tables(grammar: str) -> Tables:
     # Strict analysis refuses a grammar with a conflict.
     analyzer = LALR_Analyzer(ParserConf(lark.rules, {}, starts), strict=True)
     analyzer.compute_lalr()  # type: ignore[no-untyped-call]
-    table = analyzer.parse_table
+    table: Any = analyzer.parse_table
     spelling = {terminal.name: terminal.pattern.value for terminal in lark.terminals}
     numbers = {rule: i for i, rule in enumerate(lark.rules)}
 

@@ -17,11 +17,14 @@ NEWLINE, INDENT, DEDENT, END = "_NEWLINE", "_INDENT", "_DEDENT", "$END"
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
 NUMERAL = rf"(?:{_DIGITS}(?:\.(?!\.)(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+−]?[0-9]+)?"
+STRING = "|".join(
+    rf"r?{q * 3}(?:[^{q}\\]|\\.|{q}(?!{q * 2}))*+{q * 3}|r?{q}(?!{q * 2})(?:[^{q}\\\n]|\\.)*+{q}"
+    for q in "\"'"
+)
 _HABITS = "|".join(re.escape(s) for s in sorted(SYMBOL_HINTS, key=len, reverse=True) if len(s) > 1)
 _TOKEN = re.compile(
     rf"""[^\S\n]*+(?:
-      (?P<STRING>r?(?:"{{3}}(?:[^"\\]|\\.|"(?!""))*+"{{3}}|'{{3}}(?:[^'\\]|\\.|'(?!''))*+'{{3}}
-                     |"(?!"")(?:[^"\\\n]|\\.)*+"|'(?!'')(?:[^'\\\n]|\\.)*+'))
+      (?P<STRING>{STRING})
     | (?P<NAME>[A-Za-z_][A-Za-z0-9_]*+(?![^\x00-\x7f]))
     | (?P<open>[(\[{{]) | (?P<close>[)\]}}])
     | (?P<NUMBER>{NUMERAL})
