@@ -22,6 +22,8 @@ class Box:
 
 Math = tuple[Box, ...]
 
+_WIDEST_UNBROKEN = 28
+
 INDICATOR = Box("<mn>𝟙</mn>", r"\mathbf{1}")
 
 
@@ -91,26 +93,32 @@ def gap(break_cost: int | None = None) -> Math:
     return (space,) if break_cost is None else (space, Box("", "", 0, break_cost=break_cost))
 
 
-def listed(items: Iterable[Math], break_cost: int | None = 9) -> Math:
+def listed(items: Iterable[Math], break_cost: int | None = 0) -> Math:
     comma = (Box('<mo lspace="0" rspace="0.17em">,</mo>', ", ", 0.9), Box("", "", 0, break_cost=break_cost))
     return tuple(box for i, item in enumerate(items) for box in (comma if i else ()) + item)
 
 
+def _fence(mark: str, side: str, *, large: bool) -> Box:
+    """A bracket of a fixed size. `side` is `l` or `r`."""
+    (small,) = symbol(mark)
+    source = rf"\{side}vert" if mark == "|" else small.latex
+    if not large:
+        return replace(small, latex=source)
+    sign = f'<mo lspace="0" rspace="0" stretchy="true" symmetric="true" minsize="2.2em">{mark}</mo>'
+    return Box(f"<mrow>{sign}<mrow></mrow></mrow>", rf"\bigg{side}{source}", 1.5, True)
+
+
 def fenced(left: str, math: Math, right: str) -> Math:
-    """Brackets grow with what they hold. Small ones leave it free to break across lines."""
-    if not _is_tall(math):
-        inner = (
-            box if box.break_cost is None else replace(box, break_cost=box.break_cost + 10) for box in math
+    """Brackets that grow with what they hold cannot be broken, so a long formula gets fixed ones."""
+    tall = _is_tall(math)
+    if tall and width(math) <= _WIDEST_UNBROKEN:
+        first, last = (
+            f'<mo lspace="0" rspace="0" stretchy="true" symmetric="true">{m}</mo>' for m in (left, right)
         )
-        if left != "|":
-            return (*symbol(left), *inner, *symbol(right))
-        (bar,) = symbol("|")
-        return (replace(bar, latex=r"\lvert"), *inner, replace(bar, latex=r"\rvert"))
-    sides = [
-        f'<mo lspace="0" rspace="0" stretchy="true" symmetric="true">{side}</mo>' for side in (left, right)
-    ]
-    source = rf"\left{SYMBOLS.get(left, left)} {latex(math)} \right{SYMBOLS.get(right, right)}"
-    return (Box(f"<mrow>{sides[0]}{_mathml(math)}{sides[1]}</mrow>", source, width(math) + 3, True),)
+        source = rf"\left{SYMBOLS.get(left, left)} {latex(math)} \right{SYMBOLS.get(right, right)}"
+        return (Box(f"<mrow>{first}{_mathml(math)}{last}</mrow>", source, width(math) + 3, True),)
+    inner = (box if box.break_cost is None else replace(box, break_cost=box.break_cost + 20) for box in math)
+    return (_fence(left, "l", large=tall), *inner, _fence(right, "r", large=tall))
 
 
 def fraction(top: Math, bottom: Math) -> Math:

@@ -34,7 +34,9 @@ def statement_lines(statement: Statement, link: Linker = _unlinked) -> list[Line
     used = definitions_in(*statement.hypotheses, *statement.claims, *(term for _, term in statement.lets))
     outside = Notation({d.name: link(d) for d in used}, statement.text.replace(tree.doc, "", 1))
     notation, lines = _heading(tree, outside, ("For all", "and all"))
-    lines += [Line("where", math) for math in _aliases(statement, tree, notation)]
+    lines += [
+        Line("and" if i else "where", math) for i, math in enumerate(_aliases(statement, tree, notation))
+    ]
     previous: syntax.Node | None = None
     for line in tree.lines:
         match line:

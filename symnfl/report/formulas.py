@@ -92,7 +92,10 @@ class Notation:
         """A type, or whatever else a variable runs over."""
         match node:
             case syntax.Binary("->", left, right):
-                form = self.type(left, Binds.SUM) + operator("→") + self.type(right, Binds.ARROW), Binds.ARROW
+                form = (
+                    self.type(left, Binds.SUM) + operator("→", Binds.ARROW) + self.type(right, Binds.ARROW),
+                    Binds.ARROW,
+                )
             case syntax.Binary("*", left, right):
                 first = self.type(left, Binds.ATOM if left.parenthesised else Binds.PRODUCT)
                 form = first + operator("×") + self.type(right, Binds.ATOM), Binds.PRODUCT
@@ -162,14 +165,14 @@ class Notation:
                 return fenced("[", listed(map(self.formula, items)), "]"), Binds.ATOM
             case syntax.Table(entries):
                 pairs = (self.formula(key) + operator("↦") + self._flat(value) for key, value in entries)
-                return fenced("{", listed(pairs, 1), "}"), Binds.ATOM
+                return fenced("{", listed(pairs), "}"), Binds.ATOM
             case syntax.Annotated(value, annotation):
                 return fenced(
                     "(", self.formula(value, Binds.SUM) + operator(":") + self.type(annotation), ")"
                 ), Binds.ATOM
             case syntax.Comprehension(body, clauses):
                 inner, lines = self._clauses(clauses)
-                inside = inner.formula(body, Binds.COMPARISON) + operator("∣", 1) + listed(lines)
+                inside = inner.formula(body, Binds.COMPARISON) + operator("∣", 0) + listed(lines, 1)
                 return fenced("[", inside, "]"), Binds.ATOM
             case syntax.Reduction(function, body, clauses):
                 return self._reduction(function, body, clauses)
@@ -223,7 +226,8 @@ class Notation:
             return boxes.superscript(self._number(left, Binds.ATOM), self._number(right)), Binds.POWER
         while sign == "/" and isinstance(left, syntax.Binary) and left.operator == "/":
             # a / b / c is a / (b * c), also where b or c is 0.
-            left, right = left.left, syntax.Binary("*", left.right, right, 0)
+            right = syntax.Binary("*", left.right, right, 0)
+            left = left.left
         quotient = boxes.fraction(self._number(left), self._number(right))
         return (quotient, Binds.POWER) if sign == "/" else (fenced("⌊", quotient, "⌋"), Binds.ATOM)
 
@@ -297,7 +301,7 @@ class Notation:
             inner, lines = self._clauses(clauses, filters=False)
             inside = inner.formula(body, Binds.IFF) if name == "Pr" else inner._number(body)
             given = [inner.formula(condition, Binds.OR) for clause in clauses for condition in clause.filters]
-            inside += operator("∣", 1) + listed(given) if given else ()
+            inside += operator("∣", 0) + listed(given, 1) if given else ()
             return boxes.big("Pr" if name == "Pr" else "𝔼", lines) + fenced("[", inside, "]"), Binds.POWER
         inner, lines = self._clauses(clauses)
         sign = boxes.big(name if name in ("min", "max", "argmin", "argmax") else "mean", lines)
@@ -323,7 +327,11 @@ class Notation:
         for clause in clauses:
             inner, (domain, *conditions) = inner._clauses([clause])
             math += symbol("∀" if name == "all" else "∃") + domain
-            math += boxes.phrase(" with ") + listed(conditions) if conditions else ()
+            math += (
+                boxes.gap(Binds.IFF) + boxes.phrase(" with ") + listed(conditions, Binds.IFF)
+                if conditions
+                else ()
+            )
             math += symbol(",") + boxes.gap() + boxes.gap(Binds.OPEN)
         return math + inner.formula(body)
 

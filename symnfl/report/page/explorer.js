@@ -142,6 +142,8 @@ function startExplorer() {
     } else if (target.dataset.status) {
       target.ariaPressed = String(target.ariaPressed !== "true");
       refilter();
+    } else if (target.matches(".back")) {
+      (shown.has(selected) ? selected.element : controls.search).focus();
     } else if (target.matches(".isolate, #graph-everything")) {
       focused = target.matches(".isolate") ? selected : null;
       draw(selected);

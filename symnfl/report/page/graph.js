@@ -1,7 +1,7 @@
 // A layered layout that fits a given width, so that the graph scrolls only downwards.
 // A node is {width, uses: [node]}. It is drawn above all that it uses.
 
-const NODE_HEIGHT = 28, ROW_GAP = 26, NODE_GAP = 10, LANE_WIDTH = 4, PART_GAP = 14;
+const NODE_HEIGHT = 28, ROW_GAP = 30, NODE_GAP = 10, LANE_WIDTH = 5, PART_GAP = 18;
 
 /** All that the nodes reach by `next`, without themselves. */
 function reach(nodes, next) {
@@ -36,7 +36,7 @@ function connectedParts(nodes, below, above) {
 
 /** Fills rows from the bottom, depth first, so that a proof's lemmas stay near it. */
 function assignRows(nodes, below, above, width) {
-  const level = new Map(), used = [], room = width * 0.88;
+  const level = new Map(), used = [], room = width * 0.85;
   const fits = (node, row) => !used[row] || used[row] + node.width <= room;
   const take = (node, row, sign = 1) => {
     used[row] = (used[row] ?? 0) + sign * (node.width + NODE_GAP);
@@ -86,7 +86,7 @@ function makeRows(nodes, below, rowOf) {
 
 /** Keeps the row's order, and puts each box as near to its wish as the others and the width allow. */
 function spread(row, width) {
-  const gapAfter = i => (row[i].node && row[i + 1]?.node ? NODE_GAP : row[i].node || row[i + 1]?.node ? 4 : 0);
+  const gapAfter = i => (row[i].node && row[i + 1]?.node ? NODE_GAP : row[i].node || row[i + 1]?.node ? 5 : 0);
   let offset = 0;
   const offsets = row.map((box, i) => (offset += box.width + gapAfter(i)) - gapAfter(i) - box.width / 2);
   const blocks = [];
