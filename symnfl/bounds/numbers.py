@@ -11,7 +11,7 @@ from symnfl.errors import InputError
 DIGITS = 6
 MOST_ROWS = 10**18
 PRECISION = 256  # bits: log n! takes 66 of them at MOST_ROWS
-_STEPS_PER_DECADE = 9 * 10 ** (DIGITS - 1)
+_STEPS_PER_DECADE: int = 9 * 10 ** (DIGITS - 1)
 
 Real = float | Fraction | str
 
@@ -64,7 +64,7 @@ def upper_end(value: arb) -> Fraction:
 def decimal_at(step: int) -> Fraction:
     """The positive decimals of DIGITS digits, in order; step 0 is 1."""
     decade, offset = divmod(step, _STEPS_PER_DECADE)
-    return (Fraction(offset, 10 ** (DIGITS - 1)) + 1) * Fraction(10) ** decade
+    return (1 + Fraction(9 * offset, _STEPS_PER_DECADE)) * Fraction(10) ** decade
 
 
 def least_integer(holds: Callable[[int], bool], low: int, high: int) -> int:

@@ -13,7 +13,7 @@ from symnfl.bounds.data import values
 from symnfl.bounds.data.database import connect, literal, run
 from symnfl.bounds.data.table import Progress, Row, Scan
 from symnfl.bounds.data.tally import View
-from symnfl.bounds.data.values import Kind, Meaning
+from symnfl.bounds.data.values import Kind
 
 _GIVE_UP = "error('not plain')"
 _DIGITS_THAT_A_DOUBLE_KEEPS = 15
@@ -90,8 +90,8 @@ def _hashes(scan: Scan, sample: Sequence[Row], views: Sequence[View]) -> str:
             _loose(f"v{c}") if meaning.loose else f"v{c}" for c, meaning in view.items() if c not in numbers
         ]
         # duckdb hashes text in words of 8 bytes, and changes to their last bytes can cancel. A second,
-        # shifted hash rules that out for r itself.
-        parts += words + [f"'    ' || {word}" for word in words if i == 0]
+        # shifted hash rules that out.
+        parts += words + [f"'    ' || {word}" for word in words]
         hashes.append(f"hash({', '.join(parts) or 0}) AS h{i}")
     guard = f"CASE WHEN {scan.not_a_row} THEN {_GIVE_UP} ELSE true END"
     rows = f"SELECT {', '.join(parsed)} FROM {scan.source} WHERE {guard}"

@@ -87,7 +87,7 @@ def describe_separator(separator: str) -> str:
 
 
 def _commas_are_decimal(lines: Lines, by_comma: _Fit, spaced: _Fit) -> bool:
-    words = (word for number, line in lines if number >= by_comma.line for word in line.split())
+    words = (word for _, line in lines[len(lines) // 2 :] for word in line.split())
     return (
         spaced.share == 1
         and spaced.width > by_comma.width
@@ -151,6 +151,8 @@ def _fit(source: Source, lines: Lines, text: str, separator: str, options: ReadO
     scored = fitting[:: len(fitting) // _RECORDS_TO_SCORE + 1]
     cells = [cell for row in scored for cell in row[:50]]
     score = _PRIORS.get(separator, 1) * share * (0.2 + sum(map(_cleanliness, cells)) / len(cells))
+    lower = records[len(records) // 2 :]
+    score *= (1 + sum(_has_width(cells, width) for _, cells in lower)) / (1 + len(lower))
     # A separator that needs no title to explain the first lines is the likelier one.
     score *= (0.8 if start else 1) * (1 - start / len(records) / 2)
     if source.has_suffix(*_BY_SUFFIX.get(separator, ())):

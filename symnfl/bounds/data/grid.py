@@ -15,6 +15,10 @@ TOTALS = frozenset(word + end for word in ("total", "totals", "grand total", "su
 _ROOM_FOR_TITLES = 100
 
 
+def _is_a_list(cell: str) -> bool:
+    return any(separator in cell for separator in ",;\t") and not number_token(tidy(cell))
+
+
 class Grid:
     def __init__(
         self,
@@ -61,6 +65,11 @@ class Grid:
             lead(cells).lower() in TOTALS for cells in body[:-1]
         )
         self._set_spare_columns_aside(body)
+        if width == 1 and options.separator is None and body and all(_is_a_list(cells[0]) for cells in body):
+            self.table.warnings.append(
+                f"the table has one column, whose cells look like whole rows (as on line {self.first_line}), "
+                "so no label was left out; split them into columns"
+            )
 
     def _set_spare_columns_aside(self, body: list[list[str]]) -> None:
         """Keep the label off unnamed columns at the end that are empty, or hold a note or two."""

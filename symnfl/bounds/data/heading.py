@@ -18,6 +18,7 @@ _HEADER_WORD = re.compile(
     r"|date|title|colou?r|size|shape|country|city|unnamed: \d+|(col(umn)?|feature|attr(ibute)?|var)[ _]?\d+)",
     re.IGNORECASE,
 )
+_RULE = re.compile(r"[-–—=:+_ ]+")  # a line under the header, or "no unit" throughout
 _ORDINAL_NAME = re.compile(r"(\D*)(\d{1,9})")
 
 
@@ -159,6 +160,8 @@ def _below_titles(rows: list[list[str]], columns: list[_Column], width: int) -> 
 
 def _is_subheader(row: list[str], below: list[list[str]], width: int) -> bool:
     """Words over numbers once more, and nothing that a row of data would hold."""
+    if _RULE.fullmatch("".join(row)):
+        return True
     pairs = list(zip(row, _columns(below, width), strict=True))
     if any(number_token(cell) or (column.counts[cell] and not is_missing(cell)) for cell, column in pairs):
         return False
@@ -178,16 +181,16 @@ def _is_header(row: list[str], columns: list[_Column], copies: int) -> tuple[boo
     texts = [(cell, column) for cell, column in pairs if column.kind is Kind.TEXT and not is_missing(cell)]
     recurring = sum(column.counts[cell] > 0 for cell, column in texts)
     named = sum(bool(_HEADER_WORD.fullmatch(cell)) and not column.counts[cell] for cell, column in pairs)
-    if foreign and foreign >= len(numbers):
+    if foreign and foreign >= len(numbers) + recurring:
         return True, True
     if numbers:
         if recurring:
-            return False, True
+            return False, not foreign
         odd = sum(column.is_outlandish(cell) for cell, column in numbers) if height >= 5 else 0
         run = _is_run(numbers)
         if (named and (foreign or run or odd)) or (foreign and (run or odd or foreign > 1)):
             return True, True
-        if run and 2 * odd >= len(numbers):
+        if run and (2 * odd >= len(numbers) or (len(numbers) > 7 and height >= 5)):
             return True, height >= _ENOUGH_ROWS
         # pandas numbers the columns that have no names from 0, and others do so from 1.
         counts = run and numbers[0][0] in ("0", "1") and int(numbers[0][0]) + len(row) - 1 == _size(row[-1])
@@ -201,14 +204,16 @@ def _is_header(row: list[str], columns: list[_Column], copies: int) -> tuple[boo
         return False, not (foreign or named or (run and len(numbers) > 3 and height >= 5))
     if named and named >= recurring:
         return True, True
-    categories = [cell for cell, column in texts if 2 * len(column.counts) <= height]
-    if copies or 3 * recurring > len(categories) or len(set(row) - {""}) < _filled(row) or not texts:
-        return False, True
-    if _is_numbered(row) or any(column.has_other_shape(cell) for cell, column in texts):
+    categories = sum(2 * len(column.counts) <= height for _, column in texts)
+    if 3 * recurring > categories or not texts:
+        return False, not foreign
+    if foreign or _is_numbered(row) or any(column.has_other_shape(cell) for cell, column in texts):
         return True, True
-    if any(column.is_typed for column in columns):
+    if copies or any(column.is_typed and is_missing(cell) for cell, column in pairs):
         return False, True
-    return True, len(categories) > 1 and height >= _ENOUGH_ROWS
+    if categories < 2 and len(set(row)) < len(row):
+        return False, True
+    return True, categories > 1 and categories * height >= 2 * _ENOUGH_ROWS
 
 
 def _is_numbered(row: list[str]) -> bool:
@@ -233,4 +238,4 @@ def _is_run(numbers: list[tuple[str, _Column]]) -> bool:
     below = [list(row) for row in zip(*(column.cells[:_ENOUGH_ROWS] for _, column in numbers), strict=True)]
     if is_even(cells):
         return not any(map(is_even, below))
-    return is_ordered(cells) and 2 * sum(map(is_ordered, below)) < len(below)
+    return is_ordered(cells) and not any(map(is_ordered, below))

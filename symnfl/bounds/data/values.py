@@ -28,7 +28,7 @@ BOOLEANS = ("true", "false")
 _SPACE = re.compile(f"[{SPACES}]")
 _INVISIBLE = re.compile(f"[\x00{INVISIBLES}]")
 _CANONICAL = re.compile(r"0|-?(?:[1-9][0-9]{0,99}|0(?=\.))(?:\.[0-9]{0,99}[1-9])?")
-_PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
+_PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
 _DECORATED = re.compile(
     r"(?P<open>\(?)(?P<sign>[+-]?) ?(?P<before>[$€£¥]?) ?(?P<late_sign>-?)"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9.,])?|[.,][0-9]+)(?:[eEdD](?P<exponent>[+-]?[0-9]{1,9}))?"

@@ -1,0 +1,265 @@
+import bz2
+import gzip
+import io
+import lzma
+import zipfile
+
+import pytest
+
+from symnfl.bounds.data.counting import count
+from symnfl.errors import InputError
+
+HEADER = "size,colour,weight,kind\n"
+ROWS = "1,red,2.5,a\n2,blue,3.5,b\n1.0,red,2.50,b\n7,red,4.25,a\n2,blue,3.5,a\n9,rosé,1.5,a\n"
+CSV = HEADER + ROWS
+EUROPEAN = CSV.replace(",", ";").replace(".", ",")
+
+
+def quoted(text, quote='"', separator=","):
+    return "".join(separator.join(quote + c + quote for c in line.split(",")) + "\n" for line in text.split())
+
+
+def zipped(**members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+SAME_TABLE = {
+    "plain": CSV,
+    "no header": ROWS,
+    **{
+        f"separator {s!r}": CSV.replace(",", s)
+        for s in (";", "\t", "|", " ", "   ", ", ", " | ", ":", "::", "\x01")
+    },
+    **{f"no header, {s!r}": ROWS.replace(",", s) for s in (";", "\t", " ", " , ")},
+    "uneven tabs": ROWS.replace(",", "\t").replace("\tblue", "\t\tblue"),
+    "tabs and spaces": ROWS.replace(",", "\t").replace("\tblue", " blue"),
+    "decimal commas": EUROPEAN,
+    "decimal commas, no header": EUROPEAN.partition("\n")[2],
+    "decimal commas in spaces": EUROPEAN.partition("\n")[2].replace(";", " "),
+    "quoted decimal commas": CSV.replace("2.50", '"2,50"').replace("3.5", '"3,5"'),
+    "quoted": quoted(CSV),
+    "single quotes": quoted(CSV, "'").replace("red", "red, dark"),
+    "quotes after spaces": quoted(CSV, separator=", ").replace("red", "red, dark"),
+    "quotes before spaces": quoted(CSV, separator=" ,").replace("red", "red, dark"),
+    "quotes in whitespace": quoted(CSV, separator=" ").replace("red", "dark red"),
+    "a name after a tab": "".join(
+        f'{row[0]}  {row[2]}  1\t"a {row[1]}"\n' for row in (r.split(",") for r in ROWS.split())
+    ),
+    "doubled quotes": CSV.replace("red", '"a ""red"", dark"'),
+    "escaped quotes": CSV.replace("red", '"a \\"red\\", dark"'),
+    "inches": CSV.replace("red", '3" red'),
+    "a stray quote": CSV.replace(",", "\t").replace("rosé", '"rosé'),
+    "a quoted word": CSV.replace(",", "\t").replace("red", '"red" wine'),
+    "line breaks in cells": CSV.replace("red", '"red\n\nwine"'),
+    "semicolons in cells": CSV.replace("red", "red;x").replace("blue", "blue;y").replace("rosé", "a;b"),
+    "commas in cells": CSV.replace(",", "\t").replace("red", "red, x").replace("blue", "blue, y"),
+    "CRLF": CSV.replace("\n", "\r\n"),
+    "CR": CSV.replace("\n", "\r"),
+    "CR CR LF": CSV.replace("\n", "\r\r\n"),
+    "no last line end": CSV.rstrip(),
+    "DOS end mark": CSV + "\x1a",
+    "blank lines": "\n\n" + CSV.replace("b\n", "b\n  \n") + "\n\n",
+    "empty rows": CSV + ",,,\n,,,\n",
+    "separator at each end": CSV.replace("\n", ",\n"),
+    "separator after rows only": HEADER + ROWS.replace("\n", ",\n"),
+    "separator after the header only": HEADER.replace("\n", ",\n") + ROWS,
+    "separator after some rows": CSV.replace("b\n", "b,\n"),
+    "title": "Wine survey\n" + CSV,
+    "title, no header": "Wine survey\n" + ROWS,
+    "title with a comma": "Wine survey, 2024\n\n" + CSV,
+    "title with a comma, no header": "Wine survey, 2024\n" + ROWS,
+    "padded title": "Wine survey,,,\n,,,\n" + CSV,
+    "padded title, no header": "Wine survey,,,\n" + ROWS,
+    "title as wide as the table": "A survey of wines\n" + CSV.replace(",", " "),
+    "export details": "Exported,2024-01-02\nRows,6\n\n" + CSV,
+    "padded export details": "Exported,2024-01-02,,\nRows,6,,\n" + CSV,
+    "long title": "A line of notes\n" * 30 + CSV,
+    "title over semicolons": "Wines, red, white\n" + EUROPEAN,
+    "comments": "# one, two\n# three\n" + CSV.replace("7,", "# a note\n7,"),
+    "commented header": "# " + CSV,
+    "commented header over spaces": "# " + CSV.replace(",", " "),
+    "Excel's hint": "sep=;\n" + EUROPEAN,
+    "units": HEADER + "cm,,kg,\n" + ROWS,
+    "no units": HEADER + "-,,-,\n" + ROWS,
+    "group names": "Wine,,Measures,\n" + CSV,
+    "totals": CSV + "Total,,17.75,\n",
+    "repeated header": CSV.replace("7,", "\ufeff" + HEADER + "7,"),
+    "code fence": f"```csv\n{CSV}```\n",
+    "Markdown": "".join(
+        f"| {line.replace(',', ' | ')} |\n" for line in [HEADER.strip(), "---,---,---,---", *ROWS.split()]
+    ),
+    **{
+        name: CSV.encode(name)
+        for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+    },
+    "two encodings": CSV.replace("red", "réd", 1).encode().replace(b"red", "réd".encode("latin-1")),
+    "gzip": gzip.compress(CSV.encode()),
+    "bzip2": bz2.compress(CSV.encode()),
+    "xz": lzma.compress(CSV.encode()),
+    "zip": zipped(only=CSV),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_one_table_in_many_forms(read, form):
+    counts = read(SAME_TABLE[form], label="none" if form == "a name after a tab" else None)
+    assert (counts.n, counts.r) == (6, 2)
+    assert counts.how["features"][0] in "34"
+
+
+@pytest.mark.parametrize(
+    ("content", "n", "r"),
+    [
+        ("#1,2,a\n#1,2,b\nx,3,a\n", 3, 1),
+        ("name,x,y\nred,1,a\n#f00,1,a\n#f00,1,b\nblue,2,a\ngreen,2,a\n", 5, 1),
+        ("#,x,y\n1,5,a\n1,5,b\n", 2, 1),
+        ("p,x,s\ne,x,y\np,x,y\ne,b,s\n", 4, 1),
+        ("cap,stem,edible\np,x,s\ne,x,y\np,x,y\ne,b,s\n", 4, 1),
+        ("a,b,c\n1,2,3\n", 1, 0),
+        ("1,2,3\n", 1, 0),
+        ("1,2,3\n1,2,4\n5,6,7\n", 3, 1),
+        ("?,2,a\n1,2,b\n,2,a\n", 3, 1),
+        ("x,,\nx,1,a\ny,2,b\nx,,b\n", 4, 1),
+        ("5more,2,a\n2,2,b\n3,4,a\n5more,2,b\n", 4, 1),
+        ("0,1,2\n" + "0.5,1.5,1\n0.25,2.5,0\n" * 15, 30, 28),
+        ("0,1,target\n" + "0,1,1\n1,1,0\n" * 15, 30, 28),
+        ("country,1990,1991,1992\n" + "Peru,1.5,2.5,3\nChad,4.5,1.5,2\n" * 3, 6, 4),
+        ('"x" "y" "z"\n"1" 5 6 0\n"2" 5 6 1\n', 2, 0),
+        ("|1x3 Cross validator\n25, Private, <=50K.\n25, Private, >50K.\n", 2, 1),
+        ("2024-01-02 10:00,3,a\n2024-01-02 10:00:00,3,b\n2024-01-03 11:00,3,b\n", 3, 1),
+        ("Ann Lee,3\nBob Ray,4\nAnn Lee,5\n", 3, 1),
+        ("1,5;2,5;a\n1,50;2,5;b\n1,25;2,5;a\n", 3, 1),
+        ("x;y\n1.200;a\n1200;b\n3,5;a\n", 3, 1),
+        ("x,y\n" + "1,a\n" * 6000 + "1.4,a\n1.40,b\n1.04,a\n", 6003, 6000),
+        ("x,z,y\n" + ",1,a\n" * 6000 + "1,1,a\n1.0,1,b\n", 6002, 6000),
+        ("code,y\nA1,a\nB2,a\nC3,a\n01,a\n1,b\nA1,b\n", 6, 1),
+        ("value\n1\n2\n1.0\n", 3, 1),
+        ("city\nParis\nNew York\nRome\nParis\n", 4, 1),
+        ("10:30\n11:45\n10:30\n", 3, 1),
+        ("a,b,y\nab,c,1\na,bc,1\n", 2, 0),
+    ],
+)
+def test_what_is_a_row_and_what_is_a_repeat(read, content, n, r):
+    counts = read(content)
+    assert (counts.n, counts.r) == (n, r)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CSV + "1,red\n", ":8: line 8 has 2 fields, but line 1 has 4"),
+        (CSV.replace("7,red", "7,red,dark"), ":5: line 5 has 5 fields"),
+        (HEADER + "1,red\n" + ROWS, ":2: line 2 has 2 fields"),
+        ("1,red,2.5\n" + ROWS, ":1: line 1 has 3 fields, but line 2 has 4.*--skip 1"),
+        ("1,2\n" + "1,2,3,4\n" * 5, ":1: line 1 has 2 fields"),
+        ("a,b\n" + "1,5,2,5\n" * 5, ":1: line 1 has 2 fields"),
+        ("a,b,c\n1,2\n3,4\n5,6\n", ":1: line 1 has 3 fields"),
+        ("a,b,c\n1,2,3\n4,5\n", ":3: line 3 has 2 fields"),
+        ("a,b,c\n1,2\n", ":2: line 2 has 2 fields"),
+        ("1 2 3\n4 5 6\n7 8\n1 2 3\n", ":3: line 3 has 2 fields"),
+        ("1\t2\t3\n4\t5\t6\n7\t8\n1\t2\t3\n", ":3: line 3 has 2 fields"),
+        (CSV + "#4,red,2\n", ":8: line 8 has 3 fields"),
+        (CSV + ROWS * 1500 + "1,2\n", ":9008: line 9008 has 2 fields"),
+        (CSV + '1,"red,2\n' + ROWS, ":8: line 8 opens a quote"),
+        (
+            'x\ty\n1\t"a\n2\tb\n3\tc"\n4\td\n5\te\n',
+            ":2: a quote opens on line 2 and closes on line 4.*--quote none",
+        ),
+        ("a,b;c\nd,e;f\n", ":1: the separator is ambiguous.*--separator"),
+        (HEADER, "has a header and no rows"),
+        ("", "is empty"),
+        ("\n \n", "is empty"),
+        (",,\n,,\n", "has no rows"),
+        (gzip.compress(CSV.encode())[:-12], "damaged or cut short"),
+        (zipped(a=CSV, b=CSV), "zip archive of 2 files"),
+        (bytes(range(256)) * 4, "neither text nor"),
+        ('{"a": 1, "b": 2}\n', "is JSON"),
+        ("<!DOCTYPE html>\n<html>", "HTML"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "Git LFS pointer"),
+    ],
+    ids=lambda value: repr(value)[-30:],
+)
+def test_bad_files_are_refused_with_line_and_cause(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_flags_override_each_guess(read):
+    assert read(ROWS, header=True).n == 5
+    assert read(CSV, header=False).n == 7
+    assert read("1,2\n" + CSV, skip=1).how["header"] == "line 2"
+    assert read("a,b;c\na,e;f\n", separator="comma", header=False).r == 1
+    assert read("a,b;c\na,e;f\n", separator=";", header=False).r == 0
+    assert read('x\ty\n1\t"a\n2\tb\n3\tc"\n4\td\n', quote="none").n == 4
+    assert read('x\ty\n1\t"a\n2\tb\n3\tc"\n4\td\n', quote="double").n == 2
+    assert read("x;y\n1,200;a\n1200;b\n", decimal=".").r == 1
+    assert read("x;y\n1,200;a\n1,2;b\n", decimal=",").r == 1
+    assert read("вес,тип\n1,a\n2,a\n".encode("cp1251"), label="вес", encoding="cp1251").r == 1
+    assert read("1 2:3\n1 2:3.0\n", format="csv", label=1, header=False).r == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"encoding": "ascii"}, ":7: is not valid ASCII"),
+        ({"encoding": "base64"}, "not a text encoding"),
+        ({"separator": "x"}, "--separator: expected"),
+        ({"quote": "`"}, "--quote: expected"),
+        ({"decimal": ";"}, "--decimal: expected"),
+        ({"format": "xls"}, "--format: expected"),
+        ({"sheet": "one"}, "--sheet does not apply"),
+        ({"skip": 99}, "no rows below line 99"),
+    ],
+)
+def test_bad_flags(read, options, message):
+    with pytest.raises(InputError, match=message):
+        read(CSV, **options)
+
+
+def test_the_account_of_the_reading(read):
+    assert read("Wines\n" + EUROPEAN + "Total;;1;\n", ignore="size").how == {
+        "format": "delimited text",
+        "encoding": "UTF-8",
+        "separator": "semicolon",
+        "decimal": "comma",
+        "header": "line 2",
+        "skipped": "1 title line (line 1), 1 totals row (line 9)",
+        "label": "column 4 ('kind')",
+        "ignored": "column 1 ('size')",
+        "features": "2 of 4 columns",
+    }
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("id,x,y\n7,1,a\n3,1,b\n9,2,a\n", "column 1 ('id') looks like an id"),
+        (",x,y\n0,1,a\n1,1,b\n2,2,a\n", "without it, r would be 1 (pass --ignore 1)"),
+        ("".join(f"{i % 2},k{i * 7919},a\n" for i in range(30)), "r would be 28 (pass --ignore 2)"),
+        ("x,y\nYes,1\nyes.,2\nno,1\n", "letter case"),
+        ("x;y\n1,200;a\n1200;b\n", "if it groups thousands, r would be 1 (pass --decimal .)"),
+        ("class,x,z\na,1,2\nb,1,2\n", "pass --label 1"),
+        ('"x;y"\n"1;a"\n"1;b"\n', "cells look like whole rows"),
+        ("fig,oak\nplum,elm\nlime,ash\n", "line 1 may be data or column names"),
+        ('x\ty\n1\t"a\n2\tb\n', "line 2 opens a quote"),
+    ],
+)
+def test_doubts_are_told(read, content, warning):
+    assert warning in " ".join(read(content).warnings)
+
+
+def test_plain_data_raises_no_doubt(read):
+    assert read(CSV).warnings == ()
+    assert read("".join(f"{i / 7},{i % 3},a\n" for i in range(1, 50))).warnings == ()
+
+
+def test_the_public_data_sets(shared_data, shared_table):
+    files = shared_table("expected.tsv")
+    assert files
+    for known in files:
+        counts = count(shared_data / known["file"], known["label"], known["ignore"].strip("-") or None)
+        assert (counts.n, counts.r) == (int(known["n"]), int(known["r"])), known["file"]

@@ -1,0 +1,178 @@
+import datetime
+import gzip
+import io
+
+import duckdb
+import openpyxl
+import pytest
+
+from symnfl.errors import InputError
+
+ARFF = """% A comment, with it's apostrophe
+@RELATION 'wines'
+@attribute 'the size' NUMERIC % in cm
+@attribute colour {red, 'dark, 5% blue',
+   None, NA}
+@attribute note string
+@attribute class{a,b}
+@DATA
+"""
+KEEL = """@relation k
+@attribute Class {a, b}
+@attribute x real[0.0,9.0]
+@attribute y integer [0, 9]
+@attribute spare real
+@inputs x, y
+@outputs Class
+@data
+a, 1.0, <null>, 1
+b, 1, ?, 2
+a, 2, 1, 3
+"""
+
+
+@pytest.mark.parametrize(
+    ("rows", "r"),
+    [
+        ("1,red,x,a\n1.0, 'red', \"x\", b % twice\n", 1),
+        ("1,'dark, 5% blue','it\\'s',a\n1,\"dark, 5% blue\",\"it's\",b\n", 1),
+        ("1,None,x,a\n1,NA,x,a\n", 0),
+        ("1,red,it's,a\n1,red,it's,b,\n", 1),
+        ("1 red x a\n1\tred\tx\tb\n", 1),
+        ("1,red,x,a,{5}\n{0 1, 2 x}, {0.5}\n", 1),
+        ("{0 0.0, 1 red, 3 b}\n{}\n", 1),
+        ("{2 'x, y', 0 3}\n3,red,'x, y',a\n", 1),
+        ("{0 ?}\n{}\n", 0),
+        ("{1 None}\n{1 NA}\n", 0),
+    ],
+)
+def test_arff_rows(read, rows, r):
+    counts = read(ARFF + rows)
+    assert (counts.n, counts.r, counts.how["label"]) == (2, r, "column 4 ('class')")
+
+
+def test_keel_names_its_own_columns(read):
+    counts = read(KEEL)
+    assert (counts.n, counts.r) == (3, 1)
+    assert (counts.how["label"], counts.how["ignored"]) == ("column 1 ('Class')", "column 4 ('spare')")
+    assert read(KEEL, ignore="none").r == 0
+    assert read(KEEL.replace("@data\n", "")).r == 1
+
+
+def test_meka_names_its_labels(read):
+    assert read(ARFF.replace("'wines'", "'wines: -C 2'") + "1,red,x,a\n2,NA,x,a\n").r == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "n", "r"),
+    [
+        ("+1 1:0.5 3:1 \n-1 1:.50 2:0 3:1.0\n1 2:1\n", 3, 1),
+        ("1 3:1 1:2\n0 1:2 3:1 # again\n\n# a comment\n", 2, 1),
+        ("1 0:1\n2 0:1\n3 1:1\n", 3, 1),
+        ("1\n0 1:0\n1 1:1\n", 3, 1),
+        ("1,2 1:1 2:1\n 1:1 2:1\n3, 4 1:1 2:1\n", 3, 2),
+        ("3 qid:1 1:1\n2 qid:2 1:1\n", 2, 1),
+        ("2 9 4\n1 1:1\n2 1:1\n", 2, 1),
+        ("1 1:1 99999999:1\n1 1:1\n", 2, 0),
+    ],
+)
+def test_libsvm(read, content, n, r):
+    for packed in (content, gzip.compress(content.encode())):
+        counts = read(packed)
+        assert (counts.n, counts.r) == (n, r)
+
+
+def test_libsvm_columns_follow_the_label(read):
+    content = "1 1:5 2:7\n2 1:5 2:8\n2 1:5 2:7\n"
+    assert [read(content, ignore=3).r, read(content, ignore=2).r, read(content, label="none").r] == [2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (ARFF + "1,red,x,a\n1,red,a\n", ":10: line 10 has 3 values, but there are 4 attributes"),
+        (ARFF + "{4 1}\n", ":9: index 4 is past the last"),
+        (ARFF + "{1 red, 1 NA}\n", ":9: index 1 occurs twice"),
+        (ARFF + "{1 red\n", ":9: .*no closing"),
+        (ARFF, "no rows"),
+        ("@relation x\n@attribute y\n@data\n1\n", ":2: expected @attribute, a name and a type"),
+        ("1 1:1 2:1\n1 1:1 2:1\n1 1:1 2:\n", ":3: expected index:value on line 3, not '2:'"),
+        ("1 1:1 1:2\n", ":1: index 1 occurs twice"),
+        (b"PAR1\0\0 cut short", "not a readable Parquet file"),
+    ],
+)
+def test_malformed_files(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    saved = io.BytesIO()
+    book.save(saved)
+    return saved.getvalue()
+
+
+CELLS = [
+    ["size", "day", "ok", "kind"],
+    [1, datetime.datetime(2024, 1, 2), True, "a"],
+    ["1.0", "2024-01-02", "TRUE", "b"],
+    [None, datetime.datetime(2024, 1, 3), False, None],
+    ["#N/A", datetime.datetime(2024, 1, 3), False, "a"],
+    [2.5, datetime.datetime(2024, 1, 3), False, "a"],
+]
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        {"data": CELLS},
+        {"data": CELLS[1:]},
+        {"data": [["Wines"], [], *CELLS, [], ["Total", None, 2]]},
+        {"data": [["Wines"], *([None, *row] for row in CELLS)]},
+        {"notes": [["Read me"], ["Made by", "me"]], "data": CELLS, "more": CELLS[:4]},
+    ],
+)
+def test_workbooks(read, sheets):
+    counts = read(workbook(**sheets))
+    assert (counts.n, counts.r, counts.how["features"]) == (5, 2, "3 of 4 columns")
+
+
+def test_a_note_beside_a_sheets_table_is_not_the_label(read):
+    rows = [["x", "y"], [1, "a", None, "checked"], *([1, label] for label in "ab" * 10)]
+    counts = read(workbook(data=rows))
+    assert (counts.n, counts.r, counts.how["label"]) == (21, 20, "column 2 ('y')")
+
+
+def test_choosing_a_sheet(read):
+    book = workbook(first=CELLS, second=CELLS[:3])
+    assert read(book, sheet="second").n == read(book, sheet=2).n == 2
+    with pytest.raises(InputError, match="its sheets are 'first', 'second'"):
+        read(book, sheet="third")
+    with pytest.raises(InputError, match="damaged"):
+        read(book[:200])
+
+
+def parquet(tmp_path, query, options=""):
+    duckdb.sql(f"COPY ({query}) TO '{tmp_path / 'made'}' (FORMAT parquet {options})")
+    return (tmp_path / "made").read_bytes()
+
+
+def test_parquet(read, tmp_path):
+    rows = """FROM (VALUES (0::DOUBLE, 9007199254740992, ' a', [1], 'x'),
+        ('-0.0', 9007199254740992, 'a', [1], 'y'),
+        ('nan', 1, '?', [2], 'x'), (NULL, 1, NULL, [2], 'x'), (0, 9007199254740993, 'a', [1], 'x'))
+        t(d, "big ""one", s, list, label)"""
+    counts = read(parquet(tmp_path, rows), name="it's [a]*.bin")
+    assert (counts.n, counts.r, counts.how["label"]) == (5, 2, "column 5 ('label')")
+
+
+def test_a_stored_pandas_index_is_neither_label_nor_feature(read, tmp_path):
+    metadata = """, KV_METADATA {pandas: '{"index_columns": ["key"]}'}"""
+    counts = read(parquet(tmp_path, "SELECT 1 AS x, i % 2 AS y, i AS key FROM range(4) t(i)", metadata))
+    assert (counts.r, counts.how["label"], counts.how["ignored"]) == (3, "column 2 ('y')", "column 3 ('key')")

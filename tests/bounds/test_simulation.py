@@ -1,0 +1,40 @@
+"""Draw samples from known distributions, and count how often the coverage exceeds each bound."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from symnfl.bounds.paper import paper_bound
+from symnfl.bounds.sharp import sharp_bound
+
+N, DELTA, TRIALS = 300, 0.05, 2000
+DISTRIBUTIONS = {
+    **{f"uniform on {k}n": np.ones(k * N) for k in (3, 10, 30, 100)},
+    "Zipf": 1 / np.arange(1, 100 * N),
+    "one value of 1%": np.append(np.full(1000 * N, 0.99 / (1000 * N)), 0.01),
+    "one value of 30%": np.append(np.full(1000 * N, 0.7 / (1000 * N)), 0.3),
+}
+paper, sharp = cache(lambda r: paper_bound(N, r, DELTA)), cache(lambda r: sharp_bound(N, r, DELTA))
+
+
+@cache
+def repeats_and_coverage(name):
+    mass = DISTRIBUTIONS[name] / DISTRIBUTIONS[name].sum()
+    samples = np.random.default_rng(2005).choice(len(mass), size=(TRIALS, N), p=mass)
+    return [(N - len(seen), mass[seen].sum()) for seen in map(np.unique, samples)]
+
+
+def failure_rate(name, bound):
+    return np.mean([coverage > bound(r) for r, coverage in repeats_and_coverage(name)])
+
+
+@pytest.mark.parametrize("name", DISTRIBUTIONS)
+def test_both_bounds_fail_at_most_delta_of_the_time(name):
+    assert failure_rate(name, sharp) <= DELTA
+    assert failure_rate(name, paper) <= DELTA
+
+
+@pytest.mark.parametrize("name", ["uniform on 3n", "uniform on 10n"])
+def test_half_the_sharp_bound_would_be_caught(name):
+    assert failure_rate(name, lambda r: sharp(r) / 2) > 2 * DELTA
