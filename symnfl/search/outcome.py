@@ -38,4 +38,5 @@ class SearchOutcome:
     counterexample: Instance | None = None  # already confirmed by the exact evaluator
     # With `keep_queries`: the SMT-LIB scripts, all `unsat`, that the verdict rests on, with no `check-sat`.
     queries: tuple[str, ...] = ()
+    hypotheses_met: bool = False  # whether some values were seen to meet the hypotheses
     work: int = 0  # in the search's own units, which do not depend on the machine

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from threading import Event, Thread
+from time import process_time
 from typing import Any, Literal
 
 import z3
@@ -49,11 +52,13 @@ def solve(
     model: bool = False,
     tactic: str | None = None,
     parameters: Mapping[str, bool | int] | None = None,
+    cpu_seconds: float | None = None,
 ) -> Answer:
     """Decide a script of declarations and assertions, with no `check-sat`.
 
     `tactic` is in z3's own notation: `smt`, `qfnra-nlsat`, `(then simplify solve-eqs smt)`. `smt` alone has
     the least overhead. With `unsat_core`, `core` holds the names of the `:named` assertions that were used.
+    `cpu_seconds` is a backstop for the nonlinear arithmetic that `rlimit` counts far too low.
     """
     context = z3.Context()
     solver = _solver(tactic, context)
@@ -68,7 +73,8 @@ def solve(
     except z3.Z3Exception as error:
         raise SolverError(_message(error)) from None
     try:
-        result = solver.check()
+        with _interrupted_after(cpu_seconds, context):
+            result = solver.check()
     except z3.Z3Exception as error:  # out of memory, or a tactic that does not apply
         return Answer("unknown", rlimit, reason=_message(error))
     work = _work(solver)
@@ -78,6 +84,28 @@ def solve(
     if result == z3.sat:
         return Answer("sat", work, model=_constants(solver.model()) if model else {})
     return Answer("unknown", work, reason=str(solver.reason_unknown()))
+
+
+@contextmanager
+def _interrupted_after(cpu_seconds: float | None, context: Any) -> Iterator[None]:
+    """Processor time, unlike the clock, hardly depends on what else the machine is doing."""
+    if cpu_seconds is None:
+        yield
+        return
+    done, deadline = Event(), process_time() + cpu_seconds
+
+    def watch() -> None:
+        while not done.wait(max(0.02, deadline - process_time())):
+            if process_time() >= deadline:
+                context.interrupt()
+
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _solver(tactic: str | None, context: Any) -> Any:

@@ -1,0 +1,193 @@
+"""A ground formula at a point or on a box: exact where it can be, in Arb's balls elsewhere.
+
+A truth value is `None` where the balls do not settle it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import reduce
+from itertools import groupby
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz_poly
+
+from symnfl.search.formulas.logic import Logic
+from symnfl.search.formulas.nodes import (
+    ANY_SIGN,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    POSITIVE,
+    Formula,
+    Node,
+    Number,
+    Poly,
+    Rational,
+    sign_of,
+)
+
+# A `Rational` or an `arb`.
+Enclosure = Any
+
+
+def signs_within(value: Enclosure) -> int:
+    """A comparison of balls is true only when it is certain."""
+    if type(value) is not arb:
+        return sign_of(value)
+    if value > 0 or value < 0:
+        return POSITIVE if value > 0 else NEGATIVE
+    return (NONNEGATIVE if value >= 0 else ANY_SIGN) & (NONPOSITIVE if value <= 0 else ANY_SIGN)
+
+
+def constant_signs(logic: Logic, atom: Node) -> int:
+    signs = ANY_SIGN
+    for precision in (128, 2048):
+        with ctx.workprec(precision):
+            signs &= signs_within(Valuation(logic, {}).atom(atom))
+        if signs.bit_count() == 1:
+            break
+    return signs
+
+
+def exact(point: arb) -> Rational:
+    """The value of a finite ball of radius 0."""
+    mantissa, exponent = point.man_exp()
+    return fmpq(mantissa) * fmpq(2) ** int(exponent)
+
+
+def ends(value: Enclosure) -> tuple[Rational, Rational] | None:
+    """Rational bounds, unless they are infinite or too long to write down."""
+    if type(value) is not arb:
+        return value, value
+    if not value.is_finite() or any(
+        abs(end.man_exp()[1]) > 1 << 14 for end in (value.lower(), value.upper())
+    ):
+        return None
+    return exact(value.lower()), exact(value.upper())
+
+
+def real_roots(coefficients: list[int]) -> list[arb]:
+    """Disjoint balls around the distinct real roots, in order."""
+    polynomial = fmpz_poly(coefficients)
+    simple = polynomial // polynomial.gcd(polynomial.derivative())
+    balls = [z.real for z, _ in simple.complex_roots() if z.imag.is_zero()]
+    return sorted(balls, key=lambda ball: exact(ball.mid()))
+
+
+class Valuation:
+    def __init__(self, logic: Logic, point: Mapping[Node, Enclosure]) -> None:
+        self.logic = logic
+        self.known: dict[Node, Any] = dict(point)
+
+    def holds(self, formula: Formula) -> bool | None:
+        if isinstance(formula, bool):
+            return formula
+        if formula not in self.known:
+            self.known[formula] = self._holds(formula)
+        return self.known[formula]  # type: ignore[no-any-return]
+
+    def _holds(self, formula: Node) -> bool | None:
+        self.logic.budget.spend(1)
+        if formula.op == "in":
+            subject = formula.args[0]
+            if subject.op == "choice":
+                return bool(formula.data >> self.known[subject] & 1)
+            signs = self.signs(subject)
+            return False if not signs & formula.data else None if signs & ~formula.data else True
+        if formula.op not in ("and", "or"):
+            return None
+        decisive, certain = formula.op == "or", True
+        for arg in formula.args:
+            value = self.holds(arg)
+            if value is decisive:
+                return decisive
+            certain &= value is not None
+        return not decisive if certain else None
+
+    def signs(self, atom: Node) -> int:
+        return signs_within(self.atom(atom)) & atom.signs
+
+    def number(self, value: Number) -> Enclosure:
+        if type(value) is not Poly:
+            return value
+        nodes, total, steps = self.logic.nodes, 0, 1
+        for (guard, atoms), term in value.terms.items():
+            steps += 1
+            kept = self.holds(nodes[guard]) if guard else True
+            if kept is False:
+                continue
+            if len(atoms) == 1:
+                term = term * self.atom(nodes[atoms[0]])
+            elif atoms:
+                for i, repeats in groupby(atoms):
+                    term = term * self.power(self.atom(nodes[i]), len(list(repeats)))
+                    steps += 3 + len(atoms) // 16
+            total = total + (term if kept else arb(term).union(arb(0)))
+        self.logic.budget.spend(steps // 2)
+        return total
+
+    def power(self, base: Enclosure, exponent: int) -> Enclosure:
+        if exponent == 1:
+            return base
+        if type(base) is not arb:
+            self.logic.allow_bits(exponent * int(fmpq(base).height_bits() - 1))
+            return base**exponent
+        # Powers of the ends are tighter than a power of the ball, and defined around 0.
+        result = (base.lower() ** exponent).union(base.upper() ** exponent)
+        return result if base > 0 or base < 0 or exponent % 2 else result.union(arb(0))
+
+    def atom(self, atom: Node) -> Enclosure:
+        value = self.known.get(atom)
+        if value is None:
+            value = self.known[atom] = self._atom(atom)
+        return value
+
+    def _atom(self, atom: Node) -> Enclosure:
+        op = atom.op
+        if op == "sum":
+            return self.number(atom.data)
+        self.logic.budget.spend(4 + ctx.prec // 128)
+        if op == "algebraic":
+            return real_roots(list(atom.data[0]))[atom.data[1]]
+        if op == "inverse":
+            x = self.atom(atom.args[0])
+            return 1 / x if type(x) is arb else 1 / fmpq(x) if x else 0
+        values = [self.number(argument) for argument in atom.data]
+        if any(type(x) is arb and not x.is_finite() for x in values):
+            return arb("nan")
+        if op == "max":
+            if all(type(x) is not arb for x in values):
+                return max(values)
+            return reduce(arb.max, map(arb, values))
+        return _UNARY[op](values[0])
+
+
+def _floor(x: Enclosure) -> Enclosure:
+    if type(x) is not arb:
+        return int(fmpq(x).floor())
+    whole = x.floor().unique_fmpz() if abs(x) < 1 << ctx.prec else None
+    return x.floor() if whole is None else int(whole)
+
+
+def _sqrt(x: Enclosure) -> Enclosure:
+    if x <= 0:
+        return 0
+    if type(x) is not arb and fmpq(x).p.is_square() and fmpq(x).q.is_square():
+        return fmpq(x).sqrt()
+    return arb(x).sqrt() if x > 0 else x.upper().sqrt().union(arb(0))
+
+
+def _exp(x: Enclosure) -> Enclosure:
+    if type(x) is not arb:
+        return arb(x).exp() if x else 1
+    return x.lower().exp().union(x.upper().exp())
+
+
+def _log(x: Enclosure) -> Enclosure:
+    if x <= 0 or type(x) is not arb and x == 1:
+        return 0
+    return arb(x).lower().log().union(arb(x).upper().log()) if x > 0 else arb("nan")
+
+
+_UNARY = {"floor": _floor, "sqrt": _sqrt, "exp": _exp, "log": _log}

@@ -1,0 +1,1 @@
+"""From a typed term at given sizes to a ground formula."""

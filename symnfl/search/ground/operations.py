@@ -1,0 +1,296 @@
+"""The code for each operator that binds nothing, given the code for its arguments."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq
+
+from symnfl.exact.limits import Undecided
+from symnfl.exact.scalars import OPERATIONS
+from symnfl.language.terms import Term
+from symnfl.language.types import Function, Product
+from symnfl.search.formulas.nodes import (
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    POSITIVE,
+    Formula,
+    Number,
+    Poly,
+    plain,
+)
+from symnfl.search.ground.integrals import integral
+from symnfl.search.ground.shapes import Value
+from symnfl.search.ground.values import Cases
+from symnfl.search.work import TooLarge
+
+if TYPE_CHECKING:
+    from symnfl.search.ground.grounder import Grounder
+
+# The innermost bound variable's value, and the scope around it; `None` at the top.
+Scope = Any
+Code = Callable[[Scope], Value]
+
+_RELATIONS = {
+    "le": (operator.le, NONPOSITIVE),
+    "lt": (operator.lt, NEGATIVE),
+    "ge": (operator.ge, NONNEGATIVE),
+    "gt": (operator.gt, POSITIVE),
+}
+
+
+def operation(g: Grounder, term: Term, args: Sequence[Code]) -> Code:
+    op = term.op
+    if op in _SPECIAL:
+        return _SPECIAL[op](g, term, *args)
+    if not args:
+        return _constant(g, term)
+    function, first = _strict(g, term), args[0]
+    if len(args) == 1:
+        return lambda scope: function(first(scope))
+    if len(args) == 2:
+        second = args[1]
+        return lambda scope: function(first(scope), second(scope))
+    return lambda scope: function(*[arg(scope) for arg in args])
+
+
+def _constant(g: Grounder, term: Term) -> Code:
+    if term.op == "card":
+        count = cache(lambda: g.shapes.count(term.data))
+        return lambda _: count()
+    value = g.values.default(term.type) if term.op == "default" else term.data
+    if term.op == "number":
+        value = plain(fmpq(value.numerator, value.denominator))
+    return lambda _: value
+
+
+def _strict(g: Grounder, term: Term) -> Callable[..., Value]:
+    """An operator that needs the values of all its arguments."""
+    algebra, values, first = g.algebra, g.values, term.args[0].type
+    match term.op:
+        case "not":
+            return algebra.negate
+        case "indicator":
+            return algebra.indicator
+        case "add":
+            return algebra.add
+        case "sub":
+            return algebra.subtract
+        case "neg":
+            return lambda x: algebra.scale(x, -1)
+        case "abs":
+            return algebra.absolute
+        case "lesser":
+            return lambda x, y: algebra.minimum((x, y)) if Poly in (type(x), type(y)) else min(x, y)
+        case "greater":
+            return lambda x, y: algebra.maximum((x, y)) if Poly in (type(x), type(y)) else max(x, y)
+        case "div" | "mean":
+            return lambda x, y: algebra.divide(x, g.guarded(y, NONZERO))
+        case "floor":
+            return algebra.floor
+        case "ceil":
+            return lambda x: algebra.scale(algebra.floor(algebra.scale(x, -1)), -1)
+        case "floordiv" | "mod":
+            return lambda n, d: _divided(g, n, d)[term.op == "mod"]
+        case "sqrt":
+            return lambda x: algebra.sqrt(g.guarded(x, NONNEGATIVE))
+        case "log":
+            return lambda x: algebra.log(g.guarded(x, POSITIVE))
+        case "exp":
+            return algebra.exp
+        case "pow":
+            return lambda x, n: _power(g, x, n)
+        case "binomial" | "factorial":
+            return lambda *ns: _by_cases(g, ns, lambda *ks: _count(g, term.op, ks))
+        case "root":
+            return lambda s, k: algebra.total(
+                (guard, algebra.root(c, i))
+                for guard, (c, i) in values.combinations((values.lengths(s), values.integers(k)))
+            )
+        case "integral":
+            return lambda f, a, b: integral(g, f, a, b)
+        case "index":
+            return lambda x: x if type(x) is int else values.index(x, first)
+        case "len":
+            return lambda s: len(s) if type(s) is tuple else values.length(s)
+        case "at":
+            return lambda s, i: values.at(s, i, term.type)
+    assert term.op == "append", term.op
+    return lambda a, b: values.append(a, b, first)
+
+
+def _by_cases(g: Grounder, integers: Sequence[Number], function: Callable[..., Number]) -> Number:
+    if all(type(n) is int for n in integers):
+        return function(*integers)
+    cases = g.values.combinations(map(g.values.integers, integers))
+    return g.algebra.total((guard, function(*ns)) for guard, ns in cases)
+
+
+def _count(g: Grounder, op: str, arguments: Sequence[int]) -> Number:
+    try:
+        result = OPERATIONS[op](*arguments)
+    except Undecided as error:
+        raise TooLarge(str(error)) from None
+    g.budget.spend(3 + (result.bit_length() >> 5))
+    return result
+
+
+def _power(g: Grounder, base: Number, exponent: Number) -> Number:
+    if type(exponent) is int:
+        return g.algebra.power(base if exponent >= 0 else g.guarded(base, NONZERO), exponent)
+    return _by_cases(g, (exponent,), lambda n: g.algebra.power(base, n))
+
+
+def _divided(g: Grounder, n: Number, d: Number) -> tuple[Number, Number]:
+    algebra = g.algebra
+    if type(n) is int and type(d) is int:
+        return divmod(n, d) if d else (0, n)
+    divisors = algebra.cases(d, 64) or [(True, g.guarded(d, NONZERO))]
+    quotient = algebra.total((guard, algebra.floor(algebra.divide(n, k))) for guard, k in divisors)
+    return quotient, algebra.subtract(n, algebra.multiply(quotient, d))
+
+
+def _items(g: Grounder, term: Term, *args: Code) -> Code:
+    if len(args) == 2:
+        first, second = args
+        return lambda scope: (first(scope), second(scope))
+    return lambda scope: tuple([arg(scope) for arg in args])
+
+
+def _project(g: Grounder, term: Term, whole: Code) -> Code:
+    position = term.data
+    return lambda scope: whole(scope)[position]
+
+
+def _apply(g: Grounder, term: Term, function: Code, argument: Code) -> Code:
+    type_, apply = term.args[0].type, g.values.apply
+    assert isinstance(type_, Function)
+    if not isinstance(type_.domain, Product | Function):
+
+        def at_element(scope: Scope) -> Value:
+            f, x = function(scope), argument(scope)
+            return f[x] if type(f) is tuple and isinstance(x, int) else apply(f, x, type_)
+
+        return at_element
+    positions: dict[Value, int] = {}
+
+    def at_tuple(scope: Scope) -> Value:
+        nonlocal positions
+        f, x = function(scope), argument(scope)
+        if type(f) is not tuple:
+            return f(x)
+        positions = positions or g.shapes.positions(type_.domain)
+        position = positions.get(x)
+        return apply(f, x, type_) if position is None else f[position]
+
+    return at_tuple
+
+
+def _multiply(g: Grounder, term: Term, left: Code, right: Code) -> Code:
+    multiply, allow_bits = g.algebra.multiply, g.algebra.allow_bits
+
+    def run(scope: Scope) -> Value:
+        x = left(scope)
+        if not x:
+            return 0
+        y = right(scope)
+        if type(x) is Poly or type(y) is Poly:
+            return multiply(x, y)
+        product = x * y
+        length = product.bit_length() if type(product) is int else product.height_bits()
+        if length > 256:
+            allow_bits(length)
+        return product
+
+    return run
+
+
+def _relation(g: Grounder, term: Term, left: Code, right: Code) -> Code:
+    (holds, signs), relate = _RELATIONS[term.op], g.algebra.relate
+
+    def run(scope: Scope) -> Value:
+        x, y = left(scope), right(scope)
+        return relate(x, y, signs) if type(x) is Poly or type(y) is Poly else holds(x, y)
+
+    return run
+
+
+def _equality(g: Grounder, term: Term, left: Code, right: Code) -> Code:
+    type_, equal, iff = term.args[0].type, g.values.equal, g.algebra.iff
+
+    def run(scope: Scope) -> Value:
+        x, y = left(scope), right(scope)
+        if isinstance(y, int):
+            if isinstance(x, int):
+                return x == y
+            if type(y) is bool:
+                return iff(x, y)
+        return equal(x, y, type_)
+
+    return run
+
+
+def _connective(g: Grounder, term: Term, left: Code, right: Code) -> Code:
+    algebra, op = g.algebra, "and" if term.op == "and" else "or"
+    decisive, negated = op == "or", term.op == "implies"
+
+    def run(scope: Scope) -> Value:
+        x = algebra.negate(left(scope)) if negated else left(scope)
+        if type(x) is bool:
+            return x if x is decisive else right(scope)
+        return algebra.join(op, (x, right(scope)))
+
+    return run
+
+
+def _conditional(g: Grounder, term: Term, condition: Code, then: Code, otherwise: Code) -> Code:
+    def run(scope: Scope) -> Value:
+        c = condition(scope)
+        if type(c) is bool:
+            return then(scope) if c else otherwise(scope)
+        return g.values.merge([(c, then(scope)), (g.algebra.negate(c), otherwise(scope))], term.type)
+
+    return run
+
+
+def _table(g: Grounder, term: Term, *args: Code) -> Code:
+    type_ = term.type
+    assert isinstance(type_, Function)
+
+    def run(scope: Scope) -> Value:
+        parts = [arg(scope) for arg in args]
+        return cache(lambda x: _first_match(g, x, parts, type_))
+
+    return run
+
+
+def _first_match(g: Grounder, argument: Value, parts: Sequence[Value], type_: Function) -> Value:
+    cases: Cases = []
+    no_match: Formula = True
+    for key, value in zip(parts[::2], parts[1::2], strict=True):
+        same = g.values.equal(argument, key, type_.domain)
+        cases.append((g.algebra.all((no_match, same)), value))
+        no_match = g.algebra.all((no_match, g.algebra.negate(same)))
+        if no_match is False:
+            break
+    return g.values.merge([*cases, (no_match, g.values.default(type_.result))], type_.result)
+
+
+_SPECIAL: dict[str, Callable[..., Code]] = {
+    "to_real": lambda g, term, inner: inner,
+    "tuple": _items,
+    "list": _items,
+    "project": _project,
+    "apply": _apply,
+    "mul": _multiply,
+    "eq": _equality,
+    "if": _conditional,
+    "table": _table,
+    **dict.fromkeys(_RELATIONS, _relation),
+    **dict.fromkeys(("and", "or", "implies"), _connective),
+}

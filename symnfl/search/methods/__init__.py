@@ -1,0 +1,1 @@
+"""The ways to decide a ground formula. `portfolio` tries them in turn."""

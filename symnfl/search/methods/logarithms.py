@@ -1,0 +1,231 @@
+"""Identities and inequalities of entropy's kind, which are tight and so beyond any subdivision.
+
+Each probability is either 0 or positive. On each such face, every log splits into logs of irreducible positive
+factors, where identities cancel. What is left is gathered by monomial into terms `m * log(w)`, and bounded by
+`log(w) >= 1 - 1 / w`, or by a closer bound of the same kind: the usual proof of Gibbs's inequality.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from itertools import combinations, product
+from math import prod
+from typing import Any
+
+from flint import fmpq
+
+from symnfl.search.formulas.functions import Functions
+from symnfl.search.formulas.nodes import (
+    NEGATIVE,
+    POSITIVE,
+    TRANSCENDENTALS,
+    ZERO,
+    Formula,
+    Node,
+    Number,
+    Poly,
+    Rational,
+    Terms,
+    as_number,
+    below,
+    body,
+    number,
+    plain,
+    terms_of,
+)
+from symnfl.search.formulas.normal import Normaliser, Swollen
+from symnfl.search.methods.regions import Barycentric, Region, coordinates_of
+
+_MOST_FACES = 4096
+_HIGHEST_POWER = 16
+
+
+def faces(algebra: Functions, formula: Node) -> list[dict[Node, Number]] | None:
+    """Values, in new positive variables, that together cover the variables under a log. The open face is last."""
+    support = 0
+    for node in below(formula):
+        support |= node.support if node.op == "log" else 0
+    variables = algebra.variables_in(support)
+    if not variables or support & ~formula.support or any(v.op != "real" for v in variables):
+        return None
+    blocks = list(dict.fromkeys(v.data or (v,) for v in variables))
+    if prod(max(3, 2 ** len(block) - 1) for block in blocks) > _MOST_FACES:
+        return None
+    options = [list(_faces_of(algebra, block)) for block in blocks]
+    algebra.budget.spend(3 * prod(map(len, options)))
+    return [{v: x for face in choice for v, x in face.items()} for choice in product(*options)][::-1]
+
+
+def _faces_of(algebra: Functions, block: tuple[Node, ...]) -> Iterator[dict[Node, Number]]:
+    first = block[0]
+    if first.unit:
+        size = max(2, len(block))
+        for count in range(size, 0, -1):
+            masses = [as_number(v) for v in algebra.simplex(count, POSITIVE)] if count > 1 else [1]
+            for kept in combinations(range(size), count):
+                mass = dict(zip(kept, masses, strict=True))
+                yield {v: mass.get(k, 0) for k, v in enumerate(block)}
+        return
+    magnitude = as_number(algebra.real(POSITIVE))
+    for sign, value in ((POSITIVE, magnitude), (ZERO, 0), (NEGATIVE, algebra.scale(magnitude, -1))):
+        if first.signs & sign:
+            yield {first: value}
+
+
+def weakened(normaliser: Normaliser, formula: Formula, tight: bool) -> Formula:
+    """A formula that follows from this one, with logs taken out of its comparisons where they can be."""
+    algebra = normaliser.algebra
+    if isinstance(formula, bool) or not formula.traits & TRANSCENDENTALS:
+        return formula
+    if formula.op in ("and", "or"):
+        return algebra.join(formula.op, (weakened(normaliser, arg, tight) for arg in formula.args))
+    if formula.op != "in":
+        return formula
+    try:
+        gathered = _Gathered(algebra, normaliser.expanded(body(formula.args[0])))
+    except Swollen:
+        return formula
+    if not gathered.by_monomial:
+        return algebra.compare(gathered.rest, formula.data)
+    strictly = 0 if formula.data & ZERO else ZERO
+
+    def reaches(sign: int) -> Formula:
+        """That its bound lets the subject be this far down, or up."""
+        return algebra.compare(
+            gathered.bound(-1 if sign == POSITIVE else 1, tight), (sign | ZERO) & ~strictly
+        )
+
+    try:
+        if formula.data == ZERO:
+            return algebra.all(map(reaches, (NEGATIVE, POSITIVE)))
+        return algebra.any(reaches(sign) for sign in (NEGATIVE, POSITIVE) if formula.data & sign)
+    except Swollen:
+        return formula
+
+
+class _Gathered:
+    """`rest + sum(monomial * sum(exponent * log(factor))) / scale`. Raises `Swollen` for any other shape."""
+
+    def __init__(self, algebra: Functions, value: Number) -> None:
+        self.algebra = algebra
+        rest: Terms = {}
+        by_log: dict[Node, Terms] = {}
+        for (guard, atoms), c in terms_of(value).items():
+            logs = [i for i in atoms if algebra.nodes[i].op == "log"]
+            if len(logs) > 1 or logs and guard:
+                raise Swollen
+            into = by_log.setdefault(algebra.nodes[logs[0]], {}) if logs else rest
+            into[guard, tuple([i for i in atoms if i not in logs])] = c
+        self.rest = number(rest)
+        self.by_monomial: dict[tuple[int, ...], dict[int, Rational]] = {}
+        self.factors: list[Any] = []
+        numbers = [
+            x for log, terms in by_log.items() for x in (log.data[0], number(terms)) if type(x) is Poly
+        ]
+        found = {c for x in numbers for c in coordinates_of(algebra, algebra.name(x)[1])}
+        if not found or any(c.op != "real" or c.signs != POSITIVE for c in found):
+            raise Swollen
+        variables = sorted({w for v in found for w in v.data or (v,)}, key=lambda v: v.id)
+        self.ring = Barycentric(algebra, Region(algebra, {}).blocks(variables, loose=False))
+        # A simplex's weights are its entries. A lone positive variable has a weight of 1, then itself.
+        self.atoms = [
+            v
+            for block in self.ring.blocks
+            for v in (block.coordinates if block.coordinates[0].data else (None, *block.coordinates))
+        ]
+        self._gather({log: self._form(number(terms)) for log, terms in by_log.items()})
+
+    def _form(self, value: Number) -> tuple[Any, tuple[int, ...]]:
+        if type(value) is Poly:
+            return self.ring.form(value)
+        return self.ring.context.constant(value), (0,) * len(self.ring.blocks)
+
+    def _gather(self, coefficients: dict[Node, tuple[Any, tuple[int, ...]]]) -> None:
+        degrees = tuple(map(max, zip(*(form[1] for form in coefficients.values()), strict=True)))
+        by_factor: dict[int, Any] = {}
+        for log, form in coefficients.items():
+            coefficient = self.ring.raised(form, degrees)
+            for factor, exponent in self._factorised(log.data[0]):
+                if factor not in self.factors:
+                    self.factors.append(factor)
+                position = self.factors.index(factor)
+                by_factor[position] = by_factor.get(position, 0) + exponent * coefficient
+        for position, coefficient in by_factor.items():
+            self.algebra.budget.spend(10 + 5 * len(coefficient))
+            for monomial, c in coefficient.terms():
+                self.by_monomial.setdefault(tuple(map(int, monomial)), {})[position] = c
+
+    def _factorised(self, argument: Number) -> Iterator[tuple[Any, int]]:
+        polynomial, degrees = self._form(argument)
+        self.algebra.budget.spend(60 + 30 * len(polynomial))
+        constant, factors = polynomial.factor()
+        if constant <= 0 or any(c < 0 for factor, _ in factors for c in factor.coeffs()):
+            raise Swollen
+        yield from ((factor, int(power)) for factor, power in factors)
+        yield from ((self.ring.scale(block), -degree) for block, degree in enumerate(degrees) if degree)
+        for (_, (i,)), power in terms_of(self.algebra.log(plain(constant))).items():
+            yield self.ring.context.constant(self.algebra.nodes[i].data[0]), int(power)
+
+    def bound(self, side: int, tight: bool) -> Number:
+        """At most the value if `side` is 1, at least the value if it is -1."""
+        ring, one = self.ring, self.ring.context.constant(1)
+        fractions: list[list[Any]] = []
+        for monomial, exponents in self.by_monomial.items():
+            unit = reduce(fmpq.gcd, exponents.values(), fmpq(0))
+            powers = {position: int((side * c / unit).p) for position, c in exponents.items()}
+            if max(map(abs, powers.values())) > _HIGHEST_POWER:
+                raise Swollen
+            up, down = (
+                reduce(
+                    ring.times, (self.factors[k] ** abs(n) for k, n in powers.items() if n * sign > 0), one
+                )
+                for sign in (1, -1)
+            )
+            top, bottom = (
+                (ring.times(up - down, 5 * up + down), ring.times(2 * up, up + 2 * down))
+                if tight
+                else (up - down, up)
+            )
+            self._add(fractions, top * ring.context.from_dict({monomial: side * unit}), bottom)
+        parts = (self.algebra.divide(self._number(top), self._number(bottom)) for top, bottom in fractions)
+        return self.algebra.sum([self.rest, *parts])
+
+    def _add(self, fractions: list[list[Any]], top: Any, bottom: Any) -> None:
+        """Fractions with one denominator are added, and each is kept in its lowest terms."""
+        self.algebra.budget.spend(40 + 4 * (len(top) + len(bottom)))
+        if top.is_zero():
+            return
+        common = top.gcd(bottom)
+        top, bottom = top / common, bottom / common
+        top, bottom = top / bottom.leading_coefficient(), bottom / bottom.leading_coefficient()
+        like = next((pair for pair in fractions if pair[1] == bottom), None)
+        if like is None:
+            fractions.append([top, bottom])
+        else:
+            fractions.remove(like)
+            self._add(fractions, top + like[0], bottom)
+
+    def _number(self, polynomial: Any) -> Number:
+        """The factors that are sums of a simplex, and so 1, are left out."""
+        for block in range(len(self.ring.blocks)):
+            quotient, remainder = divmod(polynomial, self.ring.scale(block))
+            while remainder.is_zero():
+                polynomial = quotient
+                quotient, remainder = divmod(polynomial, self.ring.scale(block))
+        self.algebra.budget.spend(20 + 6 * len(polynomial))
+        return self.algebra.sum(
+            number(
+                {
+                    (
+                        0,
+                        tuple(
+                            sorted(
+                                v.id for v, k in zip(self.atoms, powers, strict=True) if v for _ in range(k)
+                            )
+                        ),
+                    ): plain(c)
+                }
+            )
+            for powers, c in polynomial.terms()
+        )

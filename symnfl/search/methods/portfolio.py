@@ -1,0 +1,279 @@
+"""Decides whether a ground formula can hold: exact algebra first, then z3 and case splits with growing effort."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal
+
+from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values
+from symnfl.search.formulas.models import Model, carried_back, satisfies
+from symnfl.search.formulas.nodes import (
+    INTEGERS,
+    NONLINEAR,
+    QUANTIFIERS,
+    TRANSCENDENTALS,
+    Formula,
+    Node,
+    Number,
+)
+from symnfl.search.formulas.normal import Normaliser
+from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.smtlib import Script
+from symnfl.search.methods import logarithms
+from symnfl.search.methods.intervals import subdivide
+from symnfl.search.methods.lumping import lumped
+from symnfl.search.methods.points import try_points
+from symnfl.search.methods.relaxation import Relaxation
+from symnfl.search.methods.signs import Signs
+from symnfl.search.methods.splitting import split
+from symnfl.search.methods.tidy import propagated, simplified
+from symnfl.search.outcome import SearchOptions
+from symnfl.search.work import OutOfWork
+from symnfl.solver.z3_backend import solve
+
+# A model, `False` if there is none, or `None` if that is not known.
+Result = Model | Literal[False] | None
+
+ALGEBRA, BERNSTEIN, ARB, Z3 = "exact algebra", "Bernstein coefficients", "Arb", "z3"
+
+_FIRST_EFFORT = 20_000
+_GROWTH = 5
+LEVELS = 6
+_COST_OF_CALL = 3500
+# Units of `rlimit` to a unit of work.
+_RLIMIT_RATE = {"linear": 2.0, "smt": 1.0, "nlsat": 2.0}
+
+
+class Portfolio:
+    def __init__(self, normaliser: Normaliser, options: SearchOptions) -> None:
+        self.normaliser, self.algebra, self.options = normaliser, normaliser.algebra, options
+        self.budget = self.algebra.budget
+        self.engines: dict[str, None] = {}
+        self.queries: list[str] = []
+        self._impossible: set[Node] = set()
+        self._reduced: dict[Node, tuple[Formula, Model]] = {}
+        # What one level of effort leaves for the next.
+        self._lumps: dict[Node, Formula | None] = {}
+        self._vertices: dict[Node, dict[Node, Number]] = {}
+        self._faces: dict[Node, list[dict[Node, Number]] | None] = {}
+
+    def uses(self, simplification: str) -> bool:
+        return simplification not in self.options.without
+
+    def decide(self, formula: Formula) -> Result:
+        """Goes on until the budget is spent."""
+        results = (self.attempt(formula, level) for level in range(LEVELS))
+        return next((result for result in results if result is not None), None)
+
+    def attempt(self, formula: Formula, level: int, *, expecting_model: bool = False) -> Result:
+        """Each level takes several times the work of the one before."""
+        if isinstance(formula, bool):
+            self.engines[ALGEBRA] = None
+            return {} if formula else False
+        if expecting_model and not level and (model := self._points(formula, range(8))) is not None:
+            return model
+        result = self._attempt(formula, level, whole=True)
+        if not isinstance(result, dict):
+            return result
+        with self.budget.extended(2_000_000):
+            return None if satisfies(self.algebra, result, formula) is False else result
+
+    def _attempt(self, formula: Formula, level: int, whole: bool = False) -> Result:
+        """`whole` says that the formula is not one case of a split."""
+        if isinstance(formula, bool) or formula in self._impossible:
+            return {} if formula is True else False
+        result = self._lumped(formula, level) if whole else None
+        if result is None:
+            reduced, forced = self._reduce(formula)
+            if isinstance(reduced, bool) or reduced in self._impossible:
+                self.engines[ALGEBRA] = None
+                result = {} if reduced is True else False
+            else:
+                result = self._first(self._methods(reduced, formula, level, whole))
+                self._impossible.update([reduced] if result is False else [])
+            result = result | forced if isinstance(result, dict) else result
+        self._impossible.update([formula] if result is False else [])
+        return result
+
+    def _reduce(self, formula: Node) -> tuple[Formula, Model]:
+        if formula not in self._reduced:
+            reduced: Formula = formula
+            forced: Model = {}
+            for step in (self._normalised, self._signed):
+                if self.uses("equations"):
+                    reduced, more = propagated(self.algebra, reduced)
+                    forced |= more
+                reduced = step(reduced)
+            if self.uses("equations"):
+                reduced, more = propagated(self.algebra, reduced)
+                forced |= more
+            self._reduced[formula] = reduced, forced
+        return self._reduced[formula]
+
+    def _normalised(self, formula: Formula) -> Formula:
+        return simplified(self.normaliser, formula) if self.uses("equations") else formula
+
+    def _signed(self, formula: Formula) -> Formula:
+        if isinstance(formula, bool) or not self.uses("signs"):
+            return formula
+        result = formula
+        with self.budget.attempt(self.budget.left // 2 if formula.traits & NONLINEAR else 1500):
+            result = Signs(self.algebra, formula).simplified()
+        if result is not formula:
+            self.engines[BERNSTEIN] = None
+        return result
+
+    def _first(self, attempts: Iterable[tuple[int, Callable[[], Result]]]) -> Result:
+        for work, attempt in attempts:
+            result = None
+            with self.budget.attempt(work):
+                result = attempt()
+            if result is not None:
+                return result
+            self.budget.spend(1)
+        return None
+
+    def _methods(
+        self, formula: Node, written: Node, level: int, whole: bool
+    ) -> Iterator[tuple[int, Callable[[], Result]]]:
+        """Each with the work that it may take. `written` is the formula before it was multiplied out."""
+        effort, traits = _FIRST_EFFORT * _GROWTH**level, formula.traits
+        hard, everything = bool(traits & NONLINEAR), self.budget.limit
+        if whole:
+            rounds = range(6) if level == 0 else range(6 * 4 ** (level - 1), 6 * 4**level)
+            yield effort // 4, lambda: self._points(formula, rounds)
+        if self.uses("vertices") and (hard or level):
+            yield 3 * effort, lambda: self._at_vertices(formula, level)
+        if hard and self.uses("signs"):
+            yield effort, lambda: self._subdivided(formula, level)
+        if traits & TRANSCENDENTALS:
+            if whole and self.uses("intervals"):
+                yield 10 * effort, lambda: self._on_faces(formula, level)
+            yield 3 * effort, lambda: self._relaxed(formula, level)
+            if self.uses("intervals"):
+                yield effort, lambda: self._on_boxes(written)
+            return
+        cases = split(self.algebra, formula) if self.uses("cases") and (hard or level) else None
+        if whole or cases is None or not hard:
+            for tactic, rate in _tactics(traits):
+                yield everything, lambda: self._solved(formula, tactic, rate, effort)  # noqa: B023
+        if cases is not None:
+            yield 6 * effort if whole else everything, lambda: self._each(cases, level)
+
+    def _each(self, cases: Iterable[Formula], level: int) -> Result:
+        """One case that sticks does not hide a model in the next."""
+        verdict: Result = False
+        for case in cases:
+            result = self._attempt(case, level)
+            if isinstance(result, dict):
+                return result
+            verdict = None if result is None else verdict
+        return verdict
+
+    def _points(self, formula: Node, rounds: range) -> Result:
+        if not self.uses("points") or formula.traits & QUANTIFIERS:
+            return None
+        return try_points(self.algebra, formula, rounds, self.options.seed)
+
+    def _lumped(self, formula: Node, level: int) -> Result:
+        if self.uses("linear") and formula.traits & NONLINEAR:
+            with self.budget.attempt(8 * _FIRST_EFFORT * _GROWTH**level):
+                if formula not in self._lumps:
+                    self._lumps[formula] = lumped(self.algebra, formula)
+                if (smaller := self._lumps[formula]) is not None:
+                    result = self._attempt(smaller, level)
+                    if result is False:
+                        return False
+                    self._lumps[formula] = smaller if result is None else None
+        return None
+
+    def _at_vertices(self, formula: Node, level: int) -> Result:
+        if not (blocks := settled_at_vertices(self.algebra, formula)):
+            return None
+        if formula not in self._vertices:
+            self._vertices[formula] = vertex_values(self.algebra, blocks)
+        values = self._vertices[formula]
+        result = self._attempt(Rewriter(self.algebra, values).formula(formula), level, whole=True)
+        return carried_back(self.algebra, result, values) if isinstance(result, dict) else result
+
+    def _subdivided(self, formula: Node, level: int) -> Result:
+        signs = Signs(self.algebra, formula, thorough=True)
+        simpler = signs.simplified()
+        if simpler is not formula:
+            self.engines[BERNSTEIN] = None
+            return False if simpler is False else None
+        return next((model for model in signs.models() if satisfies(self.algebra, model, formula)), None)
+
+    def _on_faces(self, formula: Node, level: int) -> Result:
+        if formula not in self._faces:
+            self._faces[formula] = logarithms.faces(self.algebra, formula)
+        if (faces := self._faces[formula]) is None:
+            return None
+        while faces:
+            face, _ = self._reduce_any(Rewriter(self.algebra, faces[-1]).formula(formula))
+            tries = (
+                logarithms.weakened(self.normaliser, face, tight) for tight in (False, True)[: level + 1]
+            )
+            if not any(self._attempt(weaker, level) is False for weaker in tries):
+                return None
+            faces.pop()
+        return False
+
+    def _reduce_any(self, formula: Formula) -> tuple[Formula, Model]:
+        return (formula, {}) if isinstance(formula, bool) else self._reduce(formula)
+
+    def _relaxed(self, formula: Node, level: int) -> Result:
+        relaxation = Relaxation(self.algebra, formula, level)
+        for _ in range(2 + 4 * level):
+            result = self._attempt(relaxation.relaxed(), level, whole=True)
+            if not isinstance(result, dict):
+                self.engines.update({ARB: None} if result is False else {})
+                return result
+            if satisfies(self.algebra, result, formula):
+                return result
+            if not relaxation.refine(result):
+                break
+        return None
+
+    def _on_boxes(self, formula: Node) -> Result:
+        result = subdivide(self.algebra, formula)
+        self.engines.update({} if result is None else {ARB: None})
+        return result
+
+    def _solved(self, formula: Node, tactic: str | None, rate: float, effort: int) -> Result:
+        script = Script(self.algebra, formula)
+        self.budget.spend(_COST_OF_CALL + len(script.text) // 10)
+        work = min(effort + len(script.text) // 2, self.budget.left)
+        answer = solve(
+            script.text,
+            rlimit=int(work * rate),
+            seed=self.options.seed,
+            model=True,
+            tactic=tactic,
+            cpu_seconds=0.25 + 6e-6 * work,
+        )
+        self.budget.spent += work if answer.status == "unknown" else min(work, int(answer.work / rate))
+        if answer.status == "unknown":
+            if self.budget.left <= 0:
+                raise OutOfWork
+            return None
+        self.engines[Z3] = None
+        if answer.status == "sat":
+            return script.model(answer.model)
+        if self.options.keep_queries:
+            self.queries.append(script.text)
+        return False
+
+
+def _tactics(traits: int) -> list[tuple[str | None, float]]:
+    if traits & QUANTIFIERS:
+        return (
+            [(None, 1.0), ("(then qe smt)", 1.0)]
+            if traits & NONLINEAR
+            else [("(then qe2 smt)", 1.0), ("smt", 1.0)]
+        )
+    if not traits & NONLINEAR:
+        return [("smt", _RLIMIT_RATE["linear"])]
+    if traits & INTEGERS:
+        return [("smt", _RLIMIT_RATE["smt"]), ("qfnra-nlsat", _RLIMIT_RATE["nlsat"])]
+    return [("qfnra-nlsat", _RLIMIT_RATE["nlsat"]), ("smt", _RLIMIT_RATE["smt"])]

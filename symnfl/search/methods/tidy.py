@@ -1,0 +1,221 @@
+"""Simplifications that keep a formula's meaning: using what it asserts outright, and normalising comparisons."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from flint import fmpq
+
+from symnfl.search.formulas.functions import Functions
+from symnfl.search.formulas.models import Model
+from symnfl.search.formulas.nodes import (
+    INTEGERS,
+    INVERSES,
+    NEGATIVE,
+    NONZERO,
+    ONE,
+    POSITIVE,
+    PRODUCTS,
+    REALS,
+    ZERO,
+    Formula,
+    Node,
+    Number,
+    Poly,
+    Terms,
+    as_number,
+    bits,
+    body,
+    mirrored,
+    number,
+    parts_of,
+    plain,
+    terms_of,
+)
+from symnfl.search.formulas.normal import Normaliser, Ring, Swollen
+from symnfl.search.formulas.rewrite import Rewriter, facts_in
+
+_MOST_ROUNDS = 6
+_MOST_CLEARED = 6  # denominators of one comparison
+
+
+def propagated(algebra: Functions, formula: Formula) -> tuple[Formula, Model]:
+    """Simplifies each conjunct by the literals among the others. Choices that are forced leave the formula."""
+    forced: Model = {}
+    for _ in range(_MOST_ROUNDS):
+        conjuncts = parts_of("and", formula)
+        facts = facts_in(conjuncts)
+        if not facts:
+            break
+        solved = {
+            subject: solution
+            for subject, mask in facts.items()
+            if (solution := _solution(algebra, subject, mask))
+        }
+        rewriter = Rewriter(algebra, dict(solved.values()), facts)
+        parts: list[Formula] = []
+        for part in conjuncts:
+            subject = part.args[0]
+            if part.op != "in":
+                parts.append(rewriter.formula(part))
+            elif subject.op == "choice" and part.data.bit_count() == 1:
+                forced[subject] = next(bits(part.data))
+            elif (
+                not subject.args
+                or subject in solved
+                and rewriter.known[solved[subject][0]] is solved[subject][1]
+            ):
+                parts.append(part)
+            else:
+                parts.append(_asserted(algebra, rewriter.rebuilt(subject), part.data))
+        formula, before = algebra.all(parts), formula
+        if formula is before:
+            break
+    return formula, forced
+
+
+def _solution(algebra: Functions, subject: Node, mask: int) -> tuple[Node, Number] | None:
+    """The value that an equation in one variable gives it."""
+    if mask != ZERO or subject.op != "sum" or len(terms := subject.data.terms) != 2 or ONE not in terms:
+        return None
+    (guard, atoms), c = list(terms.items())[1]
+    if guard or len(atoms) != 1 or algebra.nodes[atoms[0]].op not in ("real", "int"):
+        return None
+    variable, value = algebra.nodes[atoms[0]], plain(fmpq(-terms[ONE], c))
+    return (variable, value) if variable.op == "real" or type(value) is int else None
+
+
+def _asserted(algebra: Functions, value: Number, signs: int) -> Formula:
+    """A sum of terms of one sign is 0 only if each is."""
+    if signs == ZERO and len(terms_of(value)) > 1 and algebra.signs(value) & NONZERO != NONZERO:
+        terms = [number({key: c}) for key, c in value.terms.items()]
+        if any(all(not algebra.signs(term) & sign for term in terms) for sign in (POSITIVE, NEGATIVE)):
+            return algebra.all(algebra.compare(term, ZERO) for term in terms)
+    return algebra.compare(value, signs)
+
+
+class Simplifier(Rewriter):
+    """Puts each comparison into the shortest of its normal forms, in which most identities cancel."""
+
+    def __init__(self, normaliser: Normaliser, facts: Mapping[Node, int]) -> None:
+        super().__init__(normaliser.algebra)
+        self.normaliser, self.denominators = normaliser, facts
+
+    def touches(self, node: Node) -> bool:
+        return True
+
+    def comparison(self, value: Number, signs: int) -> Formula:
+        if type(value) is not Poly:
+            return self.algebra.compare(value, signs)
+        traits = self.algebra.name(value)[1].traits
+        if traits & ~(REALS | INTEGERS) == 0:
+            return self.algebra.compare(self.normaliser.representative(value), signs)
+        if (split := self._by_maximum(value, signs)) is not None:
+            return split
+        if traits & ~(REALS | INTEGERS | PRODUCTS):
+            with suppress(Swollen), self.algebra.budget.attempt(self.algebra.budget.left // 2):
+                value = self._shortest(value)
+        if type(value) is Poly and traits & INVERSES and (cleared := self._cleared(value, signs)) is not None:
+            return cleared
+        return self.algebra.compare(value, signs)
+
+    def _by_maximum(self, value: Poly, signs: int) -> Formula | None:
+        """An inequality with one maximum in it is an `and` or an `or` over the arguments."""
+        nodes = self.algebra.nodes
+        keys = [key for key in value.terms if any(nodes[i].op == "max" for i in key[1])]
+        if len(keys) != 1 or keys[0][0] or len(keys[0][1]) > 1:
+            return None
+        factor, atom = self.algebra.name(value)
+        impossible = ~(atom.signs if factor > 0 else mirrored(atom.signs)) & 7
+        signs |= impossible if signs & ZERO and signs & NONZERO == 0 else 0
+        if signs & NONZERO in (0, NONZERO):
+            return None
+        c, arguments = value.terms[keys[0]], nodes[keys[0][1][0]].data
+        rest = number({key: d for key, d in value.terms.items() if key != keys[0]})
+        parts = (self.comparison(self.algebra.add(rest, argument, c), signs) for argument in arguments)
+        return self.algebra.join("or" if (c > 0) == bool(signs & POSITIVE) else "and", parts)
+
+    def _shortest(self, value: Number) -> Number:
+        normaliser = self.normaliser
+        best = normaliser.unguarded(normaliser.expanded(value))
+        with suppress(Swollen):
+            best = normaliser.unguarded(self._divided_out(best))
+            one_hot = normaliser.one_hot(best)
+            best = one_hot if self._is_simpler(one_hot, best) else best
+            normal = normaliser.without_last_entries(one_hot)
+            if 2 * len(terms_of(normal)) <= len(terms_of(best)) or self._has_fewer_choices(normal, best):
+                return normal
+        return best
+
+    def _is_simpler(self, new: Number, old: Number) -> bool:
+        return len(terms_of(new)) < len(terms_of(old)) or self._has_fewer_choices(new, old)
+
+    def _has_fewer_choices(self, new: Number, old: Number) -> bool:
+        supports = [0, 0]
+        for position, value in enumerate((new, old)):
+            for guard, _ in terms_of(value):
+                supports[position] |= self.algebra.nodes[guard].support
+        return 2 * supports[0].bit_count() < supports[1].bit_count()
+
+    def _divided_out(self, value: Number) -> Number:
+        """Where what multiplies `1 / d` is a multiple of `d`, they cancel to `[d != 0]`."""
+        algebra = self.algebra
+        inverses = {
+            atom.id for atom in algebra.mentioned(value) if atom.op == "inverse" and atom.args[0].op == "sum"
+        }
+        if not inverses:
+            return value
+        groups: dict[int, Terms] = {}
+        for (guard, atoms), c in value.terms.items():
+            position = next((k for k, i in enumerate(atoms) if i in inverses), None)
+            if position is None:
+                groups.setdefault(0, {})[guard, atoms] = c
+            else:
+                groups.setdefault(atoms[position], {})[guard, atoms[:position] + atoms[position + 1 :]] = c
+        parts: list[tuple[Formula, Number]] = [(True, number(groups.pop(0, {})))]
+        for i, terms in groups.items():
+            denominator = body(algebra.nodes[i].args[0])
+            quotient = self._quotient(number(terms), denominator)
+            if quotient is None:
+                parts.append((True, algebra.multiply_out(number(terms), as_number(algebra.nodes[i]))))
+            else:
+                parts.append((algebra.compare(denominator, NONZERO), quotient))
+        return algebra.total(parts)
+
+    def _quotient(self, numerator: Number, denominator: Number) -> Number | None:
+        normaliser = self.normaliser
+        for form in (lambda x: normaliser.one_hot(normaliser.expanded(x)), normaliser.normal):
+            top, bottom = form(numerator), form(denominator)
+            if type(bottom) is not Poly:
+                return None
+            ring = Ring(self.algebra, (top, bottom))
+            quotient, remainder = divmod(ring.polynomial(top), ring.polynomial(bottom))
+            if remainder.is_zero():
+                return ring.number(quotient)
+        return None
+
+    def _cleared(self, value: Poly, signs: int) -> Formula | None:
+        """Multiplied through by its denominators, if none of them can be 0."""
+        algebra = self.algebra
+        inverses = [atom for atom in algebra.mentioned(value) if atom.op == "inverse"]
+        known = [self.denominators.get(atom.args[0], atom.signs) for atom in inverses]
+        if not 0 < len(inverses) <= _MOST_CLEARED or any(s not in (POSITIVE, NEGATIVE) for s in known):
+            return None
+        powers = {atom.id: max(atoms.count(atom.id) for _, atoms in value.terms) for atom in inverses}
+        algebra.budget.spend(len(value.terms) * (2 + len(powers)))
+        terms: Terms = {}
+        for (guard, atoms), c in value.terms.items():
+            factors = [i for i in atoms if i not in powers]
+            for atom in inverses:
+                factors += [atom.args[0].id] * (powers[atom.id] - atoms.count(atom.id))
+            key = guard, tuple(sorted(factors))
+            terms[key] = terms.get(key, 0) + c
+        for atom, sign in zip(inverses, known, strict=True):
+            signs = mirrored(signs) if sign == NEGATIVE and powers[atom.id] % 2 else signs
+        return self.comparison(number({key: c for key, c in terms.items() if c}), signs)
+
+
+def simplified(normaliser: Normaliser, formula: Formula) -> Formula:
+    # A literal is used only on those that hold its subject as a denominator, so never on itself.
+    return Simplifier(normaliser, facts_in(parts_of("and", formula))).formula(formula)

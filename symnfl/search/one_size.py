@@ -1,0 +1,306 @@
+"""A statement at one size: split into cases up to symmetry, ground each, decide it, and confirm what is found."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Literal
+
+from symnfl.exact.instances import Instance, judge
+from symnfl.exact.limits import Undecided
+from symnfl.language.declarations import Parameter
+from symnfl.language.terms import Term
+from symnfl.language.types import INT, Fin, Seq, Type, TypeVariable
+from symnfl.search.decide import decide_closed
+from symnfl.search.formulas.models import Model
+from symnfl.search.formulas.nodes import NONLINEAR, Formula, Poly
+from symnfl.search.ground.grounder import Grounder
+from symnfl.search.ground.shapes import Value
+from symnfl.search.ground.unknowns import NeedsCases, Owner
+from symnfl.search.ground.values import NeedsBound
+from symnfl.search.methods.points import point
+from symnfl.search.methods.portfolio import ALGEBRA, LEVELS, Portfolio
+from symnfl.search.outcome import SearchOptions
+from symnfl.search.plan import Plan, holds_values_of
+from symnfl.search.symmetry import Symmetry
+from symnfl.search.templates import template
+from symnfl.search.witness import Witness
+from symnfl.search.work import Budget, GivenUp, OutOfWork, TooLarge, Unsupported
+
+_MOST_VALUES = 8192  # of a parameter that is split into cases
+_MOST_ORBITS = 300
+_MOST_CASES = 5000
+_WORK_TO_AVOID_FALLBACKS = 250_000
+_GUESSES = 40
+
+Fixed = dict[Term, Value]
+
+
+@dataclass(frozen=True)
+class Finding:
+    # `unground`: the work ran out before there was a formula. `beyond`: more work would not help.
+    status: Literal["holds", "refuted", "stuck", "unground", "beyond", "too large"]
+    met: bool | None = None  # whether some values meet the hypotheses, where that is known
+    reason: str = ""
+    counterexample: Instance | None = None
+    rests_on_fallback: bool = False
+    engines: tuple[str, ...] = ()
+    queries: tuple[str, ...] = ()
+    work: int = 0
+
+
+@dataclass
+class Replan(Exception):
+    """Something that the plan leaves symbolic must be a size."""
+
+    plan: Plan
+
+
+@dataclass
+class _Case:
+    fixed: Fixed
+    hypotheses: Formula
+    violation: Formula
+    weakened: bool
+    hazards: dict[Poly, int]
+    level: int = 0
+
+
+def check_size(
+    plan: Plan, sizes: Mapping[str, int], work: int, options: SearchOptions, *, ask_if_met: bool = True
+) -> Finding:
+    """May raise `Replan`."""
+    size = _Size(plan, sizes, Budget(work), options)
+    try:
+        finding = size.decide(ask_if_met)
+    except OutOfWork as error:
+        finding = Finding("stuck" if size.ground else "unground", reason=size.doubt or str(error))
+    except RecursionError:
+        finding = Finding("too large", reason="the recursion is too deep to unfold")
+    except TooLarge as error:
+        finding = Finding("beyond" if size.ground else "too large", reason=str(error))
+    except Unsupported as error:
+        size.guess()
+        finding = Finding("beyond", reason=str(error))
+    if size.found is None and finding.status in ("stuck", "beyond") and size.has_open_integers():
+        raise Replan(replace(plan, bounded=plan.with_integers))
+    finding = size.found or finding
+    engines = tuple(size.portfolio.engines) or (ALGEBRA,)
+    return replace(
+        finding, engines=engines, queries=tuple(size.portfolio.queries), work=size.budget.spent + 60
+    )
+
+
+class _Size:
+    def __init__(self, plan: Plan, sizes: Mapping[str, int], budget: Budget, options: SearchOptions) -> None:
+        self.plan, self.statement, self.sizes, self.budget = plan, plan.statement, sizes, budget
+        self.g = g = Grounder(sizes, budget, simplify="equations" not in options.without)
+        g.open_value = self._open_value
+        g.quantifiers.levels = {name: sizes[name] for name in (*plan.quantified, *plan.assumed)}
+        g.quantifiers.reserved = frozenset(
+            x.name for x in (*self.statement.parameters, *self.statement.type_parameters)
+        )
+        g.quantifiers.integers_open = plan.bounded != plan.with_integers
+        self.portfolio = Portfolio(g.normaliser, options)
+        self.symmetry = Symmetry(g.shapes, plan.unordered if self.portfolio.uses("symmetry") else ())
+        self.parameters = {p.variable: p for p in self.statement.parameters}
+        self.open: dict[Term, tuple[Owner, Value]] = {}
+        self.cases = 0
+        self.ground = False
+        self.found: Finding | None = None
+        self.doubt = ""
+
+    def has_open_integers(self) -> bool:
+        return self.g.quantifiers.integers_open
+
+    def _length(self, p: Parameter) -> int | None:
+        """Shorter sequences belong to smaller sizes, unless the same size also bounds their entries."""
+        type_ = p.variable.type
+        plain = (
+            isinstance(type_, Seq)
+            and p.name not in self.plan.bounded
+            and not holds_values_of(type_.item, Seq)
+        )
+        return self.sizes[p.name] if plain else None
+
+    def _open_value(self, variable: Term) -> Value:
+        if variable not in self.open:
+            p, level = self.parameters[variable], self.sizes.get(variable.data[0])
+            owner = Owner(
+                p.name, level, level if p.name in self.plan.bounded else None, self._has_few_values(p)
+            )
+            self.open[variable] = owner, self.g.unknowns.make(p.declared, owner, self._length(p))
+        return self.open[variable][1]
+
+    def _has_few_values(self, p: Parameter) -> bool:
+        type_, shapes = p.variable.type, self.g.shapes
+        if not self.portfolio.uses("cases"):
+            return False
+        if isinstance(type_, Seq) and (length := self._length(p)) is not None:
+            return (
+                shapes.has_at_most(type_.item, _MOST_VALUES)
+                and shapes.count(type_.item) ** min(length, 64) <= _MOST_VALUES
+            )
+        return shapes.has_at_most(type_, _MOST_VALUES)
+
+    def _first_cases(self) -> list[Fixed]:
+        cases: list[Fixed] = [{}]
+        for p in self.statement.parameters:
+            if p.variable.type == INT and p.name in self.plan.bounded:
+                magnitude = self.sizes[p.name]
+                values = (magnitude, -magnitude) if magnitude and p.declared == INT else (magnitude,)
+                self.budget.spend(len(cases))
+                cases = [fixed | {p.variable: value} for fixed in cases for value in values]
+        return cases
+
+    def _split(self, fixed: Fixed, variable: Term) -> list[Fixed] | None:
+        known = [(value, other.type) for other, value in fixed.items()]
+        values = self.symmetry.representatives(variable.type, self._length(self.parameters[variable]), known)
+        self.cases += len(values)
+        if len(values) > _MOST_ORBITS or self.cases > _MOST_CASES:
+            self.open[variable][0].splittable = False
+            return None
+        return [fixed | {variable: value} for value in values]
+
+    def _ground(self, fixed: Fixed) -> _Case | list[Fixed]:
+        g, statement = self.g, self.statement
+        g.fix(fixed)
+        assertions = [*((h, True) for h in statement.hypotheses), *((c, False) for c in statement.claims)]
+        try:
+            formulas = g.quantifiers.all_asserted(assertions)
+        except NeedsCases as needed:
+            variable = next(v for v, (owner, _) in self.open.items() if owner is needed.owner)
+            return self._split(fixed, variable) or [fixed]
+        except NeedsBound as needed:
+            raise Replan(self._bounding(needed.support)) from None
+        count = len(statement.hypotheses)
+        hypotheses = g.algebra.all(formulas[:count])
+        violation = g.algebra.all((hypotheses, g.algebra.any(formulas[count:])))
+        return _Case(fixed, hypotheses, violation, g.quantifiers.weakened, dict(g.hazards))
+
+    def _bounding(self, support: int) -> Plan:
+        plan, g = self.plan, self.g
+        integers = sum(v.support for v in g.algebra.variables_in(support) if v.op == "int")
+        names = [owner.name for owner in g.unknowns.owners if owner.support & integers]
+        if own := plan.with_integers.intersection(names) - plan.bounded:
+            return replace(plan, bounded=plan.bounded | own)
+        if self.has_open_integers():
+            return replace(plan, bounded=plan.with_integers)
+        if new := tuple(dict.fromkeys(name for name in names if name not in plan.sizes)):
+            if g.quantifiers.assumed.isdisjoint(new):
+                return replace(plan, quantified=plan.quantified + new)
+            return replace(plan, assumed=plan.assumed + new)
+        raise Unsupported(
+            "an integer with too many possible values is used as a size, an exponent or a range"
+        )
+
+    def decide(self, ask_if_met: bool) -> Finding:
+        """Every case gets a little effort before any gets more, so that a hard one hides no counterexample."""
+        fresh, hard = deque(self._first_cases()), deque[_Case]()
+        hypotheses: dict[Formula, bool] = {}
+        while fresh or hard:
+            case = self._ground(fresh.popleft()) if fresh else hard.popleft()
+            if isinstance(case, list):
+                fresh.extendleft(reversed(case))
+                continue
+            self.ground = True
+            hypotheses[case.hypotheses] = case.weakened
+            result = self.portfolio.attempt(case.violation, case.level)
+            if isinstance(result, dict):
+                self._confirm(case, result)
+                if self.found and not self.found.rests_on_fallback:
+                    return self.found
+            elif result is None and (smaller := self._instead_of(case)) is not None:
+                fresh.extend(smaller)
+            elif result is None:
+                case.level += 1
+                if case.level == (2 if self.has_open_integers() else LEVELS):
+                    raise OutOfWork
+                hard.append(case)
+        if self.doubt:
+            self.guess()
+            return Finding("beyond", reason=self.doubt)
+        return Finding("holds", met=self._met(hypotheses, ask_if_met))
+
+    def _instead_of(self, case: _Case) -> list[Fixed] | None:
+        """A case that sticks is split on a finite parameter, where symmetry is then of use."""
+        if isinstance(case.violation, bool) or not case.level and not case.violation.traits & NONLINEAR:
+            return None
+        for variable, (owner, _) in self.open.items():
+            if owner.splittable and owner.support & case.violation.support and variable not in case.fixed:
+                return self._split(case.fixed, variable)
+        return None
+
+    def _met(self, hypotheses: Mapping[Formula, bool], ask: bool) -> bool | None:
+        waiting = [formula for formula in hypotheses if formula is not False]
+        if True in waiting or not waiting:
+            return bool(waiting)
+        with suppress(GivenUp):
+            for level in range(LEVELS if ask else 0):
+                for formula in list(waiting):
+                    result = self.portfolio.attempt(formula, level, expecting_model=True)
+                    if isinstance(result, dict):
+                        return True
+                    if result is False:
+                        waiting.remove(formula)
+                if not waiting:
+                    return False
+        return None
+
+    def _confirm(self, case: _Case, model: Model) -> None:
+        if not self._refutes(self._values(case.fixed, model)):
+            weak = "a hypothesis about all values of an infinite type was used only at some of them"
+            self.doubt = (
+                weak if case.weakened else self.doubt or "the evaluator did not confirm a counterexample"
+            )
+        elif self.found and self.found.rests_on_fallback:
+            algebra = self.g.algebra
+            self.budget.limit = min(self.budget.limit, self.budget.spent + _WORK_TO_AVOID_FALLBACKS)
+            safe = algebra.all(algebra.compare(value, signs) for value, signs in case.hazards.items())
+            better = safe is not True and self.portfolio.attempt(
+                algebra.all((case.violation, safe)), 0, expecting_model=True
+            )
+            if isinstance(better, dict):
+                self._refutes(self._values(case.fixed, better))
+
+    def _types(self) -> dict[TypeVariable, Type]:
+        return {t: Fin(self.sizes[t.name]) for t in self.statement.type_parameters}
+
+    def _values(self, fixed: Fixed, model: Model) -> dict[str, Term]:
+        # Writing down what has been found is always worth its cost.
+        with self.budget.extended(2_000_000):
+            witness = Witness(self.g, model, self._types())
+            known = {variable: value for variable, (_, value) in self.open.items()} | fixed
+            return {p.name: witness.term(known.get(v), p.declared) for v, p in self.parameters.items()}
+
+    def _refutes(self, values: dict[str, Term], work: int = 20_000_000) -> bool:
+        instance = Instance({t.name: self.sizes[t.name] for t in self.statement.type_parameters}, values)
+        try:
+            judgement = judge(self.statement, instance, decide_closed, work=work)
+        except Undecided as error:
+            self.doubt = f"the evaluator could not judge a possible counterexample: {error}"
+            return False
+        self.budget.spent += judgement.work
+        if judgement.refutes and (self.found is None or not judgement.fallbacks):
+            self.found = Finding(
+                "refuted", True, counterexample=instance, rests_on_fallback=bool(judgement.fallbacks)
+            )
+        return judgement.refutes
+
+    def guess(self) -> None:
+        """Where no formula says enough, the evaluator can still refute at a few simple values."""
+        random, algebra, doubt = Random(self.portfolio.options.seed), self.g.algebra, self.doubt
+        with suppress(GivenUp), self.budget.attempt(400_000):
+            for variable in self.parameters if self.portfolio.uses("points") else ():
+                self._open_value(variable)
+            for round in range(_GUESSES if self.open else 0):
+                model = point(algebra, (1 << len(algebra.variables)) - 1, round, random)
+                values = self._values(random.choice(self._first_cases()), model)
+                values |= {name: t for name, value in values.items() if (t := template(value.type, random))}
+                self.budget.spend(2000)
+                if self._refutes(values, work=200_000):
+                    break
+        self.doubt = doubt

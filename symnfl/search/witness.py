@@ -1,0 +1,153 @@
+"""From a model of a ground formula to values that the language can write, and the evaluator can judge."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import reduce
+
+from flint import fmpq
+
+from symnfl.language.build import number as numeral
+from symnfl.language.build import reduction
+from symnfl.language.terms import Term, lam, make, variable
+from symnfl.language.types import (
+    BOOL,
+    INT,
+    REAL,
+    Fin,
+    Function,
+    Product,
+    Refined,
+    Seq,
+    Type,
+    TypeVariable,
+    erase,
+    substitute_type,
+)
+from symnfl.search.formulas.models import Model, at, completed, satisfies
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Rational, terms_of
+from symnfl.search.ground.grounder import Grounder
+from symnfl.search.ground.shapes import Value
+from symnfl.search.ground.unknowns import Table
+from symnfl.search.ground.values import Choice
+from symnfl.search.work import Unsupported
+
+_FILLED = 512  # a table of at most so many keys lists them all
+
+
+class Witness:
+    def __init__(self, g: Grounder, model: Model, sizes: Mapping[TypeVariable, Type]) -> None:
+        self.g, self.sizes = g, sizes
+        self.model = completed(g.algebra, model, (1 << len(g.algebra.variables)) - 1)
+        self._rewriter = at(g.algebra, self.model)
+
+    def _sized(self, type_: Type) -> Type:
+        return substitute_type(erase(type_), self.sizes)
+
+    def _holds(self, formula: Formula) -> bool:
+        truth = satisfies(self.g.algebra, {}, self._rewriter.formula(formula))
+        if truth is None:
+            raise Unsupported("a counterexample rests on a comparison that was not decided")
+        return truth
+
+    def term(self, value: Value | None, declared: Type) -> Term:
+        """`None` stands for a value that does not matter: any that the declared type allows."""
+        sized = self._sized(declared)
+        match declared:
+            case Refined("Dist", Function(domain)):
+                size = self.g.shapes.count(erase(domain))
+                return self.term(value or (1, *[0] * (size - 1)), Function(domain, REAL))
+            case Product(items):
+                return make("tuple", *map(self.term, value or [None] * len(items), items))
+            case Seq(item):
+                entries = next(s for guard, s in self.g.values.lengths(value or ()) if self._holds(guard))
+                return make("list", *(self.term(entry, item) for entry in entries), type=sized)
+            case Function(domain, result):
+                return self._function(value, erase(domain), result)
+        if sized in (INT, REAL):
+            return self._number(self._rewriter.number(value or 0), sized)
+        if sized == BOOL:
+            return make("bool", data=self._holds(value or False))
+        if type(value) is Choice:
+            value = next(k for k, guard in value.guards.items() if self._holds(guard))
+        return make("element", data=value or 0, type=sized)
+
+    def _function(self, value: Value | None, domain: Type, result: Type) -> Term:
+        shapes, sized = self.g.shapes, Function(self._sized(domain), self._sized(result))
+        if type(value) is tuple:
+            read = dict(zip(shapes.elements(domain), value, strict=True))
+        else:
+            read = value.entries if type(value) is Table else {}
+        other = self.term(None, result)
+        constrained = _has_distribution(result)
+        listed = shapes.has_at_most(domain, _FILLED) and (constrained or isinstance(sized.domain, Fin))
+        rows: dict[Term, Term] = {}
+        for key in shapes.elements(domain) if listed else read:
+            self.g.budget.spend(20)
+            rows.setdefault(self.term(key, domain), self.term(read[key], result) if key in read else other)
+        x = variable("x", sized.domain)
+        if not all(map(_is_literal, rows)):
+            branches = [(make("eq", x, key), entry) for key, entry in rows.items()]
+            return lam(x, reduce(lambda rest, branch: make("if", *branch, rest), reversed(branches), other))
+        rows = {key: entry for key, entry in rows.items() if listed or entry is not other}
+        table = make("table", *(part for row in rows.items() for part in row), type=sized)
+        if listed or not constrained:
+            return table
+        if not rows:
+            return lam(x, other)
+        key = variable("key", sized.domain)
+        keys = make("entries", make("list", *rows, type=Seq(sized.domain)))
+        return lam(
+            x, make("if", reduction("any", key, make("eq", key, x), keys), make("apply", table, x), other)
+        )
+
+    def _number(self, value: Number, type_: Type = REAL) -> Term:
+        if type(value) is not Poly:
+            return _numeral(value, type_)
+        if type_ == INT:
+            return make("floor", self._number(value))
+        nodes, parts = self.g.algebra.nodes, []
+        for (guard, atoms), c in sorted(terms_of(value).items()):
+            if not guard or self._holds(nodes[guard]):
+                factors = [
+                    *([] if c == 1 and atoms else [_numeral(c, REAL)]),
+                    *(self._atom(nodes[i]) for i in atoms),
+                ]
+                parts.append(reduce(lambda a, b: make("mul", a, b), factors))
+        return reduce(lambda a, b: make("add", a, b), parts) if parts else _numeral(0, REAL)
+
+    def _atom(self, atom: Node) -> Term:
+        if atom.op == "algebraic":
+            coefficients = make("list", *(_numeral(c, REAL) for c in atom.data[0]), type=Seq(REAL))
+            return make("root", coefficients, numeral(atom.data[1]))
+        if atom.op == "sum":
+            return self._number(atom.data)
+        if atom.op == "inverse":
+            return make("div", _numeral(1, REAL), self._atom(atom.args[0]))
+        arguments = [self._number(argument) for argument in atom.data]
+        if atom.op == "max":
+            return reduce(lambda a, b: make("greater", a, b), arguments)
+        applied = make(atom.op, *arguments)
+        return make("to_real", applied) if atom.op == "floor" else applied
+
+
+def _numeral(value: Rational, type_: Type) -> Term:
+    exact = fmpq(value)
+    return numeral(Fraction(int(exact.p), int(exact.q)), type_)
+
+
+def _is_literal(term: Term) -> bool:
+    return term.op in ("bool", "number", "element", "tuple", "list", "table") and all(
+        map(_is_literal, term.args)
+    )
+
+
+def _has_distribution(declared: Type) -> bool:
+    """Whether the type's default breaks its constraints."""
+    match declared:
+        case Product(items):
+            return any(map(_has_distribution, items))
+        case Function(_, result):
+            return _has_distribution(result)
+    return isinstance(declared, Refined) and declared.name == "Dist"
