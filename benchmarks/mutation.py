@@ -15,6 +15,7 @@ import sys
 import tempfile
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from symnfl.errors import InputError
@@ -23,11 +24,14 @@ from symnfl.registry.graph import definitions_beneath, usable_lemmas
 from symnfl.registry.pool import Pool, WorkerLost
 
 NOT_MATHEMATICS = re.compile(
-    r'""".*?"""|#[^\n]*|^ +(?:source|scope|trigger) [^\n]*|^ +proof:.*|Fin\[\d+\]|->', re.S | re.M
+    r'(?s:""".*?"""|^ +proof:.*)|#.*|^ +(?:source|scope|trigger) .*|Fin\[\d+\]|->', re.MULTILINE
 )
 TOKEN = re.compile(
-    r"(?<![\w.])\d+(?![\w.])|[<>=!]=|[<>+-]|\b(?:Nat|Prob)\b|\bDist\[(\w+)\]|^ +assume (?:[^\n]|\n {5,})*\n",
-    re.M,
+    r"""(?<![\w.])\d+(?![\w.]) | [<>=!]= | [<>+-]
+      | \b(?:Nat|Prob)\b | \bDist\[[^][]+\]
+      | ^\ {4}assume\ .*(?:\n(?:\ {5}|\ {4}\)).*)*  # with the lines that continue it
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
 SWAPS = {
     "<": ["<=", ">"],
@@ -59,10 +63,16 @@ class Mutant:
     old: str
     new: str
 
+    def apply(self, library):
+        path, end = library / self.file, self.start + len(self.old)
+        text = path.read_text(encoding="utf-8")
+        assert text[self.start : end] == self.old
+        path.write_text(text[: self.start] + self.new + text[end:], encoding="utf-8")
+
 
 def replacements(text, offset):
     """(kind, position, old, new) for each mutation of a declaration's text."""
-    masked = NOT_MATHEMATICS.sub(lambda match: re.sub(r"[^\n]", "_", match[0]), text + "\n")
+    masked = NOT_MATHEMATICS.sub(lambda match: re.sub(r"[^\n]", "_", match[0]), text)
     position = 0
     while token := TOKEN.search(masked, position):
         old, start, position = text[token.start() : token.end()], offset + token.start(), token.end()
@@ -75,10 +85,16 @@ def replacements(text, offset):
         elif old.startswith(" "):
             yield "hypothesis", start, old, ""
             position = token.start() + 1  # and go on inside it
-        elif not text.startswith("def") and text.count("\n", 0, token.start()) == 0:
-            yield "hypothesis", start, old, {"Nat": "Int", "Prob": "Real"}.get(old, f"({token[1]} -> Real)")
+        elif not text.startswith("def") and token.start() < text.find("):\n"):  # a parameter's constraint
+            yield (
+                "hypothesis",
+                start,
+                old,
+                {"Nat": "Int", "Prob": "Real"}.get(old, f"(({old[5:-1]}) -> Real)"),
+            )
 
 
+@cache
 def all_mutants():
     loader, mutants = Loader(), []
     for path in sorted(library_folder().glob("*.nfl")):
@@ -97,14 +113,9 @@ def uses(statement, mutant):
 
 def changed_statements(mutant, library):
     """Load the damaged library, and give the statements whose meaning has changed."""
-    path = library / mutant.file
-    text = path.read_text(encoding="utf-8")
-    assert text.startswith(mutant.old, mutant.start)
-    path.write_text(
-        text[: mutant.start] + mutant.new + text[mutant.start + len(mutant.old) :], encoding="utf-8"
-    )
+    mutant.apply(library)
     loader = Loader(library)
-    if own := [statement for statement in loader.load(path).statements if statement.name == mutant.name]:
+    if own := [s for s in loader.load(library / mutant.file).statements if s.name == mutant.name]:
         return own
     statements = [s for file in sorted(library.glob("*.nfl")) for s in loader.load(file).statements]
     return [s for s in statements if s.kind != "nontheorem" and uses(s, mutant)]

@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from symnfl.bounds.guarantee import Bound as Bound
     from symnfl.bounds.guarantee import bound as bound
     from symnfl.errors import InputError as InputError
+    from symnfl.exact.limits import Undecided as Undecided
+    from symnfl.explore.api import evaluate as evaluate
+    from symnfl.explore.api import explore as explore
+    from symnfl.explore.exploration import Counterexample as Counterexample
+    from symnfl.explore.exploration import Exploration as Exploration
+    from symnfl.explore.exploration import Optimum as Optimum
+    from symnfl.explore.python_values import Expression as Expression
     from symnfl.priors.analysis import PriorAnalysis as PriorAnalysis
     from symnfl.priors.analysis import analyse_prior as analyse_prior
     from symnfl.priors.own_learner import tegp as tegp
@@ -29,6 +36,13 @@ _EXPORTS = {
     "Bound": "symnfl.bounds.guarantee",
     "bound": "symnfl.bounds.guarantee",
     "InputError": "symnfl.errors",
+    "Undecided": "symnfl.exact.limits",
+    "evaluate": "symnfl.explore.api",
+    "explore": "symnfl.explore.api",
+    "Counterexample": "symnfl.explore.exploration",
+    "Exploration": "symnfl.explore.exploration",
+    "Optimum": "symnfl.explore.exploration",
+    "Expression": "symnfl.explore.python_values",
     "Prior": "symnfl.priors.prior",
     "PriorAnalysis": "symnfl.priors.analysis",
     "analyse_prior": "symnfl.priors.analysis",

@@ -12,6 +12,7 @@ from symnfl.cli.completion import files_and_names
 
 class ShowFormat(StrEnum):
     TEXT = "text"
+    LATEX = "latex"
 
 
 class GraphFormat(StrEnum):
@@ -59,12 +60,16 @@ def show(
     ],
     form: Annotated[ShowFormat, typer.Option("--format")] = ShowFormat.TEXT,
 ) -> None:
-    """Show a statement: its text, its verdict, the definitions that it uses and all that it trusts."""
-    from symnfl.cli.entries import print_entry
+    """Show a statement, its verdict and all that it trusts."""
+    from symnfl.cli.entries import as_latex, print_entry
     from symnfl.registry.lookup import find_declaration, split_target
 
     file, name = split_target(target)
-    print_entry(*find_declaration(name, file))
+    module, entry = find_declaration(name, file)
+    if form == ShowFormat.LATEX:
+        print(as_latex(entry))
+    else:
+        print_entry(module, entry)
 
 
 def graph(
@@ -78,7 +83,7 @@ def graph(
     ] = None,
     form: Annotated[GraphFormat, typer.Option("--format")] = GraphFormat.TREE,
 ) -> None:
-    """Print what statements rest on: the definitions in them, and the lemmas that their proofs use."""
+    """Print the definitions and lemmas beneath statements."""
     from symnfl.cli.graphs import print_graph, verified_graph
     from symnfl.registry.lookup import find_declaration, load_modules, split_target
 

@@ -102,3 +102,16 @@ def print_entry(module: Module, entry: Statement | DefinitionEntry) -> None:
     width = max((len(lemma.name) for lemma in lemmas), default=0)
     section("Depends on", (headline(lemma, width=width) for lemma in lemmas))
     section("Trusts", _trust_lines(result, trust(graph, entry.key), max(console.width - 2, 40)))
+
+
+def as_latex(entry: Statement | DefinitionEntry) -> str:
+    """With its counterexample, for a kind of statement that may well have one."""
+    from symnfl.cli.graphs import verified_graph
+    from symnfl.report.latex import definition_latex, statement_latex
+
+    if not isinstance(entry, Statement):
+        return harmless(definition_latex(entry))
+    counterexample = None
+    if entry.kind in ("nontheorem", "conjecture"):
+        counterexample = verified_graph([entry]).nodes[entry.key]["node"].result.counterexample
+    return harmless(statement_latex(entry, counterexample))

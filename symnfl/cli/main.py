@@ -9,6 +9,7 @@ import typer
 from symnfl import __version__
 from symnfl.cli.bound import bound
 from symnfl.cli.browse import graph, list_statements, show
+from symnfl.cli.explore import EVAL_SETTINGS, evaluate, explore
 from symnfl.cli.new import new
 from symnfl.cli.prior import prior
 from symnfl.cli.report import report
@@ -39,6 +40,8 @@ def symnfl(
 
 
 app.command()(verify)
+app.command()(explore)
+app.command("eval", context_settings=EVAL_SETTINGS)(evaluate)
 app.command()(new)
 app.command("list")(list_statements)
 app.command()(show)

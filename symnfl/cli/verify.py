@@ -9,8 +9,6 @@ import typer
 from symnfl.cli.completion import statement_names
 from symnfl.registry.options import DEFAULT_TIMEOUT, Options
 
-_WORK, _TRUST = "Running", "A second opinion"
-
 
 class Requirement(StrEnum):
     PROVED = "proved"
@@ -38,32 +36,24 @@ def verify(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Verify again after every edit.")] = False,
     timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="A backstop for each statement.", rich_help_panel=_WORK)
+        float, typer.Option(metavar="SECONDS", help="A backstop for each statement.")
     ] = DEFAULT_TIMEOUT,
     jobs: Annotated[
         int | None,
-        typer.Option(
-            "--jobs", "-j", metavar="N", help="Worker processes; one a core.", rich_help_panel=_WORK
-        ),
+        typer.Option("--jobs", "-j", metavar="N", help="Worker processes. By default, one for each core."),
     ] = None,
-    no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Neither read nor write the cache.", rich_help_panel=_WORK)
-    ] = False,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")] = False,
     scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.", rich_help_panel=_WORK)
+        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")
     ] = None,
     cross_check: Annotated[
         bool,
-        typer.Option("--cross-check", help="Replay the solver's queries in cvc5.", rich_help_panel=_TRUST),
+        typer.Option("--cross-check", help="Replay the solver's queries in cvc5."),
     ] = False,
-    emit_smt: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write them as SMT-LIB files.", rich_help_panel=_TRUST)
-    ] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Let --emit-smt replace files.", rich_help_panel=_TRUST)
-    ] = False,
+    emit_smt: Annotated[Path | None, typer.Option(metavar="DIR", help="Write them as SMT-LIB files.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --emit-smt replace files.")] = False,
 ) -> None:
-    """Prove or refute the statements of .nfl files, or of the bundled library.
+    """Prove or refute statements: yours, or the library's.
 
     Exits with 0 if all is as expected, 1 if something is not, 2 for bad input, and 3 if something is unknown.
     """

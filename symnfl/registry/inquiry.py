@@ -70,7 +70,7 @@ class Inquiry:
         result = verdict(statement, search, counterexample, argument)
         if search.status == "unknown" and result.status != "unknown" and self._scope_is_asked:
             self._warnings.append(f"the search did not cover its scope: {search.reason}")
-        if argument.proof and self._may_be_vacuous(search):
+        if argument.proof and statement.proof is None and self._may_be_vacuous(search):
             self._warnings.append("the search could not tell whether any values meet the hypotheses")
         cross_check = (yield from self._cross_check(result.queries)) if self._options.cross_check else None
         return replace(
@@ -98,9 +98,9 @@ class Inquiry:
         return light.status == "vacuous" or self._may_be_vacuous(light)
 
     def _may_be_vacuous(self, search: SearchOutcome) -> bool:
-        """The automation proves anything from contradictory hypotheses, so they must be seen to be met."""
+        """Anything can be proved from contradictory hypotheses, so they must be seen to be met."""
         undecided = search.status == "unknown" and not search.hypotheses_met
-        return undecided and bool(self._statement.hypotheses) and self._statement.proof is None
+        return undecided and bool(self._statement.hypotheses)
 
     def _run(
         self, activity: str, content: str, timeout: float, function: Callable[..., Any], *arguments: object

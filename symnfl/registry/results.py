@@ -111,7 +111,7 @@ class Result(Entry):
                 expected = "as expected" if self.kind == "nontheorem" else ""
                 return ", ".join(filter(None, [expected, where and f"at {where}"]))
             case "vacuous":
-                return "no values meet the hypotheses" + (box and f" for {box}")
+                return self.reason or "no values meet the hypotheses"
             case "assumed":
                 return "an axiom" + (box and f", checked for {box}")
             case "proved" if self.engine == "search":
@@ -128,7 +128,7 @@ class Result(Entry):
     @property
     def remarks(self) -> list[str]:
         """What a reader must know beside the summary."""
-        remarks = [self.internal_error, self.reason, self.advice]
+        remarks = [self.internal_error, self.reason * (self.status != "vacuous"), self.advice]
         if self.kind == "nontheorem" and self.status in ("proved", "conditional", "checked"):
             remarks.append("a nontheorem is expected to be refuted")
         if self.cross_check and (count := self.cross_check.contradicted):
