@@ -109,6 +109,10 @@ class Runner:
         found = Automation(self.seed, self.work).prove(goal, state.context)
         if os.environ.get("STEPS") and time.process_time() - t > float(os.environ["STEPS"]):
             print(f"   step {place.line}: {time.process_time() - t:.2f}")
+        if not found and os.environ.get("SORRY") and self.work > 10000:
+            from symnfl.language.printer import show
+            print(f"\n   STUCK {place.file.split('/')[-1]}:{place.line} {time.process_time() - t:.1f}s {show(goal, state.lets)[:150]}")
+            return rules._derive(goal)
         if not found:
             raise StepFailed(place, reason or "this does not follow by the automation alone", goal, state)
         return forget_witnesses(found)
@@ -237,7 +241,7 @@ class Runner:
         return self._by_logic(goal, [*proved, covered], state, step.place)
 
     def _by_logic(self, goal: Term, facts: list[Theorem], state: State, place: Place) -> Theorem:
-        found = rules.solve(goal, facts, CLOSED, "linear", rlimit=2_000_000, seed=self.seed)
+        found, _ = rules.solve(goal, facts, CLOSED, "linear", rlimit=2_000_000, seed=self.seed)
         return found or self._close(goal, replace(state, context=Context().knowing(*facts)), place)
 
     def _induct(self, step: written.Induct, goal: Term, state: State) -> Theorem:

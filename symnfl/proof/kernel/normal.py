@@ -31,6 +31,7 @@ from symnfl.proof.kernel.sums import summation
 
 # The definitions to see through, or None for all of them. A recursive one is never unfolded here.
 Unfolding = frozenset[Definition] | None
+CLOSED: Unfolding = frozenset()
 ONE = poly.constant(1)
 
 
@@ -126,14 +127,18 @@ class _Normaliser:
         return make(t.op, *map(self.term, t.args), data=t.data, type=t.type) if t.args else t
 
     def _simpler(self, t: Term) -> Term | None:
-        """An equal term, for a reduction over a domain that splits or an entry of a written list."""
+        """An equal term, for a reduction over a domain that splits or an entry of a known sequence."""
         if t.op in JOINS:
             domain = self._atom(t.args[0])
             size = self._value(make("sub", *domain.args[::-1])) if domain.op == "range" else None
             return split(t, domain, None if size is None else int(size))
-        if t.op == "at" and (items := self.term(t.args[0])).op == "list":
-            if (i := self._value(t.args[1])) is not None:
-                return items.args[int(i)] if 0 <= i < len(items.args) else make("default", type=t.type)
+        if t.op != "at":
+            return None
+        items, i = self.term(t.args[0]), self._value(t.args[1])
+        if items.op == "if":
+            return make("if", items.args[0], *(make("at", branch, t.args[1]) for branch in items.args[1:]))
+        if items.op == "list" and i is not None:
+            return items.args[int(i)] if 0 <= i < len(items.args) else make("default", type=t.type)
         return None
 
     def _value(self, t: Term) -> Fraction | None:

@@ -40,6 +40,9 @@ from symnfl.proof.kernel.normal import Unfolding, head, normal
 from symnfl.solver import z3_backend
 
 
+_NOTHING: frozenset[Any] = frozenset()
+
+
 class Refused(Exception):
     """A rule was asked for something that it does not allow."""
 
@@ -61,15 +64,17 @@ class Theorem:
 
 
 def _derive(
-    conclusion: Term, premises: Sequence[Theorem] = (), dropped: Term | None = None, **more: Any
+    conclusion: Term, premises: Sequence[Theorem] = (), dropped: Term | None = None, **more: Iterable[Any]
 ) -> Theorem:
-    _require(conclusion.type == BOOL and not conclusion.loose, "a theorem is a formula")
-    _require(all(type(premise) is Theorem for premise in premises), "a premise is a theorem")
+    _require(conclusion.type == BOOL, "a theorem is a formula")
+    _require(not conclusion.loose and all(type(p) is Theorem for p in premises), "not a term, or not a theorem")
     theorem = object.__new__(Theorem)
     object.__setattr__(theorem, "conclusion", conclusion)
     for name in ("hypotheses", "cites", "axioms", "queries"):
-        inherited = frozenset(more.get(name, ())).union(*(getattr(premise, name) for premise in premises))
-        object.__setattr__(theorem, name, inherited - {dropped} if dropped in inherited else inherited)
+        sets = [frozenset(more[name])] if name in more else []
+        sets += [found for premise in premises if (found := getattr(premise, name))]
+        merged = sets[0] if len(sets) == 1 else _NOTHING.union(*sets)
+        object.__setattr__(theorem, name, merged - {dropped} if dropped in merged else merged)
     return theorem
 
 
@@ -176,8 +181,8 @@ def normalise(theorem: Theorem, unfolding: Unfolding) -> Theorem:
 
 def solve(
     goal: Term, facts: Iterable[Theorem], unfolding: Unfolding, mode: Mode, *, rlimit: int, seed: int = 0
-) -> Theorem | None:
-    """The result rests only on the facts in the solver's unsatisfiable core."""
+) -> tuple[Theorem | None, int]:
+    """The theorem, which rests only on the facts in the solver's core, and how much of `rlimit` it took."""
     encoder = Encoder(mode)
     named = {f"f{i}": fact for i, fact in enumerate(facts)}
     texts = {name: encoder.encode(normal(fact.conclusion, unfolding)) for name, fact in named.items()}
@@ -187,9 +192,9 @@ def solve(
     tactic = "qfnra-nlsat" if mode == "real" else "smt"
     answer = z3_backend.solve(script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=tactic)
     if answer.status != "unsat":
-        return None
+        return None, answer.work
     query = common + "\n".join(f"(assert {texts[name]})" for name in answer.core)
-    return _derive(goal, [named[name] for name in answer.core], queries=[query])
+    return _derive(goal, [named[name] for name in answer.core], queries=[query]), answer.work
 
 
 def certify(statement: Statement, theorem: Theorem) -> Theorem:

@@ -7,38 +7,38 @@ closed before open, linear arithmetic before products. Work is counted, never ti
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 
-from symnfl.language.build import FALSE, TRUE, number
+from symnfl.language.build import FALSE, TRUE, conjunction, number
 from symnfl.language.terms import Term, domain_of, make
-from symnfl.language.types import BOOL, REAL, Function
+from symnfl.language.types import BOOL, REAL, parts
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
 from symnfl.proof.kernel.encoding import Mode
-from symnfl.proof.kernel.normal import Unfolding, head, normal
+from symnfl.proof.kernel.normal import CLOSED, Unfolding, head, normal
 from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics import instances
 from symnfl.proof.tactics.context import Context
-from symnfl.proof.tactics.derived import generalise
+from symnfl.proof.tactics.derived import forget_witnesses, generalise
 from symnfl.proof.tactics.matching import matches
-from symnfl.proof.tactics.pointwise import comparisons, signs_of_sums
+from symnfl.proof.tactics.pointwise import comparisons
+from symnfl.proof.tactics.venn import signs_of_sums
 from symnfl.proof.tactics.problem import Problem
 from symnfl.proof.tactics.sight import definitions_in, is_nonlinear, quantifiers, quantities, visible
 
-CLOSED: Unfolding = frozenset()
 MOST_NESTED_SUMS = 3
 TRACE = os.environ.get("TRACE")
 
 
 class Effort(IntEnum):
     GLANCE = 0  # for side conditions
-    LINEAR = 1
-    PRODUCTS = 2
-    ALL = 3
+    QUICK = 1
+    WIDE = 2  # also swaps sums, relates their events, and instantiates further
+    DEEP = 3  # also gives the solver time
 
 
 class OutOfWork(Exception):
@@ -48,12 +48,13 @@ class OutOfWork(Exception):
 class Automation:
     def __init__(self, seed: int, work: int) -> None:
         self.seed, self.work = seed, work
+        self._totals: dict[Term, Theorem] = {}
         self._problems: dict[tuple[Term, tuple[Term, ...], Unfolding], Problem] = {}
 
-    def prove(self, goal: Term, context: Context, most: Effort = Effort.ALL) -> Theorem | None:
+    def prove(self, goal: Term, context: Context, most: Effort = Effort.DEEP) -> Theorem | None:
         try:
             return self._decompose(
-                goal, context, tuple(e for e in Effort if min(most, Effort.LINEAR) <= e <= most), 0
+                goal, context, tuple(e for e in Effort if min(most, Effort.QUICK) <= e <= most), 0
             )
         except (OutOfWork, TooBig):
             return None
@@ -82,9 +83,9 @@ class Automation:
             x, inside = context.arbitrary(domain_of(top.args[0]))
             if result := again(instance(top, x), inside):
                 result = generalise(top, x, result)
-        elif cases := _as_implications(top):
+        elif cases := _as_conjunction(top):
             if result := again(cases, context):
-                result = self._solve(top, [result], CLOSED, "linear", 100_000)
+                result = self._solve(top, [result], CLOSED, "linear", 400_000)
         else:
             context = context.knowing(*self._matching_goal(top, context))
             result = next(
@@ -107,31 +108,33 @@ class Automation:
         self._spend(5)
         if normal(goal, CLOSED) is TRUE:
             return rules.convert(None, goal, CLOSED)
-        levels = _levels(goal, context, effort)
-        if found := self._arithmetic(goal, context, levels[0], effort):
-            return found
-        if effort <= Effort.LINEAR and _is_trivial(goal):
+        closed, opened = _levels(goal, context)
+        if effort > Effort.GLANCE and opened and _is_trivial(goal):
             return rules.convert(None, goal)
-        if depth < MOST_NESTED_SUMS and (found := self._pointwise(goal, goal, context, effort, depth)):
+        arithmetic = partial(self._arithmetic, goal, context, effort=effort)
+        if found := _first(map(arithmetic, closed)):
             return found
-        for unfolding in levels[1:]:
-            if found := self._arithmetic(goal, context, unfolding, effort):
-                return found
-        if effort == Effort.GLANCE or depth >= MOST_NESTED_SUMS:
-            return None
-        return self._by_signs_of_sums(goal, context, levels[-1], effort)
+        if effort == Effort.GLANCE:
+            return self._pointwise(goal, context, effort, depth)
+        if effort == Effort.QUICK:
+            found = self._pointwise(goal, context, effort, depth)
+            return found or _first(map(arithmetic, opened if depth <= 1 else opened[:-1]))
+        found = _first(map(arithmetic, opened))
+        if not found and depth <= 1:
+            found = self._by_signs_of_sums(goal, context, [*closed, *opened][-1], effort)
+        return found or self._pointwise(goal, context, effort, depth)
 
-    def _pointwise(
-        self, goal: Term, shape: Term, context: Context, effort: Effort, depth: int
-    ) -> Theorem | None:
+    def _pointwise(self, goal: Term, context: Context, effort: Effort, depth: int) -> Theorem | None:
+        if depth >= MOST_NESTED_SUMS:
+            return None
         term_by_term = partial(self._decompose, efforts=(effort,), depth=depth + 1)
-        for fact, unfolding in comparisons(shape, context, term_by_term):
+        swapping = effort >= Effort.WIDE and depth == 0
+        for fact, unfolding in comparisons(goal, context, term_by_term, swapping=swapping):
             if normal(fact.conclusion, unfolding) is normal(goal, unfolding):
                 return rules.convert(fact, goal, unfolding)
             final = context.refocused().knowing(fact)
-            for last in sorted({Effort.LINEAR, max(effort, Effort.LINEAR)}):
-                if found := self._arithmetic(goal, final, unfolding, last):
-                    return found
+            if found := self._arithmetic(goal, final, unfolding, max(effort, Effort.QUICK)):
+                return found
         return None
 
     def _by_signs_of_sums(
@@ -151,25 +154,33 @@ class Automation:
         key = (goal, tuple(fact.conclusion for fact in context.facts), unfolding)
         if key not in self._problems:
             problem = Problem(goal, context, unfolding)
-            if equations := list(self._unit_denominators(problem)):
+            if equations := list(self._unit_totals(problem)):
                 problem = Problem(goal, context, unfolding, equations)
             self._problems[key] = problem
-            self._spend(len(problem.facts))
+            self._spend(problem.size // 6)
         return self._problems[key]
 
-    def _unit_denominators(self, problem: Problem) -> Iterator[Theorem]:
-        """`Pr` and `E` divide by a total weight that is usually 1."""
-        one = number(1, REAL)
-        for reciprocal in problem.sight.get("div", ()):
-            total = reciprocal.args[1]
-            if total.op == "sum":
-                is_one = make("eq", total, one)
+    def _unit_totals(self, problem: Problem) -> Iterator[Theorem]:
+        """`Pr` and `E` divide by a total weight, and other formulas multiply by one, that is usually 1."""
+        nonlinear = {q for formula in problem.facts if is_nonlinear(formula) for q in quantities(formula)}
+        denominators = {reciprocal.args[1] for reciprocal in problem.sight.get("div", ())}
+        for total in problem.sight.get("sum", ()):
+            if total in nonlinear or total in denominators:
+                is_one = make("eq", total, number(1, total.type))
                 known = problem.facts.get(normal(is_one, CLOSED))
-                if not known and total.args[0].op == "sequences":
-                    calm = Problem(is_one, replace(problem.context, cited=()), CLOSED)
-                    known = self._linear(calm, 2)
+                if not known and total in denominators and total.args[0].op == "sequences":
+                    known = self._sample_total(is_one, problem)
                 if known:
                     yield rules.convert(known, is_one, CLOSED)
+
+    def _sample_total(self, is_one: Term, problem: Problem) -> Theorem | None:
+        known = self._totals.get(is_one)
+        if known and known.hypotheses <= {h for fact in problem.context.facts for h in fact.hypotheses}:
+            return known
+        calm = replace(problem.context, cited=()).refocused()
+        if found := self._linear(Problem(is_one, calm, problem.unfolding), 1):
+            self._totals[is_one] = found = forget_witnesses(found)
+        return found
 
     def _arithmetic(
         self, goal: Term, context: Context, unfolding: Unfolding, effort: Effort
@@ -179,9 +190,9 @@ class Automation:
             return problem.concluded(problem.facts[FALSE])
         if found := self._linear(problem, 2):
             return found
-        if effort >= Effort.PRODUCTS and (found := self._with_products(problem, effort)):
+        if effort >= Effort.QUICK and (found := self._with_products(problem, effort)):
             return found
-        if effort == Effort.ALL and problem.rounds < 4:
+        if effort >= Effort.WIDE and problem.rounds < 4:
             problem.add(*instances.congruences(problem.sight))
             return self._linear(problem, 4)
         return None
@@ -192,7 +203,7 @@ class Automation:
         while problem.rounds < rounds:
             if not problem.grow():
                 problem.rounds = max(problem.rounds, rounds)
-        self._spend(len(problem.facts))
+        self._spend(problem.size // 6)
         found = self._solve(FALSE, list(problem.facts.values()), CLOSED, "linear", 400_000)
         return found and problem.concluded(found)
 
@@ -202,7 +213,7 @@ class Automation:
         linear = [fact for formula, fact in problem.facts.items() if not is_nonlinear(formula)]
         everything = list(problem.facts.values())
         attempts: list[tuple[list[Theorem], Mode, int]]
-        if effort == Effort.PRODUCTS:
+        if effort < Effort.DEEP:
             attempts = [
                 (narrow, "real", 30_000),
                 (focused, "real", 60_000),
@@ -226,13 +237,17 @@ class Automation:
     def _solve(
         self, goal: Term, facts: list[Theorem], unfolding: Unfolding, mode: Mode, rlimit: int
     ) -> Theorem | None:
-        self._spend(10 if mode == "linear" else rlimit // 2000)
         import time
 
         t = time.process_time()
-        found = rules.solve(goal, facts, unfolding, mode, rlimit=rlimit, seed=self.seed)
+        found, work = rules.solve(goal, facts, unfolding, mode, rlimit=rlimit, seed=self.seed)
+        if not found:
+            self._spend(5 + work // 2000)
+        if TRACE == "2":
+            from symnfl.language.printer import show
+            for f in facts: print("          ", show(f.conclusion)[:600])
         if TRACE:
-            print(f"      {mode} {rlimit} facts={len(facts)} {bool(found)} {time.process_time() - t:.3f}")
+            print(f"      {mode} {rlimit} facts={len(facts)} {bool(found)} work={work} {time.process_time() - t:.3f}")
         return found
 
     def _spend(self, work: int) -> None:
@@ -252,7 +267,9 @@ def _is_trivial(goal: Term) -> bool:
         return False
 
 
-def _as_implications(goal: Term) -> Term | None:
+def _as_conjunction(goal: Term) -> Term | None:
+    if goal.op in ("le", "lt") and (size := head(goal.args[0], CLOSED)).op == "abs":
+        return conjunction(make(goal.op, side, goal.args[1]) for side in (size.args[0], make("neg", size.args[0])))
     if goal.op == "if":
         condition, a, b = goal.args
         return make("and", make("implies", condition, a), make("implies", make("not", condition), b))
@@ -261,13 +278,16 @@ def _as_implications(goal: Term) -> Term | None:
     return None
 
 
-def _levels(goal: Term, context: Context, effort: Effort) -> list[Unfolding]:
-    """The sets of definitions to open, in turn: none, those in the goal, all."""
+def _first(attempts: Iterable[Theorem | None]) -> Theorem | None:
+    return next(filter(None, attempts), None)
+
+
+def _levels(goal: Term, context: Context) -> tuple[list[Unfolding], list[Unfolding]]:
+    """The sets of definitions to open, in turn: none, then the properties; those in the goal, then all."""
     in_goal = definitions_in(goal)
     everywhere = in_goal.union(*(definitions_in(fact.conclusion) for fact in context.facts))
-    levels: list[Unfolding] = [CLOSED]
-    if effort == Effort.GLANCE or not everywhere:
-        return levels
-    if in_goal and any(definitions_in(d.body) for d in in_goal) | (in_goal != everywhere):
-        levels.append(in_goal)
-    return [*levels, None]
+    properties = frozenset(d for d in everywhere if d.body.type == BOOL or parts(d.body.type)[1:] == (BOOL,))
+    opened: list[Unfolding] = [properties | in_goal] if in_goal - properties else []
+    if everywhere - properties - in_goal or any(definitions_in(d.body) for d in everywhere):
+        opened.append(None)
+    return list(dict.fromkeys([CLOSED, properties])), opened

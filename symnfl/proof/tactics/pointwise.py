@@ -18,31 +18,42 @@ from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import generalise, parts
 from symnfl.proof.tactics.problem import Problem
 from symnfl.proof.tactics.sight import quantities
-from symnfl.proof.tactics.spreading import ZERO, Spreading, real
+from symnfl.proof.tactics.spreading import ZERO, Spreading, normal_domain, real, unfolded
 
 Prover = Callable[[Term, Context], Theorem | None]
 Relation = Literal["eq", "le"]
 Binders = tuple[tuple[Term, Term], ...]
 MOST_DOMAINS = 3
-MOST_EVENTS = 4
 
 
 def comparisons(
-    goal: Term, context: Context, prove: Prover
+    goal: Term, context: Context, prove: Prover, *, swapping: bool
 ) -> Iterator[tuple[Theorem, frozenset[Definition]]]:
     """Facts about whole sums that may settle the goal, each with the definitions that hide those sums."""
+    if goal.op == "eq" and (alike := _alike(*goal.args)):
+        rule, unfolding = alike
+        if each := prove(rule.conclusion.args[0], context):
+            yield rules.modus_ponens(rule, each), unfolding
     if goal.op not in ("eq", "le", "lt", "ge", "gt") or goal.args[0].type not in (INT, REAL):
         return
     relation: Relation = "eq" if goal.op == "eq" else "le"
     difference = make("sub", *(goal.args if goal.op in ("ge", "gt") else goal.args[::-1]))
     found = sorted(Spreading().domains(difference), key=lambda item: item[0])
-    for domain in list(dict.fromkeys(domain for _, domain in found))[:MOST_DOMAINS]:
+    for domain in list(dict.fromkeys(domain for inner, domain in found if swapping or not inner))[:MOST_DOMAINS]:
         x, inside = context.arbitrary(domain_of(domain))
         inside = inside.knowing(rules.assume(member(x, domain)))
         spreading = Spreading()
         for summand in _summands(difference, domain, x, context, spreading):
             if each := prove(make(relation, ZERO, summand), inside):
                 yield summed(((x, domain),), each), frozenset(spreading.unfolded)
+
+
+def _alike(left: Term, right: Term) -> tuple[Theorem, frozenset[Definition]] | None:
+    """The rule that equates two products, or two comprehensions, over one domain."""
+    (a, opened), (b, more) = unfolded(left), unfolded(right)
+    if a.op == b.op and a.op in ("prod", "concat") and normal_domain(a.args[0]) is normal_domain(b.args[0]):
+        return rules.termwise("eq", a, make(b.op, a.args[0], *b.args[1:])), opened | more
+    return None
 
 
 def _summands(
@@ -73,32 +84,3 @@ def summed(binders: Binders, each: Theorem) -> Theorem:
         )
         each = rules.modus_ponens(rule, everywhere)
     return each
-
-
-def signs_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
-    """For sums that share a non-negative weight: each region of their events' Venn diagram has weight >= 0."""
-    groups: dict[tuple[Binders, Term], tuple[Context, dict[Term, None]]] = {}
-    sums = {
-        q: None
-        for formula in problem.facts
-        for q in sorted(quantities(formula), key=poly.order)
-        if q.op == "sum"
-    }
-    for term in sums:
-        binders: Binders = ()
-        inside = problem.context
-        while term.op == "sum":
-            x, inside = inside.arbitrary(domain_of(term.args[0]))
-            inside = inside.knowing(rules.assume(member(x, term.args[0])))
-            binders, term = (*binders, (x, term.args[0])), instantiate(term.args[2], x)
-        for factors in expand(term, problem.unfolding):
-            weight = poly.to_term(poly.unknown(*(f for f in factors if f.op != "indicator")), REAL)
-            events = groups.setdefault((binders, weight), (inside, {}))[1]
-            events.update((f.args[0], None) for f in factors if f.op == "indicator")
-    for (binders, weight), (inside, events) in groups.items():
-        if len(events) > MOST_EVENTS or not (positive := prove(make("le", ZERO, weight), inside)):
-            continue
-        regions = (conjunction(sides) for sides in product(*((e, make("not", e)) for e in events)))
-        claims = conjunction(make("le", ZERO, make("if", region, weight, ZERO)) for region in regions)
-        if each := rules.solve(claims, [positive], problem.unfolding, "linear", rlimit=500_000):
-            yield from (summed(binders, part) for part in parts(each))

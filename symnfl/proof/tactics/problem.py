@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 from symnfl.language.build import FALSE, TRUE
 from symnfl.language.terms import Term, make
 from symnfl.language.types import INT, REAL
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import rules
-from symnfl.proof.kernel.normal import Unfolding, expand, normal
+from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, negation, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics import instances
 from symnfl.proof.tactics.context import Context
@@ -18,7 +19,8 @@ from symnfl.proof.tactics.matching import Binding
 from symnfl.proof.tactics.schemas import Schema, bindings
 from symnfl.proof.tactics.sight import is_nonlinear, quantifiers, quantities, visible
 
-MOST_FACTS = 400
+MOST_INSTANCES = 150  # in one round
+LARGEST = 2500  # terms in sight
 
 
 class Problem:
@@ -44,7 +46,7 @@ class Problem:
         self.focus = self.add(*context.facts[context.focus :])
         self.add(*reversed(context.facts[: context.focus]))
         for equation in self._equations:
-            self.facts[normal(equation.conclusion, unfolding)] = equation
+            self._record(self._normalised(equation))
 
     def _normal_parts(self, theorem: Theorem) -> Iterator[Theorem]:
         try:
@@ -66,13 +68,20 @@ class Problem:
                 continue
             self._seen.add(theorem.conclusion)
             for part in self._normal_parts(theorem):
-                added.append(formula := part.conclusion)
-                if formula not in self.facts:
-                    self.facts[formula] = part
-                    self._quantifiers.update(dict.fromkeys(quantifiers(formula)))
-                    for term in visible(formula):
-                        self.sight.setdefault(term.op, {})[term] = None
+                added.append(part.conclusion)
+                self._record(part)
         return added
+
+    def _record(self, fact: Theorem) -> None:
+        if fact.conclusion not in self.facts:
+            self.facts[fact.conclusion] = fact
+            self._quantifiers.update(dict.fromkeys(quantifiers(fact.conclusion)))
+            for term in visible(fact.conclusion):
+                self.sight.setdefault(term.op, {})[term] = None
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.sight.values()))
 
     def grow(self) -> bool:
         """One round of instances; whether it added any."""
@@ -84,8 +93,9 @@ class Problem:
             self._witnessed.update(denied)
             self.add(*map(witness_decides, denied))
         cited = [t for schema in self.context.cited for t in self._instances_of(schema)]
-        for theorem in [*cited, *self._other_instances()]:
-            if len(self.facts) < MOST_FACTS:
+        new = (t for t in chain(cited, self._other_instances()) if t.conclusion not in self._seen)
+        for theorem in list(islice(new, MOST_INSTANCES)):
+            if self.size < LARGEST:
                 self.add(theorem)
         self.focus += [part.conclusion for t in cited if self.rounds == 1 for part in self._normal_parts(t)]
         return len(self.facts) > before
@@ -121,12 +131,15 @@ class Problem:
 
 def _solved_for_variable(fact: Theorem) -> Theorem | None:
     """The fact as `variable == term`, if it is an equation that removes a variable and adds no product."""
+    for flag, value in ((fact.conclusion, TRUE), (negation(fact.conclusion), FALSE)):
+        if flag.op == "var":
+            return rules.convert(fact, make("eq", flag, value), CLOSED)
     if fact.conclusion.op != "eq":
         return None
     a, b = fact.conclusion.args
     options = [(a, b), (b, a)]
     if a.type in (INT, REAL):
-        zero = expand(b, frozenset())
+        zero = expand(b, CLOSED)
         if any(len(monomial) > 1 or monomial and monomial[0].op != "var" for monomial in zero):
             return None
         options = [
@@ -136,5 +149,5 @@ def _solved_for_variable(fact: Theorem) -> Theorem | None:
         ]
     for x, value in options:
         if x.op == "var" and x not in value.free:
-            return rules.convert(fact, make("eq", x, value), frozenset())
+            return rules.convert(fact, make("eq", x, value), CLOSED)
     return None

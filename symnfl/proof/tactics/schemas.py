@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 
 from symnfl.language.build import conjuncts
 from symnfl.language.declarations import Statement
@@ -25,6 +26,7 @@ from symnfl.proof.tactics.matching import (
 )
 from symnfl.proof.tactics.sight import GLUE, visible
 
+MOST_MATCHED = 60
 Trigger = tuple[Term, ...]
 # The terms in sight, by operator.
 Sight = Mapping[str, Mapping[Term, None]]
@@ -138,7 +140,8 @@ def bindings(
     pattern = trigger[0] if so_far is None else bare(normal(resolve(trigger[0], so_far), unfolding))
     if pattern in sight.get(pattern.op, ()):
         yield from bindings(trigger[1:], sight, unfolding, so_far)
-    elif unknowns(pattern) or has_unknown_type(pattern):
-        for term in sight.get(pattern.op, ()):
+    elif pattern.op not in GLUE and (unknowns(pattern) or has_unknown_type(pattern)):
+        # Goals come first in sight, so what is cut off is the least relevant.
+        for term in islice(sight.get(pattern.op, ()), MOST_MATCHED if len(trigger) == 1 and not so_far else 16):
             for found in matches(pattern, term, unfolding):
                 yield from bindings(trigger[1:], sight, unfolding, merged(so_far, found) if so_far else found)

@@ -29,13 +29,13 @@ class Spreading:
         term = _as_sum(head(term))
         if term.op == "sum":
             x, _ = open_lambda(term.args[2], term, *bound)
-            here = [] if term.args[0].free & bound else [(depth, _normal_domain(term.args[0]))]
+            here = [] if term.args[0].free & bound else [(depth, normal_domain(term.args[0]))]
             return here + (self.domains(filtered(term, x), bound | {x}, depth + 1) if depth < 2 else [])
         return [found for part in _linear_parts(term) for found in self.domains(part, bound, depth)]
 
     def spread(self, term: Term, domain: Term, x: Term) -> tuple[Term, Term] | None:
         """The summand at x and the remainder, or None if it holds no sum over the domain."""
-        top, opened = _unfolded(term)
+        top, opened = unfolded(term)
         found = self._spread(_as_sum(top), domain, x)
         if found:
             self.unfolded |= opened
@@ -43,7 +43,7 @@ class Spreading:
 
     def _spread(self, term: Term, domain: Term, x: Term) -> tuple[Term, Term] | None:
         if term.op == "sum":
-            if _normal_domain(term.args[0]) is domain:
+            if normal_domain(term.args[0]) is domain:
                 return real(filtered(term, x)), ZERO
             y = fresh_variable("y", domain_of(term.args[0]), term, x, domain)
             inner = self.spread(filtered(term, y), domain, x)
@@ -83,11 +83,11 @@ def _as_sum(term: Term) -> Term:
     return normal(term, frozenset()) if term.op in ("card", "len") else term
 
 
-def _normal_domain(domain: Term) -> Term:
+def normal_domain(domain: Term) -> Term:
     return make(domain.op, *(normal(arg, frozenset()) for arg in domain.args), type=domain.type)
 
 
-def _unfolded(term: Term) -> tuple[Term, frozenset[Definition]]:
+def unfolded(term: Term) -> tuple[Term, frozenset[Definition]]:
     opened: frozenset[Definition] = frozenset()
     while True:
         name = term = head(term, opened)
