@@ -9,11 +9,11 @@ from symnfl.language.builtins import BUILTIN_USAGE, PARAMETER_TYPES, apply_built
 from symnfl.language.coercion import UNKNOWN, is_known, local_variable
 from symnfl.language.diagnostics import NeedsContext, count
 from symnfl.language.inference import TypeArguments
-from symnfl.language.names import DefinitionName
+from symnfl.language.names import DefinitionName, Untyped
 from symnfl.language.terms import Term, lam, make
 from symnfl.language.tree_builder import as_one
 from symnfl.language.type_expressions import is_type, read_finite_type
-from symnfl.language.types import INT, Function, Product, Seq, Type, TypeVariable, erase
+from symnfl.language.types import BOOL, INT, Function, Product, Seq, Type, TypeVariable, erase, is_finite
 
 if TYPE_CHECKING:
     from symnfl.language.expressions import Context
@@ -30,6 +30,11 @@ def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term
     meaning = context.meaning(name) if isinstance(name, s.Name) else None
     if isinstance(meaning, Term) and head is name:
         term = meaning
+    elif isinstance(meaning, Untyped):
+        # Any other type could be wider than the variable's own.
+        if node is name and is_known(guess) and is_finite(guess) and guess != BOOL:
+            meaning.found = meaning.found or guess
+        raise context.needs_context(name, "this has no type yet", "")
     elif isinstance(meaning, DefinitionName) and (head is name or meaning.type_parameters):
         assert isinstance(name, s.Name)
         written = head.indices if isinstance(head, s.Index) else ()

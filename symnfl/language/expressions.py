@@ -7,6 +7,7 @@ lambdas, lists and tables follow the guess, and whoever made it converts the res
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from symnfl import limits
@@ -18,7 +19,7 @@ from symnfl.language.coercion import UNKNOWN, component, convert, is_known, loca
 from symnfl.language.diagnostics import BadInput, NeedsContext, Source, Span, did_you_mean
 from symnfl.language.habits import NAME_HINTS
 from symnfl.language.inference import siblings
-from symnfl.language.names import Meaning, Namespace
+from symnfl.language.names import Meaning, Namespace, Untyped
 from symnfl.language.sizes import check_term_depth, check_term_size, check_type_size
 from symnfl.language.terms import Term, lam, make
 from symnfl.language.type_expressions import TYPE_NAMES, read_type
@@ -178,12 +179,29 @@ class Context:
         domain = self.pattern_type(node.pattern, expected.domain)
         if not is_known(domain):
             if guess not in (UNKNOWN, expected):
-                raise self.error(node, f"expected {guess}, but found a function")
+                raise self.needs_context(node, f"expected {guess}, but found a function", "")
+            domain = self._domain_from_body(node, domain, expected.result)
+        if not is_known(domain):
             hint = "give it a type, as in `lambda (x: X): ...`"
             raise self.needs_context(node.pattern, "nothing here gives the type of this argument", hint)
         var = local_variable("x", domain)
         body = self.within(self.bind(node.pattern, var)).read(node.body, expected.result)
         return lam(var, body, generators.pattern_hint(node.pattern))
+
+    def _domain_from_body(self, node: s.Lambda, domain: Type, result: Type) -> Type:
+        """`lambda x: D(x) > 0` takes what D takes."""
+        target = node.pattern.target
+        names = [target] if isinstance(target, str) else [part.target for part in target]
+        types = [domain] if isinstance(target, str) else list(_component_types(domain, len(target)))
+        while all(isinstance(name, str) for name in names) and not all(map(is_known, types)):
+            meanings = [local_variable("x", t) if is_known(t) else Untyped() for t in types]
+            with suppress(NeedsContext):
+                self.within(dict(zip(map(str, names), meanings, strict=True))).read(node.body, result)
+            found = [m.type if isinstance(m, Term) else m.found or types[i] for i, m in enumerate(meanings)]
+            if found == types:
+                break
+            types = found
+        return types[0] if isinstance(target, str) else Product(tuple(types))
 
     def pattern_type(self, pattern: s.Pattern, guess: Type) -> Type:
         if pattern.annotation:

@@ -28,7 +28,14 @@ class DefinitionName:
     is_being_defined: bool = False
 
 
-Meaning = Term | TypeName | DefinitionName
+@dataclass(eq=False)
+class Untyped:
+    """A lambda's variable, while its body is read only to find the variable's type."""
+
+    found: Type | None = None
+
+
+Meaning = Term | TypeName | DefinitionName | Untyped
 
 
 @dataclass(frozen=True, eq=False)

@@ -116,7 +116,7 @@ def comparison(context: Context, node: s.Comparison) -> Term:
     only_equality = set(operators) <= {"==", "!="}
     terms = siblings(context, operands) if only_equality else [context.read(operand) for operand in operands]
     for operand, term in zip(operands, terms, strict=True):
-        if chained and (term.type == BOOL or _counts_truth(term)):
+        if chained and _was_bool(context, operand, term):
             hint = "add brackets, or use `and` or `iff`"
             raise context.error(operand, "comparisons do not chain on Bools", hint)
     if not only_equality:
@@ -127,8 +127,10 @@ def comparison(context: Context, node: s.Comparison) -> Term:
     )
 
 
-def _counts_truth(term: Term) -> bool:
-    return (term.args[0] if term.op == "to_real" else term).op == "indicator"
+def _was_bool(context: Context, node: s.Expression, term: Term) -> bool:
+    """A sibling may have turned it into a number."""
+    counts_truth = (term.args[0] if term.op == "to_real" else term).op == "indicator"
+    return term.type == BOOL or counts_truth and context.read(node, BOOL).type == BOOL
 
 
 def _membership(context: Context, element: s.Expression, collection: s.Expression) -> Term:

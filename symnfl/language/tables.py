@@ -54,7 +54,7 @@ def _cache_folders() -> Iterator[Path]:
     yield _HERE / "__pycache__"
     from platformdirs import user_cache_path
 
-    yield user_cache_path("symnfl")
+    yield Path(os.environ.get("SYMNFL_CACHE_DIR") or user_cache_path("symnfl"))
 
 
 def _can_write(folder: Path) -> bool:
