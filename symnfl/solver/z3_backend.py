@@ -69,7 +69,8 @@ def solve(
     for name, value in settings.items():
         solver.set(name, value)
     try:
-        solver.from_string(script)
+        # The parser drops the names unless the script itself asks for cores.
+        solver.from_string("(set-option :produce-unsat-cores true)" * unsat_core + script)
     except z3.Z3Exception as error:
         raise SolverError(_message(error)) from None
     try:
