@@ -31,9 +31,12 @@ def test_a_click_opens_an_entry_and_lights_what_it_rests_on(visit, report):
     assert names(page, "article:visible h2") == {"grows"}
     assert names(page, ".node.beneath") == {"doubled", "double"}
     text = page.inner_text("#grows")
-    assert "proved" in text and "use doubled(x)" in text and "Eq. 1" in text and "The kernel" in text
-    page.click("#grows math a")
+    assert "conditional on doubled" in text and "use doubled(n)" in text and "Eq. 1" in text
+    assert names(page, "#grows .trust .chips a") == {"doubled"}
+    page.click("#grows .trust .chips a")
+    page.click("#doubled math a")
     assert names(page, "article:visible h2") == {"double"}
+    page.go_back()
     page.go_back()
     page.click("#grows .isolate")
     assert names(page, ".node:visible") == {"grows", "doubled", "double"}
