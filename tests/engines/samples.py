@@ -1,0 +1,78 @@
+"""Random values for a statement's parameters. They favour the edges, where conventions matter."""
+
+from contextlib import suppress
+from fractions import Fraction
+
+from symnfl.exact.evaluator import Undecided
+from symnfl.exact.instances import Sized, judge
+from symnfl.exact.values import Table
+from symnfl.language.types import INT, NAT, PROB, REAL, Function, Product, Refined, Seq, erase, is_finite
+from tests.engines.reference import Reference
+
+WORK = 100_000  # for one evaluation
+SAMPLES = 20  # of one statement
+_PROBABILITIES = [Fraction(text) for text in ("0", "1", "1/2", "1/3", "3/4", "1/10")]
+_NUMBERS = {
+    NAT: [0, 1, 2],
+    INT: [0, 1, 2, -1, -2],
+    PROB: _PROBABILITIES,
+    REAL: [*_PROBABILITIES, *map(Fraction, ("0", "1", "-1", "2", "-1/2", "7/3"))],
+}
+
+
+def sample_value(random, reference, declared):
+    if declared in _NUMBERS:
+        return random.choice(_NUMBERS[declared])
+    match declared:
+        case Refined("Dist", Function(domain) as carrier):
+            keys = reference.elements(erase(domain))
+            weights = [random.choice([0, 1, 1, 2, 5]) for _ in keys]
+            weights[random.randrange(len(keys))] += not any(weights)
+            return reference.table(
+                carrier, zip(keys, [Fraction(w, sum(weights)) for w in weights], strict=True)
+            )
+        case Product(items):
+            return tuple(sample_value(random, reference, item) for item in items)
+        case Seq(item):
+            return tuple(sample_value(random, reference, item) for _ in range(random.randrange(3)))
+        case Function(domain, result):
+            if is_finite(erase(domain)):
+                keys = reference.elements(erase(domain))
+            else:
+                keys = [sample_value(random, reference, domain) for _ in range(6)]
+            return reference.table(
+                erase(declared), [(key, sample_value(random, reference, result)) for key in keys]
+            )
+    return random.choice(reference.elements(declared))
+
+
+def sample_instance(random, statement, largest=2):
+    sizes = {var.name: random.choice([largest, *range(1, largest + 1)]) for var in statement.type_parameters}
+    reference = Reference(sizes)
+    values = {p.name: sample_value(random, reference, p.declared) for p in statement.parameters}
+    return Sized(statement, sizes).instance(values)
+
+
+def judged_samples(random, statement, count, oracle=None, largest=2):
+    for _ in range(count):
+        instance = sample_instance(random, statement, largest)
+        with suppress(Undecided):
+            yield instance, judge(statement, instance, oracle, work=WORK)
+
+
+def within(statement, instance, scope):
+    """Whether an instance lies in a box of sizes. What the box does not name is unbounded."""
+    values = Sized(statement, instance.sizes).values(instance)
+    extents = {p.name: _extent(values[p.name], p.variable.type) for p in statement.parameters}
+    return all({**instance.sizes, **extents}[name] <= bound for name, bound in scope)
+
+
+def _extent(value, type_):
+    match type_:
+        case Product(items):
+            return max(map(_extent, value, items))
+        case Seq(item):
+            return max([len(value), *(_extent(entry, item) for entry in value)])
+        case Function(_, result) if isinstance(value, Table):
+            return max((_extent(entry, result) for entry in value.entries.values()), default=0)
+    return abs(value) if type_ == INT else 0

@@ -1,0 +1,59 @@
+"""No engine may establish what another refutes."""
+
+from random import Random
+
+import pytest
+from hypothesis import assume, event, note
+
+from symnfl.exact.instances import judge
+from symnfl.language.printer import show
+from symnfl.proof.prover import prove
+from symnfl.search.decide import decide_closed
+from symnfl.search.driver import search
+from symnfl.search.outcome import SIMPLIFICATIONS, SearchOptions
+from tests.engines.campaign import fuzzed
+from tests.engines.samples import SAMPLES, judged_samples, within
+from tests.engines.statements import FAMILIES, loaded_if_well_typed
+
+
+def settings_to_try(random):
+    """Everything on, everything off, one or two simplifications off, and one alone."""
+    everything = frozenset(SIMPLIFICATIONS)
+    one = {SIMPLIFICATIONS[random.randrange(len(SIMPLIFICATIONS))]}
+    # Cheap points refute most false statements before the methods under test would see them.
+    return [frozenset(), everything, frozenset({"points"}), frozenset({"points", *one}), everything - one]
+
+
+def check_agreement(statement, settings):
+    """The verdicts, once they are known to be consistent."""
+    outcomes = {off: search(statement, SearchOptions(effort="light", without=off)) for off in settings}
+    found = [outcome.counterexample for outcome in outcomes.values() if outcome.status == "refuted"]
+    judged = [(instance, judge(statement, instance, decide_closed)) for instance in found]
+    assert all(verdict.refutes for _, verdict in judged)
+    proved = prove(statement).proved
+    if len(found) < len(outcomes):
+        judged += judged_samples(Random(0), statement, SAMPLES, decide_closed)
+        judged += judged_samples(Random(1), statement, 6, decide_closed, largest=3)
+    for instance, verdict in judged:
+        at = f"{instance.sizes} { {name: show(value) for name, value in instance.values.items()} }"
+        assert not (proved and verdict.refutes), f"proved, but false at {at}"
+        for off, outcome in outcomes.items():
+            said = f"{outcome.status} for {outcome.scope} without {sorted(off)}"
+            if outcome.status == "vacuous" and within(statement, instance, outcome.scope or statement.scope):
+                assert not verdict.meets_hypotheses, f"{said}, but the hypotheses hold at {at}"
+            covered = outcome.status == "settled" or (
+                (outcome.scope or outcome.status == "checked") and within(statement, instance, outcome.scope)
+            )
+            assert not (covered and verdict.refutes), f"{said}, but false at {at}"
+    return proved, [outcome.status for outcome in outcomes.values()]
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@fuzzed(12)
+def test_the_engines_never_disagree(family, random):
+    text = FAMILIES[family](random)
+    statement = loaded_if_well_typed(text)
+    assume(statement)
+    note(text)
+    proved, statuses = check_agreement(statement, settings_to_try(random))
+    event(f"search: {statuses[0]}; proved: {proved}")
