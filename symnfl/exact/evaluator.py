@@ -220,6 +220,7 @@ class Evaluator:
                 )
             known = function.known.get(argument)
             if known is None:
+                self.meter.left -= 6
                 mark = len(self._notes)
                 value = self._value(function.function.args[0], Scope(argument, function.scope))
                 known = function.known[argument] = value, self._take(mark) or _NO_NOTES

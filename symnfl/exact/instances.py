@@ -36,12 +36,12 @@ class Judgement:
 
 
 class Sized:
-    """A statement with a size for each type variable."""
+    """A statement with sizes for its type variables. Only with all of them can it be evaluated."""
 
     def __init__(self, statement: Statement, sizes: Mapping[str, int]) -> None:
         self.statement = statement
-        self.sizes = {t.name: sizes[t.name] for t in statement.type_parameters}
-        self.types: dict[TypeVariable, Type] = {t: Fin(sizes[t.name]) for t in statement.type_parameters}
+        self.sizes = {t.name: sizes[t.name] for t in statement.type_parameters if t.name in sizes}
+        self.types: dict[TypeVariable, Type] = {TypeVariable(name): Fin(n) for name, n in self.sizes.items()}
         self.variables = {p.name: self.term(p.variable) for p in statement.parameters}
         self.premises = self.term(conjunction(statement.premises))
         self.claim = self.term(conjunction(statement.claims))
@@ -65,7 +65,7 @@ class Sized:
         hypotheses += [*map(self.term, self.statement.hypotheses), *conditions]
         return replace(
             self.statement,
-            type_parameters=(),
+            type_parameters=tuple(t for t in self.statement.type_parameters if t not in self.types),
             parameters=tuple(parameters),
             hypotheses=tuple(substitute(term, values) for term in hypotheses if term is not TRUE),
             claims=tuple(substitute(self.term(claim), values) for claim in self.statement.claims),

@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 from flint import arb, ctx
 
 from symnfl.exact.algebraic import PRECISIONS, Algebraic, ball_of
-from symnfl.exact.limits import MAX_PRECISION, TooLarge, Undecided, allow_bits, spend
+from symnfl.exact.limits import MAX_PRECISION, MAX_WRITTEN, TooLarge, Undecided, allow_bits, spend
 from symnfl.exact.reals import ONE, ZERO, Real, Symbolic, bounded, power
 from symnfl.language.build import number
 from symnfl.language.terms import Term, make
@@ -144,7 +144,15 @@ class Irrational(Symbolic):
         )
 
     def term(self) -> Term:
+        if self._length > MAX_WRITTEN:
+            raise TooLarge(f"an irrational number takes more than {MAX_WRITTEN:,} operations to write down")
         return self._term
+
+    @cached_property
+    def _length(self) -> int:
+        inner = [m.exponent for m in self.terms]
+        inner += [atom.of for m in self.terms for atom, _ in m.powers if isinstance(atom, Atom)]
+        return sum([x._length + 1 if isinstance(x, Irrational) else 1 for x in inner])
 
     @cached_property
     def _term(self) -> Term:
@@ -273,8 +281,8 @@ def _atom_ball(atom: Atom | Algebraic) -> arb:
     return inner.sqrt() if atom.kind == "sqrt" else inner.log() if atom.kind == "log" else 1 / inner
 
 
-def real_term(x: Real) -> Term:
-    return number(x, REAL) if isinstance(x, Fraction) else x.term()
+def real_term(x: Closed) -> Term:
+    return number(x, REAL) if isinstance(x, Fraction) else x._term
 
 
 def _factors(monomial: Monomial) -> list[Term]:

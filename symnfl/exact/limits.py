@@ -11,6 +11,7 @@ MAX_BITS = 332_193
 MAX_ELEMENTS = 1 << 22  # of a sequence, or of a type that is run through
 MAX_DEGREE = 128  # of a polynomial
 MAX_PRECISION = 1 << 14  # bits of an interval
+MAX_WRITTEN = 200_000  # operations in the expression for an irrational number
 MAX_FRAMES = 50_000  # of Python's stack: a few thousand levels of a recursive definition
 
 

@@ -28,6 +28,7 @@ class Shown:
     is_distribution: bool = False
     marginals: tuple[Row, ...] = ()
     note: str = ""
+    points: tuple[Row, ...] = ()  # its numbers, for a plot, also where `rows` is empty
 
     @property
     def brief(self) -> str:
@@ -116,12 +117,12 @@ def _note(text: str) -> str:
 
 def shown_html(shown: Shown) -> str:
     if not shown.rows:
-        return f"<p>{_code(f'{shown.name} = {shown.brief}' if shown.value else shown.name)}</p>{_note(shown.note)}"
+        text = f"{shown.name} = {shown.brief}" if shown.value else shown.name
+        return f"<p>{_code(text)}</p>{_note(shown.note)}"
     cells = []
     for row in (*shown.rows, *shown.marginals):
         width = 10 * (row.number or 0) if shown.is_distribution else 0
         bar = f'<div style="background:#4878a8;height:0.8em;width:{width:.2f}em"></div>'
-        cells.append(
-            f'<tr><td style="text-align:left">{_code(row.label)}</td><td>{_code(row.value)}</td><td>{bar}</td></tr>'
-        )
+        label = f'<td style="text-align:left">{_code(row.label)}</td>'
+        cells.append(f"<tr>{label}<td>{_code(row.value)}</td><td>{bar}</td></tr>")
     return f"<table>{''.join(cells)}</table>{_note(shown.note)}"

@@ -1,0 +1,162 @@
+"""`symnfl explore` and `symnfl eval`."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from symnfl.cli.completion import files_and_names
+from symnfl.errors import InputError
+from symnfl.files import refuse_existing
+
+_TIMEOUT = 120.0
+
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="When to give up on the solver.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def explore(
+    target: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[FILE] NAME", help="A statement, yours or the library's.", autocompletion=files_and_names
+        ),
+    ],
+    count: Annotated[
+        int | None, typer.Option(metavar="N", help="So many counterexamples, none a relabelling of another.")
+    ] = None,
+    size: Annotated[
+        list[str] | None,
+        typer.Option(metavar="Z=4", help="Only at this size; with --map, up to it. Repeatable."),
+    ] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="EXPR", help="Only those that satisfy this too. Repeatable.")
+    ] = None,
+    values: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="NAME=EXPR", help="Your own value for a parameter. Repeatable."),
+    ] = None,
+    maximize: Annotated[
+        str | None, typer.Option("--maximize", "--maximise", metavar="EXPR", help="Where this is largest.")
+    ] = None,
+    minimize: Annotated[
+        str | None, typer.Option("--minimize", "--minimise", metavar="EXPR", help="Where this is least.")
+    ] = None,
+    as_map: Annotated[
+        bool, typer.Option("--map", help="The sizes at which the claim holds and fails.")
+    ] = False,
+    unused: Annotated[
+        bool, typer.Option("--unused", help="The hypotheses that the claim does not need.")
+    ] = False,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a .nfl file that verify confirms.")
+    ] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw a .png or .svg picture.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --save and --plot replace a file.")] = False,
+    as_json: AsJson = False,
+    no_prompt: Annotated[
+        bool, typer.Option("--no-prompt", help="On a terminal, just print and leave.")
+    ] = False,
+    timeout: Timeout = _TIMEOUT,
+) -> None:
+    """Find counterexamples, and see why they are.
+
+    Exits with 0 for an answer, 1 if there is no counterexample, 2 for bad input, and 3 if that is unknown.
+    """
+    from symnfl.explore.workshop import Workshop
+
+    with Workshop(timeout) as workshop:
+        workshop.warm_up()
+        from symnfl.cli import explorations
+        from symnfl.explore.exploration import Request, carry_out, objective_of
+        from symnfl.explore.explorer import Explorer
+        from symnfl.explore.frames import Narrowing, parse_assignments
+        from symnfl.explore.plots import check_plot_file
+        from symnfl.registry.lookup import find_statement, parse_sizes, split_target
+
+        objective, direction = objective_of(maximize, minimize)
+        request = Request(count, direction, as_map, unused)
+        sizes = parse_sizes(size or (), "--size")
+        narrowing = Narrowing(sizes, parse_assignments(values or ()), tuple(where or ()), objective)
+        if plot:
+            check_plot_file(plot)
+        _check_outputs([path for path in (save, plot) if path], force)
+        if save and not request.wanted and direction is None:
+            raise InputError("--save needs a counterexample: add --count 1")
+        file, name = split_target(target)
+        explorer = Explorer(*find_statement(name, file), narrowing, workshop)
+        workshop.restart_clock()
+        with explorations.waiting(quiet=as_json):
+            findings = carry_out(request, explorer)
+        if as_json:
+            print(json.dumps(findings.as_json(), indent=2))
+        else:
+            explorations.print_findings(findings)
+        explorations.write_files(findings, save, plot, force)
+        only_looking = not (as_json or no_prompt or save or plot or as_map or unused)
+        if only_looking and findings.found and sys.stdin.isatty() and sys.stdout.isatty():
+            from symnfl.cli.prompt import converse
+
+            converse(explorer)
+    raise typer.Exit(findings.exit_status)
+
+
+def _check_outputs(paths: list[Path], force: bool) -> None:
+    """Before the search, which may be long."""
+    if len({os.path.realpath(path) for path in paths}) < len(paths):
+        raise InputError(f"{paths[0]}: --save and --plot need a file each")
+    for path in paths:
+        if not os.path.isdir(path.parent):
+            raise InputError(f"{path}: cannot write: there is no folder {path.parent}")
+        if not force:
+            refuse_existing(path)
+
+
+# An expression may start with a minus sign.
+EVAL_SETTINGS = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+def evaluate(
+    context: typer.Context,
+    expression: Annotated[str, typer.Argument(metavar="EXPR", help="An expression of the language.")],
+    imports: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--import", metavar="FILE", help="A file, or a bundled module, to take names from. Repeatable."
+        ),
+    ] = None,
+    as_json: AsJson = False,
+    timeout: Timeout = _TIMEOUT,
+) -> None:
+    """Print the exact value of an expression.
+
+    Exits with 2 for bad input, and 3 if the value is too large or cannot be decided.
+    """
+    if expression == "-h":
+        print(context.get_help())
+        return
+    from symnfl.exact.limits import Undecided
+    from symnfl.explore.calculator import scope_of, value_of
+    from symnfl.explore.workshop import Workshop
+    from symnfl.search.shown_values import approximation, written
+
+    try:
+        with Workshop(timeout) as workshop:
+            value, type_, fallbacks = value_of(expression, scope_of(imports or ()), workshop)
+        text, decimal = written(value, type_), approximation(value)
+    except Undecided as error:
+        print(f"unknown: {error}", file=sys.stderr)
+        raise typer.Exit(3) from None
+    if as_json:
+        print(json.dumps({"schema": 1, "value": text, "type": str(type_), "fallbacks": fallbacks}, indent=2))
+        return
+    print(text)
+    # Remarks go to standard error, so that the output is the value and nothing else.
+    remarks = [f"about {decimal}"] * bool(decimal) + [
+        f"This rests on a fallback: {rule}." for rule in fallbacks
+    ]
+    for remark in remarks:
+        print(remark, file=sys.stderr)

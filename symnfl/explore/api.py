@@ -1,0 +1,91 @@
+"""`symnfl.explore` and `symnfl.evaluate`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from textwrap import dedent
+from typing import Any
+
+from symnfl.errors import InputError
+from symnfl.explore.calculator import bound_names, scope_of, value_of
+from symnfl.explore.exploration import Exploration, Request, carry_out, objective_of
+from symnfl.explore.explorer import Explorer
+from symnfl.explore.frames import Narrowing
+from symnfl.explore.python_values import to_python, to_text
+from symnfl.explore.workshop import DEFAULT_TIMEOUT, Workshop
+from symnfl.language.declarations import Statement
+from symnfl.language.loader import Loader, Module
+from symnfl.registry.api import is_text
+from symnfl.registry.lookup import did_you_mean, find_statement, normal_name, split_target
+
+Source = str | os.PathLike[str]
+
+
+def explore(
+    source: Source,
+    name: str | None = None,
+    *,
+    count: int | None = None,
+    sizes: Mapping[str, int] | None = None,
+    where: str | Iterable[str] = (),
+    values: Mapping[str, object] | None = None,
+    maximize: str | None = None,
+    minimize: str | None = None,
+    map: bool = False,
+    unused: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Exploration:
+    """Find and explain counterexamples. The options are those of `symnfl explore`; `values` is its `--with`.
+
+    `source` is the name of a bundled statement, or a file or a string of statements and then a `name`, which
+    a source with only one statement does not need. Bad input raises `InputError`.
+    """
+    objective, direction = objective_of(maximize, minimize)
+    request = Request(count, direction, map, unused)
+    module, statement = _statement(source, name)
+    declared = {parameter.name: parameter.declared for parameter in statement.parameters}
+    texts = {key: to_text(value, declared.get(key)) for key, value in (values or {}).items()}
+    narrowing = Narrowing(
+        dict(sizes or {}), texts, (where,) if isinstance(where, str) else tuple(where), objective
+    )
+    with Workshop(timeout) as workshop:
+        return Exploration(carry_out(request, Explorer(module, statement, narrowing, workshop)))
+
+
+def _statement(source: Source, name: str | None) -> tuple[Module, Statement]:
+    if not is_text(source):
+        file, name = (
+            split_target([source]) if isinstance(source, str) and name is None else (Path(source), name)
+        )
+        return find_statement(name, file and file.expanduser())
+    module = Loader().load_text(dedent(str(source)))
+    known = {statement.name: statement for statement in module.statements}
+    if name is None and len(known) == 1:
+        return module, module.statements[0]
+    if name is None:
+        raise InputError(
+            f"name one of the statements: {', '.join(known)}" if known else "the text has no statements"
+        )
+    if normal_name(name) not in known:
+        raise InputError(f"the text has no statement named {name}{did_you_mean(name, known)}")
+    return module, known[normal_name(name)]
+
+
+def evaluate(
+    expression: str,
+    values: Mapping[str, object] | None = None,
+    *,
+    imports: Source | Iterable[Source] = (),
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Any:
+    """The exact value of an expression, which sees `values` and the definitions of `imports`.
+
+    A `Real` comes as a `Fraction`, or as an `Expression` if it is irrational. A sequence or a function on
+    `Fin` is a list, and another function a dict. Raises `InputError`, or `Undecided` rather than guess.
+    """
+    module = scope_of([imports] if isinstance(imports, str | os.PathLike) else imports)
+    with Workshop(timeout) as workshop:
+        value, type_, _ = value_of(expression, module, workshop, bound_names(values or {}, module))
+    return to_python(value, type_)

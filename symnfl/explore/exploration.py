@@ -1,0 +1,264 @@
+"""One request to explore a statement, and its result as Python sees it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from symnfl.errors import InputError
+from symnfl.exact.evaluator import evaluate
+from symnfl.exact.instances import Sized
+from symnfl.explore import plots, saving
+from symnfl.explore.calculator import value_within
+from symnfl.explore.explorer import Explorer
+from symnfl.explore.python_values import to_python
+from symnfl.explore.results import Absence, Cell, Found, Grid, Needs, Optimisation
+from symnfl.explore.surveys import needed_hypotheses, size_map
+from symnfl.explore.workshop import Workshop
+from symnfl.files import write_atomically
+from symnfl.language.declarations import Statement
+from symnfl.language.loader import parse_expression
+from symnfl.language.types import REAL
+from symnfl.search.explain import parameter_values
+
+if TYPE_CHECKING:
+    from symnfl.language.loader import Module
+
+MOST_COUNTEREXAMPLES = 1_000
+
+
+class Counterexample:
+    """Values at which a statement fails, confirmed by the exact evaluator."""
+
+    def __init__(self, module: Module, statement: Statement, found: Found) -> None:
+        self._module, self._statement, self._found = module, statement, found
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        return dict(self._found.instance.sizes)
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """Each parameter, in the forms that `symnfl.evaluate` returns."""
+        sized = Sized(self._statement, self.sizes)
+        values = parameter_values(sized, self._found.instance)
+        return {name: to_python(values[name], var.type) for name, var in sized.variables.items()}
+
+    def evaluate(self, expression: str) -> Any:
+        """An expression that may use the statement's types, parameters and `let`s."""
+        with Workshop() as workshop:
+            value, type_, _ = value_within(
+                expression, self._module, self._statement, self._found.instance, workshop
+            )
+        return to_python(value, type_)
+
+    def as_json(self) -> dict[str, Any]:
+        return self._found.explanation.as_json()
+
+    def __repr__(self) -> str:
+        return f"Counterexample(sizes={self.sizes}, values={self._found.explanation.values})"
+
+    def _repr_html_(self) -> str:
+        return self._found.explanation._repr_html_()
+
+
+@dataclass(frozen=True)
+class Optimum:
+    value: Any  # the optimum if it is certified, else the best value found; None if there is no bound
+    certified: bool
+    attained: bool | None  # None unless certified
+    at: Counterexample  # where the best value that was reached is reached
+
+
+@dataclass(frozen=True, repr=False)
+class Findings:
+    """All that one request produced."""
+
+    module: Module
+    statement: Statement
+    found: tuple[Found, ...] = ()
+    absence: Absence | None = None  # why there are fewer counterexamples than were asked for
+    optimisation: Optimisation | None = None
+    cells: tuple[Cell, ...] = ()
+    needs: Needs | None = None
+
+    @property
+    def shortfall(self) -> str:
+        if self.absence is None:
+            return ""
+        what = "further counterexample, up to relabelling" if self.found else "counterexample"
+        return (
+            f"No {what}: {self.absence.reason}."
+            if self.absence.certain
+            else f"No {what} was found: {self.absence.reason}."
+        )
+
+    @property
+    def exit_status(self) -> int:
+        if self.absence and not self.found:
+            return 1 if self.absence.certain else 3
+        undecided = self.needs and any(h.needed is None for h in self.needs.hypotheses)
+        return (
+            3
+            if undecided or self.cells and all(c.status in ("unknown", "skipped") for c in self.cells)
+            else 0
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        result: dict[str, Any] = {"schema": 1, "name": self.statement.name}
+        result["counterexamples"] = [found.explanation.as_json() for found in self.found]
+        if self.absence:
+            result["no_more"] = {"certain": self.absence.certain, "reason": self.absence.reason}
+            if self.absence.tried:
+                result["tried"] = self.absence.tried.explanation.as_json()
+        if self.optimisation:
+            result["optimum"] = self.optimisation.as_json()
+        if self.cells:
+            result["map"] = [cell.as_json() for cell in self.cells]
+        if self.needs:
+            result["unused"] = self.needs.unused
+            result["hypotheses"] = [hypothesis.as_json() for hypothesis in self.needs.hypotheses]
+            result["note"] = self.needs.note
+        return result
+
+    def save(self, path: Path, overwrite: bool) -> None:
+        if not self.found:
+            raise InputError(f"{path}: not written: there is no counterexample to save")
+        saving.save(path, self.statement, [found.instance for found in self.found], overwrite=overwrite)
+
+    @property
+    def pictured(self) -> Sequence[Found]:
+        tried = self.absence and self.absence.tried
+        return self.found or [
+            found for found in (self.optimisation and self.optimisation.found, tried) if found
+        ]
+
+    def plot(self, path: Path, overwrite: bool) -> None:
+        format_ = plots.check_plot_file(path)
+        if not (self.pictured or self.cells):
+            raise InputError(f"{path}: not written: there is nothing to plot")
+        explanations = [found.explanation for found in self.pictured]
+        content = plots.picture(self.statement.name, format_, explanations, self.cells, self.optimisation)
+        write_atomically(path, content, overwrite=overwrite)
+
+
+@dataclass(frozen=True)
+class Request:
+    count: int | None = None  # by default one, unless something else is asked for
+    maximize: bool | None = None  # None if nothing is optimised
+    map: bool = False
+    unused: bool = False
+
+    def __post_init__(self) -> None:
+        if self.count is not None and (
+            type(self.count) is not int or not 1 <= self.count <= MOST_COUNTEREXAMPLES
+        ):
+            raise InputError(f"the count must be from 1 to {MOST_COUNTEREXAMPLES:,}, not {self.count!r}")
+        if self.maximize is not None and (self.count or 1) > 1:
+            raise InputError("an optimum is one counterexample; ask for a count or for an optimum, not both")
+
+    @property
+    def wanted(self) -> int:
+        return self.count or int(not (self.map or self.unused))
+
+
+def objective_of(maximize: str | None, minimize: str | None) -> tuple[str | None, bool | None]:
+    if maximize is not None and minimize is not None:
+        raise InputError("maximize and minimize cannot be asked for together")
+    return (maximize, True) if maximize is not None else (minimize, None if minimize is None else False)
+
+
+def carry_out(request: Request, explorer: Explorer) -> Findings:
+    about = (explorer.module, explorer.statement, explorer.narrowing, explorer.workshop)
+    optimisation = absence = None
+    if request.maximize is not None:
+        result = explorer.optimum(request.maximize)
+        optimisation, absence = (None, result) if isinstance(result, Absence) else (result, None)
+    while request.maximize is None and absence is None and len(explorer.found) < request.wanted:
+        step = explorer.next()
+        absence = step if isinstance(step, Absence) else None
+    cells = size_map(*about) if request.map else ()
+    needs = needed_hypotheses(*about) if request.unused else None
+    return Findings(
+        explorer.module, explorer.statement, tuple(explorer.found), absence, optimisation, cells, needs
+    )
+
+
+@dataclass(frozen=True, repr=False)
+class Exploration:
+    """What `symnfl.explore` found."""
+
+    _findings: Findings
+
+    @cached_property
+    def counterexamples(self) -> list[Counterexample]:
+        return [self._wrapped(found) for found in self._findings.found]
+
+    def _wrapped(self, found: Found) -> Counterexample:
+        return Counterexample(self._findings.module, self._findings.statement, found)
+
+    @property
+    def note(self) -> str:
+        """Why there are fewer counterexamples than were asked for; else empty."""
+        return self._findings.shortfall
+
+    @cached_property
+    def optimum(self) -> Optimum | None:
+        best = self._findings.optimisation
+        if best is None:
+            return None
+        value = best.value and to_python(evaluate(parse_expression(best.value, expected=REAL)), REAL)
+        return Optimum(value, best.certified, best.attained, self._wrapped(best.found))
+
+    @property
+    def map(self) -> list[tuple[dict[str, int], str]]:
+        """Sizes, each with "holds", "fails", "vacuous", "unknown" or "skipped"."""
+        return [(dict(cell.sizes), cell.status) for cell in self._findings.cells]
+
+    @property
+    def unused(self) -> list[str]:
+        return self._findings.needs.unused if self._findings.needs else []
+
+    def as_json(self) -> dict[str, Any]:
+        return self._findings.as_json()
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write the counterexamples as a `.nfl` file that `verify` confirms."""
+        self._findings.save(Path(path).expanduser(), overwrite)
+
+    def plot(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write a PNG or SVG picture."""
+        self._findings.plot(Path(path).expanduser(), overwrite)
+
+    def __repr__(self) -> str:
+        count = len(self._findings.found)
+        return f"<Exploration of {self._findings.statement.name}: {count} counterexample{'s' * (count != 1)}>"
+
+    def _repr_html_(self) -> str:
+        return f"<div>{''.join(_html_blocks(self._findings))}</div>"
+
+
+def _html_blocks(findings: Findings) -> Iterator[str]:
+    yield f"<h4>{escape(findings.statement.name)}</h4>"
+    if findings.optimisation:
+        yield f"<p>{escape(' '.join(findings.optimisation.sentences()))}</p>"
+    yield "<hr>".join(found.explanation._repr_html_() for found in findings.pictured)
+    if findings.absence:
+        yield f"<p>{escape(findings.shortfall)}</p>"
+    if findings.cells:
+        grid = Grid.of(findings.cells)
+        heading = ["", *(f"{grid.across} = {size}" for size in grid.columns)]
+        yield _html_table([heading, *([label, *statuses] for label, statuses in grid.rows)])
+    if findings.needs:
+        yield _html_table([[h.verdict, h.text, h.detail] for h in findings.needs.hypotheses])
+        yield f"<p>{escape(findings.needs.note)}</p>"
+
+
+def _html_table(rows: list[list[str]]) -> str:
+    lines = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
+    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"

@@ -1,0 +1,211 @@
+"""Walks through a statement's sizes, for one counterexample after another or for an optimum."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cmp_to_key
+from itertools import islice
+from math import prod
+from typing import TYPE_CHECKING
+
+from symnfl.exact.limits import Undecided
+from symnfl.exact.scalars import compare
+from symnfl.explore.frames import Frame, Narrowing, frame_at, smallest_first, widest_frames
+from symnfl.explore.jobs import find_counterexample
+from symnfl.explore.optimum import Peak, optimise
+from symnfl.explore.results import Absence, Found, Optimisation, described
+from symnfl.explore.workshop import Workshop
+from symnfl.language.declarations import Statement
+from symnfl.registry.pool import WorkerLost
+
+if TYPE_CHECKING:
+    from symnfl.language.loader import Module
+
+_MOST_DOUBTS = 2  # sizes left unknown, before the larger ones are given up
+_MOST_SIZES = 200
+_GROWTH = 2  # how far past the first counterexample's sizes the later ones are looked for
+_DEFAULT_LIMITS = (0, 4, 3, 2)  # for an optimum, by the number of type variables that have no scope
+
+
+class Explorer:
+    def __init__(
+        self, module: Module, statement: Statement, narrowing: Narrowing, workshop: Workshop
+    ) -> None:
+        self.module, self.statement, self.narrowing, self.workshop = module, statement, narrowing, workshop
+        self.found: list[Found] = []
+        self._widest = widest_frames(module, statement, narrowing)
+        self._exhausted: dict[tuple[bool, tuple[int, ...]], Absence] = {}
+
+    def next(self) -> Found | Absence:
+        """A counterexample that is unlike all those in `found`, to which it is added."""
+        result = self._another() if self.found else self._first()
+        if isinstance(result, Found):
+            self.found.append(result)
+        return result
+
+    def _find(self, frame: Frame, by_shape: bool = False) -> Found | Absence:
+        sizes = frame.sized.sizes
+        earlier = [found.instance for found in self.found if found.instance.sizes == sizes]
+        try:
+            return self.workshop.run(find_counterexample, frame, earlier, by_shape)
+        except WorkerLost as lost:
+            return Absence(False, str(lost) + (f" at {described(frame.sizes)}" if frame.sizes else ""))
+
+    def _first(self) -> Found | Absence:
+        absences: list[Absence] = []
+        for frame in self._widest[:_MOST_SIZES]:
+            result = self._find(frame)
+            if isinstance(result, Found):
+                return result
+            absences.append(result)
+            if sum(not absence.certain for absence in absences) >= _MOST_DOUBTS:
+                break
+        if len(absences) == 1 or absences[0].tried:
+            return absences[0]
+        return _together(absences, self._widest[: len(absences)])
+
+    def _frames(self, limits: dict[str, int]) -> list[Frame]:
+        """One for each choice of sizes up to the limits at which the user's expressions type."""
+        if self._widest[0].is_complete:
+            return self._widest
+        choices = {name: range(1, min(limit, _MOST_SIZES) + 1) for name, limit in limits.items()}
+        frames = (frame_at(self.module, self.statement, self.narrowing, s) for s in smallest_first(choices))
+        return [frame for frame in islice(frames, _MOST_SIZES) if frame]
+
+    def _open_types(self) -> list[str]:
+        return [var.name for var in self.statement.type_parameters if var.name not in self.narrowing.sizes]
+
+    def _another(self) -> Found | Absence:
+        """First those that differ in a choice or a support, then those that differ only in their numbers."""
+        least, scope = self.found[0].instance.sizes, dict(self.statement.scope)
+        limits = {name: max(least[name] + _GROWTH, scope.get(name, 0)) for name in self._open_types()}
+        frames = self._frames(limits)
+        # The search had found nothing below the first counterexample.
+        frames = [f for f in frames if f.sized.sizes == least or any(f.sizes[n] > least[n] for n in limits)]
+        absences: list[Absence] = []
+        for by_shape in (True, False):
+            absences = []
+            for frame in frames:
+                key = (by_shape, tuple(frame.sized.sizes.values()))
+                unvisited = not by_shape and all(f.instance.sizes != frame.sized.sizes for f in self.found)
+                result = self._exhausted.get((True, key[1]) if unvisited else key) or self._find(
+                    frame, by_shape
+                )
+                if isinstance(result, Found):
+                    return result
+                self._exhausted[key] = result
+                absences.append(result)
+                if sum(not absence.certain for absence in absences) >= _MOST_DOUBTS:
+                    break
+        return absences[0] if len(frames) == 1 else _together(absences, frames)
+
+    def optimum(self, maximize: bool) -> Optimisation | Absence:
+        """Over the counterexamples; or, if there is none, over all that meets the hypotheses."""
+        first = self._first()
+        if isinstance(first, Absence) and not first.certain:
+            return first
+        least = first.instance.sizes if isinstance(first, Found) else {}
+        names, scope = self._open_types(), dict(self.statement.scope)
+        usual = _DEFAULT_LIMITS[min(len(names), 3)]
+        limits = {name: max(scope.get(name, usual), least.get(name, 1)) for name in names}
+        peaks: list[Peak] = []
+        settled: list[tuple[Frame, dict[str, int]]] = []
+        doubts: list[str] = []
+        frames = self._frames(limits)
+        for frame in frames:
+            if any(_covers(frame, stuck) for stuck in frames if described(stuck.sizes) in doubts):
+                doubts.append(described(frame.sizes))
+                continue
+            result = self._climb(frame, maximize, claim_aside=isinstance(first, Absence))
+            peaks += [result] if isinstance(result, Peak) else []
+            if result.extreme.certified if isinstance(result, Peak) else result.certain:
+                settled.append((frame, (result.extreme if isinstance(result, Peak) else result).within))
+            else:
+                doubts.append(described(frame.sizes))
+        if not peaks:
+            if isinstance(first, Absence) and not doubts:
+                return Absence(True, "no values meet the hypotheses")
+            return Absence(False, "no value of the objective was established")
+        return self._summary(peaks, settled, doubts, maximize, isinstance(first, Found))
+
+    def _climb(self, frame: Frame, maximize: bool, claim_aside: bool) -> Peak | Absence:
+        try:
+            return self.workshop.run(optimise, frame, maximize, claim_aside)
+        except WorkerLost as lost:
+            return lost.progress if isinstance(lost.progress, Peak) else Absence(False, str(lost))
+
+    def _summary(
+        self,
+        peaks: list[Peak],
+        settled: list[tuple[Frame, dict[str, int]]],
+        doubts: list[str],
+        maximize: bool,
+        refuting: bool,
+    ) -> Optimisation:
+        best = max(peaks, key=cmp_to_key(_compare_peaks))
+        scope = _span([frame for frame, _ in settled], _tightest(within for _, within in settled))
+        unsettled = f"Not settled: {'; '.join(doubts)}." if any(doubts) else ""
+        optimisation = Optimisation(
+            str(self.narrowing.objective),
+            maximize,
+            "counterexamples" if refuting else "instances",
+            best.extreme,
+            tuple(peak.extreme for peak in peaks),
+            best.extreme.certified,
+            scope,
+            best.found,
+            unsettled,
+        )
+        if refuting:
+            self.found.append(best.found)
+        return optimisation
+
+
+def _compare_peaks(a: Peak, b: Peak) -> int:
+    """By value; then certified above not, and attained above not."""
+    x, y = (peak.bound if peak.extreme.certified else peak.reached for peak in (a, b))
+    try:
+        order = (x is None) - (y is None) if x is None or y is None else compare(x, y)
+    except Undecided:
+        order = 0
+    first, second = (peak.extreme.certified + bool(peak.extreme.attained) for peak in (a, b))
+    return order or first - second
+
+
+def _covers(frame: Frame, other: Frame) -> bool:
+    return all(frame.sizes[name] >= size for name, size in other.sizes.items())
+
+
+def _span(frames: list[Frame], within: dict[str, int]) -> str:
+    return ", ".join(filter(None, [_sizes_of(frames), described(within, "<=")]))
+
+
+def _sizes_of(frames: list[Frame]) -> str:
+    """As limits if they fill a box, and otherwise one by one."""
+    if not frames:
+        return ""
+    sizes = {name: sorted({frame.sizes[name] for frame in frames}) for name in frames[0].sizes}
+    if len(frames) != prod(map(len, sizes.values())):
+        return "; ".join(described(frame.sizes) for frame in frames)
+    return ", ".join(_range(name, values) for name, values in sizes.items())
+
+
+def _range(name: str, values: list[int]) -> str:
+    if len(values) == 1:
+        return f"{name} = {values[0]}"
+    if values != list(range(values[0], values[-1] + 1)):
+        return f"{name} in {values}"
+    return f"{name} <= {values[-1]}" if values[0] == 1 else f"{values[0]} <= {name} <= {values[-1]}"
+
+
+def _together(absences: list[Absence], frames: list[Frame]) -> Absence:
+    doubt = next((absence for absence in absences if not absence.certain), None)
+    within = _tightest(absence.within for absence in absences)
+    return doubt or Absence(True, f"there is none for {_span(frames, within)}")
+
+
+def _tightest(limits: Iterable[dict[str, int]]) -> dict[str, int]:
+    tightest: dict[str, int] = {}
+    for each in limits:
+        tightest |= {name: min(n, tightest.get(name, n)) for name, n in each.items()}
+    return tightest

@@ -1,0 +1,96 @@
+"""The pieces of an exploration that call the solver. They run in a worker that can be killed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symnfl.exact.instances import Instance, judge
+from symnfl.exact.limits import Undecided
+from symnfl.explore.distinct import Likeness
+from symnfl.explore.frames import Frame
+from symnfl.explore.results import Absence, Found, described
+from symnfl.language.declarations import Statement
+from symnfl.language.types import Seq
+from symnfl.search.decide import decide_closed
+from symnfl.search.driver import search
+from symnfl.search.explain import explain
+from symnfl.search.outcome import Effort, SearchOptions, SearchOutcome
+from symnfl.search.shrink import shrink
+
+_MOST_RELABELLINGS_MET = 4
+
+
+def searched(frame: Frame, statement: Statement, effort: Effort = "normal") -> SearchOutcome:
+    """The search's answer for a restatement of the frame."""
+    sequences = (p.name for p in statement.parameters if isinstance(p.variable.type, Seq))
+    lengths = tuple((name, frame.sizes[name]) for name in sequences if name in frame.sizes)
+    return search(statement, SearchOptions(scope=lengths, effort=effort))
+
+
+def explained(frame: Frame, instance: Instance) -> Found:
+    whole = frame.lifted(instance)
+    return Found(whole, explain(frame.statement, whole))
+
+
+def find_counterexample(
+    frame: Frame, earlier: Sequence[Instance] = (), by_shape: bool = False
+) -> Found | Absence:
+    """A plain counterexample that is unlike the earlier ones, which have this frame's sizes."""
+    try:
+        if frame.is_fixed and not earlier:
+            return _try_values(frame)
+        likenesses = [Likeness(frame.statement, instance, by_shape) for instance in earlier]
+
+        def is_new(instance: Instance) -> bool:
+            return not any(likeness.may_include(frame.lifted(instance)) for likeness in likenesses)
+
+        for _ in range(_MOST_RELABELLINGS_MET):
+            statement = frame.restated(*(likeness.excluded() for likeness in likenesses))
+            outcome = searched(frame, statement)
+            if outcome.counterexample is None:
+                return absence(frame, outcome)
+            if is_new(outcome.counterexample):
+                return explained(frame, shrink(statement, outcome.counterexample, acceptable=is_new))
+            likenesses.append(Likeness(frame.statement, frame.lifted(outcome.counterexample), by_shape))
+    except Undecided as error:
+        return Absence(False, str(error))
+    return Absence(False, "the search keeps finding what may be relabellings")
+
+
+def _try_values(frame: Frame) -> Found | Absence:
+    nothing = Instance({}, {})
+    judgement, found = judge(frame.restated(), nothing, decide_closed), explained(frame, nothing)
+    if judgement.refutes:
+        return found
+    if not judge(frame.statement, found.instance, decide_closed).meets_hypotheses:
+        return Absence(True, "these values do not meet the hypotheses", found)
+    if judgement.meets_hypotheses:
+        return Absence(True, "the claim holds at these values", found)
+    return Absence(True, "these values do not meet the further conditions", found)
+
+
+def limits_of(frame: Frame, outcome: SearchOutcome) -> dict[str, int]:
+    return {
+        name: size for name, size in outcome.scope if name not in frame.sizes and outcome.status != "settled"
+    }
+
+
+def covered(frame: Frame, outcome: SearchOutcome) -> str:
+    return ", ".join(filter(None, [described(frame.sizes), described(limits_of(frame, outcome), "<=")]))
+
+
+def absence(frame: Frame, outcome: SearchOutcome) -> Absence:
+    sizes = covered(frame, outcome)
+    where = f" for {sizes}" if sizes else ""
+    if outcome.status == "unknown":
+        return Absence(False, outcome.reason + (f"; there is none{where}" if outcome.scope else where))
+    if outcome.status == "vacuous":
+        narrowed = " and what was asked" if frame.conditions or frame.fixed else ""
+        return Absence(
+            True, f"no values meet the hypotheses{narrowed}{where}", within=limits_of(frame, outcome)
+        )
+    return Absence(
+        True,
+        f"there is none{where}" if where else "there is none, at any values",
+        within=limits_of(frame, outcome),
+    )

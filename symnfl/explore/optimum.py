@@ -1,0 +1,275 @@
+"""The largest value of an objective over the counterexamples at one size.
+
+The search can only say whether some counterexample lies above a threshold. Thresholds close in on the answer
+from both sides, simple fractions first. An optimum is certified only by the search's finding nothing above
+it, together with either a counterexample that reaches it or a proof that every lower threshold is passed.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from flint import fmpz_mat
+
+from symnfl.exact.functions import real_roots
+from symnfl.exact.instances import Instance, Sized
+from symnfl.exact.limits import Undecided
+from symnfl.exact.reals import ONE, Real, floor
+from symnfl.exact.scalars import compare
+from symnfl.exact.values import to_term
+from symnfl.explore.frames import Frame
+from symnfl.explore.jobs import absence, explained
+from symnfl.explore.results import Absence, Extreme, Found
+from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.language.declarations import Statement
+from symnfl.language.terms import Term, fresh_variable, make, substitute
+from symnfl.language.types import INT, REAL, Function, Product, Seq
+from symnfl.registry.worker import send_progress
+from symnfl.search.decide import decide_closed
+from symnfl.search.driver import search
+from symnfl.search.outcome import SearchOptions
+from symnfl.search.shown_values import as_float, written
+from symnfl.search.shrink import shrink
+
+DEFAULT_MAGNITUDE = 6  # of integers and sequences that have no scope, where they must be taken one by one
+_MOST_QUESTIONS = 130
+_MOST_WORK = 30_000_000
+_HUGE = Fraction(10**18)
+
+
+@dataclass(frozen=True)
+class Peak:
+    """An `Extreme` with the exact numbers that rank it. They are negated when the objective is minimised."""
+
+    extreme: Extreme
+    found: Found
+    reached: Real
+    bound: Real | None
+
+
+class _Stuck(Exception):
+    """A question went unanswered."""
+
+
+class _OnlyWithin(Exception):
+    def __init__(self, scope: dict[str, int]) -> None:
+        self.scope = scope
+
+
+def optimise(frame: Frame, maximize: bool, claim_aside: bool) -> Peak | Absence:
+    within: dict[str, int] = {}
+    while True:
+        climb = _Climb(frame, maximize, claim_aside, within)
+        try:
+            return climb.run()
+        except _OnlyWithin as limited:
+            within = limited.scope
+        except Undecided as error:
+            return Absence(False, str(error))
+
+
+class _Climb:
+    def __init__(self, frame: Frame, maximize: bool, claim_aside: bool, within: dict[str, int]) -> None:
+        assert frame.objective is not None
+        self._frame, self._maximize, self._within = frame, maximize, within
+        variables = frame.sized.variables
+        objective = substitute(frame.objective, {variables[n]: value for n, value in frame.fixed.items()})
+        self._objective = objective if maximize else make("neg", objective)
+        statement = frame.restated(*(_at_most(variables[n], within[n]) for n in within if n in variables))
+        self._statement = replace(statement, claims=(FALSE,)) if claim_aside else statement
+        scope = dict.fromkeys(variables, DEFAULT_MAGNITUDE) | dict(statement.scope) | frame.sizes | within
+        self._options = SearchOptions(scope=tuple(scope.items()))
+        self._questions = self._work = 0
+        self._best = Instance({}, {})
+        self._low: Real = ONE  # the objective at `_best`
+        self._high: Real | None = None  # nothing is above it
+        self._attained: bool | None = None
+
+    def run(self) -> Peak | Absence:
+        first = search(self._statement, self._options)
+        if first.counterexample is None:
+            return replace(
+                absence(self._frame, first), certain=first.status != "unknown" and not self._within
+            )
+        self._move_to(shrink(self._statement, first.counterexample))
+        send_progress(self._peak())
+        with suppress(_Stuck, Undecided):
+            self._attained = self._close_in() if self._find_a_bound() else False
+        near_enough = self._low if self._attained is not False else self._modest()
+        self._move_to(shrink(self._requiring("ge", near_enough), self._best))
+        return self._peak()
+
+    def _modest(self) -> Real:
+        """A value close to an optimum that is never reached, but plainer than the closest one found."""
+        if self._high is None:
+            return Fraction(1000) if compare(self._low, Fraction(1000)) > 0 else self._low
+        nearly = self._high - Fraction(1, 100)
+        return nearly if compare(nearly, self._low) < 0 else self._low
+
+    def _peak(self) -> Peak:
+        side = ONE if self._maximize else -ONE
+        certified = self._attained is not None
+        shown = self._high if certified else self._low
+        extreme = Extreme(
+            self._frame.sizes,
+            written(side * self._low, REAL),
+            None if self._high is None else written(side * self._high, REAL),
+            certified,
+            self._attained,
+            self._within,
+            None if shown is None else as_float(side * shown),
+        )
+        return Peak(extreme, explained(self._frame, self._best), self._low, self._high)
+
+    def _move_to(self, instance: Instance) -> None:
+        sized = Sized(self._statement, {})
+        self._best = instance
+        self._low = sized.evaluator(sized.values(instance), decide_closed).value(self._objective)
+
+    def _requiring(self, relation: str, threshold: Real | Term) -> Statement:
+        bar = threshold if isinstance(threshold, Term) else to_term(threshold, REAL)
+        # In the claim, not among the hypotheses, so that "nothing is beyond it" never comes back as vacuous.
+        beyond = make(relation, self._objective, bar)
+        return replace(
+            self._statement, claims=(make("implies", beyond, conjunction(self._statement.claims)),)
+        )
+
+    def _some(self, relation: str, threshold: Real) -> bool:
+        """Whether some counterexample is above ("gt") or at least at ("ge") the threshold."""
+        self._questions += 1
+        if self._questions > _MOST_QUESTIONS or self._work > _MOST_WORK:
+            raise _Stuck
+        outcome = search(self._requiring(relation, threshold), self._options)
+        self._work += outcome.work
+        if outcome.counterexample:
+            self._move_to(outcome.counterexample)
+            return True
+        if not (outcome.status == "settled" or outcome.status == "checked" and outcome.scope):
+            raise _Stuck
+        limits = dict(outcome.scope) if outcome.status != "settled" else {}
+        if any(name not in self._within or limit < self._within[name] for name, limit in limits.items()):
+            raise _OnlyWithin(self._within | limits)
+        self._high = threshold
+        return False
+
+    def _is_passed_below(self, limit: Real | None) -> bool:
+        """Whether every threshold below the limit has a counterexample above it."""
+        bar = fresh_variable("t", REAL, self._objective, self._statement.formula)
+        statement = self._requiring("gt", bar)
+        passed = conjunction([*statement.premises, make("not", conjunction(statement.claims))])
+        for parameter in reversed(statement.parameters):
+            passed = reduction("any", parameter.variable, passed)
+        below = TRUE if limit is None else make("lt", bar, to_term(limit, REAL))
+        return decide_closed(reduction("all", bar, passed, keep=below)) is True
+
+    def _find_a_bound(self) -> bool:
+        """False if there is provably none."""
+        step = ONE
+        if not self._some("gt", self._low):
+            return True
+        while self._some("gt", floor(self._low) + step):
+            step = 2 * step * step
+            if step > _HUGE:
+                if self._is_passed_below(None):
+                    return False
+                while step < _HUGE**16:
+                    step *= step
+                    if not self._some("gt", floor(self._low) + step):
+                        return True
+                raise _Stuck
+        return True
+
+    def _close_in(self) -> bool:
+        """Whether the optimum is attained. It ends as `_high`."""
+        tried: list[Real] = []
+        unreached: Real | None = None  # nothing is at or above it
+        rounds = rounds_at_this_bound = 0
+        while self._high is not None and compare(self._low, self._high) < 0:
+            rounds += 1
+            bound = self._high
+            for guess in self._guesses(rounds):
+                if guess not in tried and compare(self._low, guess) <= 0 <= compare(self._high, guess):
+                    tried.append(guess)
+                    if not (guess == self._high or not self._some("gt", guess)):
+                        continue
+                    if compare(self._low, guess) == 0 or self._some("ge", guess):
+                        return True
+                    unreached = guess
+            if compare(self._low, self._high) == 0:
+                break
+            rounds_at_this_bound = rounds_at_this_bound + 1 if self._high == bound else 0
+            if (
+                unreached == self._high
+                and rounds_at_this_bound in (0, 6)
+                and self._is_passed_below(unreached)
+            ):
+                self._some("gt", _simplest(*self._inner(Fraction(99, 100), Fraction(999, 1000))))
+                return False
+            self._some("gt", _simplest(*self._inner(Fraction(2, 5), Fraction(3, 5))))
+        return True
+
+    def _inner(self, start: Fraction, end: Fraction) -> tuple[Real, Real]:
+        assert self._high is not None
+        width = self._high - self._low
+        return self._low + start * width, self._low + end * width
+
+    def _guesses(self, rounds: int) -> Iterator[Real]:
+        assert self._high is not None
+        yield _simplest(self._low, self._high)
+        if rounds in (1, 3) or not isinstance(self._low, Fraction):
+            yield self._low
+        if rounds % 6 == 0:
+            yield from _algebraic_between(self._low, self._high)
+
+
+def _simplest(low: Real, high: Real) -> Fraction:
+    """The fraction of least denominator in [low, high], where low < high."""
+    scale = Fraction(1 << 64)
+    while not (isinstance(low, Fraction) and isinstance(high, Fraction)):
+        inner = Fraction(floor(low * scale) + 1) / scale, Fraction(floor(high * scale)) / scale
+        low, high = inner if inner[0] <= inner[1] else (low, high)
+        scale *= scale
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -_simplest(-high, -low)
+    whole = math.ceil(low)
+    return (
+        Fraction(whole)
+        if whole <= high
+        else whole - 1 + 1 / _simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
+    )
+
+
+def _algebraic_between(low: Real, high: Real) -> Iterator[Real]:
+    """Roots of polynomials of low degree whose coefficients are too small to be there by chance."""
+    if compare(low, high) == 0:
+        return
+    x, scale = _simplest(low, high), 1 / _simplest((high - low) * Fraction(1, 2), high - low)
+    for degree in (2, 3, 4):
+        lattice = [
+            [int(i == k) for i in range(degree + 1)] + [round(scale * x**k)] for k in range(degree + 1)
+        ]
+        coefficients = [int(c) for c in fmpz_mat(lattice).lll().tolist()[0][:-1]]
+        if 4 * math.prod(abs(c) or 1 for c in coefficients) < scale:
+            yield from real_roots(list(map(Fraction, coefficients)))
+
+
+def _at_most(value: Term, limit: int) -> Term:
+    """That its integers' magnitudes and its sequences' lengths are within the limit."""
+    match value.type:
+        case Product(items):
+            return conjunction(_at_most(make("project", value, data=i), limit) for i in range(len(items)))
+        case Function(domain):
+            x = fresh_variable("x", domain, value)
+            inner = _at_most(make("apply", value, x), limit)
+            return TRUE if inner is TRUE else reduction("all", x, inner)
+        case Seq(item):
+            x = fresh_variable("x", item, value)
+            entries = reduction("all", x, _at_most(x, limit), make("entries", value))
+            return make("and", make("le", make("len", value), number(limit)), entries)
+    return make("le", make("abs", value), number(limit)) if value.type == INT else TRUE

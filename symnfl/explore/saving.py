@@ -1,0 +1,119 @@
+"""Counterexamples as a `.nfl` file that stands alone, and that `symnfl verify` confirms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from symnfl.errors import InputError
+from symnfl.exact.instances import Instance, Sized
+from symnfl.explore.results import described
+from symnfl.files import write_atomically
+from symnfl.language.build import TRUE, constraint
+from symnfl.language.builtins import BUILTIN_USAGE
+from symnfl.language.declarations import Statement
+from symnfl.language.loader import Loader
+from symnfl.language.printer import show
+from symnfl.language.terms import Definition, Term, make, rebuild, reference, subterms, unfold, variable
+from symnfl.language.type_expressions import TYPE_NAMES
+from symnfl.language.types import Function, Product
+from symnfl.search.side_conditions import applied
+
+
+def save(path: Path, statement: Statement, instances: Sequence[Instance], *, overwrite: bool = False) -> None:
+    text = as_source(statement, instances)
+    try:
+        Loader().load_text(text, str(path))
+    except InputError as error:
+        raise InputError(f"{path}: not written, because its text would not load:\n{error}") from None
+    write_atomically(path, text, overwrite=overwrite)
+
+
+def as_source(statement: Statement, instances: Sequence[Instance]) -> str:
+    """The definitions are copied, so that the file can be moved, and outlives changes to the original."""
+    writer = _Writer(statement)
+    numbers = [f"_{k}" for k in range(1, len(instances) + 1)] if len(instances) > 1 else [""]
+    cases = ["\n".join(writer.case(instance, n)) for instance, n in zip(instances, numbers, strict=True)]
+    heading = f'"""Where {statement.name} fails. `symnfl verify` confirms a nontheorem by refuting it."""'
+    return "\n\n".join([heading, *writer.definitions, *cases]) + "\n"
+
+
+class _Writer:
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
+        self.definitions: list[str] = []
+        self._copies: dict[Definition, Definition] = {}
+        self._terms: dict[Term, Term] = {}
+        self._lets: dict[tuple[str, Term], str] = {}
+        self._taken = {*BUILTIN_USAGE, *TYPE_NAMES}
+        self._names = {p.name: self._unused(p.name) for p in statement.parameters}
+
+    def _unused(self, name: str) -> str:
+        """Nothing may hide a built-in or another file's definition, since here they share one file."""
+        while name in self._taken:
+            name += "_"
+        self._taken.add(name)
+        return name
+
+    def _copied(self, term: Term) -> Term:
+        if term not in self._terms:
+            if term.op == "def":
+                self._terms[term] = reference(self._copy(term.data[0]), term.data[1])
+            else:
+                self._terms[term] = rebuild(term, tuple([self._copied(arg) for arg in term.args]))
+        return self._terms[term]
+
+    def _copy(self, original: Definition) -> Definition:
+        if original not in self._copies:
+            body = self._copied(original.body)
+            copy = self._copies[original] = Definition(
+                self._unused(original.name), original.type_parameters, body
+            )
+            self.definitions.append(self._declaration(copy))
+        return self._copies[original]
+
+    def _declaration(self, definition: Definition) -> str:
+        body = unfold(reference(definition, definition.type_parameters))
+        head = definition.name
+        if definition.type_parameters:
+            head += f"[{', '.join(map(str, definition.type_parameters))}]"
+        if body.op == "lambda":
+            assert isinstance(body.type, Function)
+            domain, hint = body.type.domain, body.hint
+            several = isinstance(domain, Product) and (definition.recursive or isinstance(hint, tuple))
+            types = domain.items if isinstance(domain, Product) and several else (domain,)
+            hints = hint if isinstance(hint, tuple) and len(hint) == len(types) else (hint,) * len(types)
+            used = {*BUILTIN_USAGE, *TYPE_NAMES, *map(str, definition.type_parameters)}
+            used |= {t.data[0].name for t in subterms(body) if t.op == "def"}
+            parameters = []
+            for wish, type_ in zip(hints, types, strict=True):
+                name = wish if isinstance(wish, str) else "x"
+                while name in used:
+                    name += "_"
+                used.add(name)
+                parameters.append(variable(name, type_))
+            head += f"({', '.join(f'{p.data[0]}: {p.type}' for p in parameters)})"
+            body = applied(body, make("tuple", *parameters) if several else parameters[0])
+        return f"def {head}: {body.type} =\n    {show(body)}"
+
+    def case(self, instance: Instance, suffix: str) -> Iterator[str]:
+        statement, sized = self._statement, Sized(self._statement, instance.sizes)
+        names = {sized.variables[name]: new for name, new in self._names.items()}
+        yield f"nontheorem {self._unused(f'{statement.name}_counterexample{suffix}')}:"
+        if instance.sizes:
+            yield f'    """At {described(instance.sizes)}."""'
+        for p in statement.parameters:
+            value = show(self._copied(instance.values[p.name]))
+            yield f"    let {self._names[p.name]}: {sized.type(p.declared)} = {value}"
+        for name, term in statement.lets:
+            copy = self._copied(sized.term(term))
+            if copy.args and copy not in names:
+                if (name, term) not in self._lets:
+                    self._lets[name, term] = self._unused(name)
+                yield f"    let {self._lets[name, term]}: {copy.type} = {show(copy, names)}"
+                names[copy] = self._lets[name, term]
+        # A type on a `let` adds no fact, so what the parameters' types say is spelled out.
+        typed = (constraint(sized.variables[p.name], sized.type(p.declared)) for p in statement.parameters)
+        premises = [*(term for term in typed if term is not TRUE), *map(sized.term, statement.hypotheses)]
+        yield from (f"    assume {show(self._copied(premise), names)}" for premise in premises)
+        yield from (f"    show {show(self._copied(sized.term(claim)), names)}" for claim in statement.claims)

@@ -1,0 +1,55 @@
+"""One worker process, started when it is first needed, and a clock for each request."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
+
+from symnfl.errors import InputError
+from symnfl.language.terms import Term
+from symnfl.registry.pool import Pool, WorkerLost
+
+DEFAULT_TIMEOUT = 120.0
+
+_T = TypeVar("_T")
+
+
+def _decide(question: Term) -> bool | None:
+    from symnfl.search.decide import decide_closed
+
+    return decide_closed(question)
+
+
+class Workshop:
+    def __init__(self, timeout: float = DEFAULT_TIMEOUT) -> None:
+        if not timeout > 0:
+            raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+        self.timeout = timeout
+        self._pool = Pool(1)
+        self.restart_clock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    def warm_up(self) -> None:
+        self._pool.warm_up()
+
+    def restart_clock(self) -> None:
+        self._deadline = time.monotonic() + self.timeout
+
+    def run(self, function: Callable[..., _T], *arguments: Any) -> _T:
+        """The function's result, or `WorkerLost`."""
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            raise WorkerLost("time", "the time ran out")
+        return self._pool.call(function, *arguments, timeout=left)
+
+    def oracle(self, question: Term) -> bool | None:
+        try:
+            return self.run(_decide, question)
+        except WorkerLost:
+            return None

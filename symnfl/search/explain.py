@@ -1,0 +1,227 @@
+"""Why a counterexample is one: the part of the claim that fails, where, and by how much."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+
+from symnfl.exact.evaluator import Evaluator
+from symnfl.exact.instances import Instance, Sized
+from symnfl.exact.limits import DEFAULT_WORK, Undecided
+from symnfl.exact.values import Rule, Table, Value, elements, has_at_most, rows, to_term
+from symnfl.language.build import conjuncts
+from symnfl.language.declarations import Statement
+from symnfl.language.printer import show
+from symnfl.language.terms import Hint, Term, domain_of, make, substitute, variable
+from symnfl.language.types import BOOL, Function, Product, Type, is_finite
+from symnfl.search.decide import decide_closed
+from symnfl.search.explanation import Explanation, Finding, Shown
+from symnfl.search.shown_values import shown, written
+from symnfl.search.side_conditions import applied, unfolded
+
+__all__ = ["Explanation", "explain", "is_listable", "parameter_values"]
+
+_MOST_FINDINGS = 24
+_MOST_ELEMENTS = 4
+_LARGEST_LET = 1 << 12  # entries of a function that is worth writing out
+_LONGEST_TEXT = 2_000
+
+Bound = Mapping[Term, Term]  # the quantified variables in sight, and their values
+
+
+def explain(statement: Statement, instance: Instance) -> Explanation:
+    """Its findings are the hypotheses that fail; if none, the claims that fail; if none, all the claims."""
+    sized = Sized(statement, instance.sizes)
+    values = parameter_values(sized, instance)
+    functions = [name for name, value in values.items() if isinstance(value, Table) and value.literal_keys]
+    evaluator = sized.evaluator(values, decide_closed, 3 * DEFAULT_WORK, watched=functions)
+    judgement = sized.judge(evaluator)
+    parameters = tuple(
+        shown(name, values[name], var.type, judgement.reads.get(name, set()))
+        for name, var in sized.variables.items()
+    )
+    explainer = _Explainer(sized, evaluator)
+    parts = statement.claims if judgement.meets_hypotheses else statement.premises
+    blamed = [part for part in parts if explainer.truth(part, {}) is False]
+    findings = tuple(finding for part in blamed or parts for finding in explainer.why(part, {}))
+    lets = tuple(let for name, term in statement.lets if (let := explainer.let(name, term)))
+    return Explanation(sized.sizes, parameters, lets, findings, judgement.fallbacks, judgement.used_oracle)
+
+
+def parameter_values(sized: Sized, instance: Instance) -> dict[str, Value]:
+    """As tables, wherever they are small enough."""
+    values = sized.values(instance, decide_closed)
+    for name, var in sized.variables.items():
+        if isinstance(values[name], Table) and values[name].literal or not is_listable(var.type):
+            continue
+        values[name] = Evaluator(oracle=decide_closed).value(instance.values[name])
+    return values
+
+
+def is_listable(type_: Type, room: int = _LARGEST_LET) -> bool:
+    if isinstance(type_, Function):
+        if not has_at_most(type_.domain, room):
+            return False
+        return is_listable(type_.result, room // len(list(elements(type_.domain))))
+    return not isinstance(type_, Product) or all(is_listable(item, room) for item in type_.items)
+
+
+class _Explainer:
+    """Works on the statement's own terms, so that it quotes them as they were written."""
+
+    def __init__(self, sized: Sized, evaluator: Evaluator) -> None:
+        self._sized, self._evaluator = sized, evaluator
+        self._names = {term: name for name, term in sized.statement.lets if term.args}
+        self._room = _MOST_FINDINGS
+
+    def _closed(self, term: Term, bound: Bound) -> Term:
+        return substitute(self._sized.term(term), bound)
+
+    def _text(self, term: Term) -> str:
+        text = show(term, self._names)
+        return text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "..."
+
+    def truth(self, term: Term, bound: Bound) -> bool | None:
+        try:
+            return bool(self._evaluator.value(self._closed(term, bound)))
+        except Undecided:
+            return None
+
+    def let(self, name: str, term: Term) -> Shown | None:
+        """`None` for a function with too many values to list."""
+        return self._shown(name, term, {}) if is_listable(self._sized.term(term).type) else None
+
+    def _shown(self, name: str, term: Term, bound: Bound) -> Shown:
+        closed = self._closed(term, bound)
+        try:
+            value = self._evaluator.value(closed, settled=is_listable(closed.type))
+            return Shown(name, "") if isinstance(value, Rule) else shown(name, value, closed.type)
+        except Undecided as error:
+            return Shown(name, "", note=f"not computed: {error}")
+
+    def why(self, term: Term, bound: Bound) -> list[Finding]:
+        holds = self.truth(term, bound)
+        if holds is None or self._room <= 0:
+            return []
+        if term.op == "and" and term not in self._names:
+            parts = (part for part in conjuncts(term) if self.truth(part, bound) == holds)
+            return [finding for part in islice(parts, _MOST_ELEMENTS) for finding in self.why(part, bound)]
+        self._room -= 1
+        finding = Finding(self._text(term), holds)
+        try:
+            return [self._detailed(finding, term, bound)]
+        except Undecided:
+            return [finding]
+
+    def _detailed(self, finding: Finding, term: Term, bound: Bound) -> Finding:
+        negated = term.op == "not" and term.args[0].op == "eq"
+        op, args = ("eq", term.args[0].args) if negated else (term.op, term.args)
+        if op in ("all", "any"):
+            return self._quantified(finding, term, bound)
+        if op in ("le", "lt", "ge", "gt", "eq") and args[0].type != BOOL:
+            sides = [self._shown(self._text(side), side, bound) for side in args]
+            kept = tuple(side for side in sides if side.name != side.value and (side.value or side.note))
+            return replace(finding, sides=kept, parts=tuple(self._difference(args[0], args[1], bound)))
+        if op == "if":
+            args = (args[0], args[1 if self.truth(args[0], bound) else 2])
+        elif op in ("apply", "def"):
+            inner = unfolded(term)
+            args = () if inner is term else (inner,)
+        elif op in ("and", "or", "implies") and finding.holds == (op != "and"):
+            settling = (op == "or", op != "and")  # what each operand must be to settle it alone
+            args = tuple(a for a, value in zip(args, settling, strict=True) if self.truth(a, bound) == value)[
+                :1
+            ]
+        parts = (
+            part for arg in args if arg.type == BOOL and arg.op != "bool" for part in self.why(arg, bound)
+        )
+        return replace(finding, parts=tuple(parts))
+
+    def _difference(self, left: Term, right: Term, bound: Bound) -> list[Finding]:
+        """A point at which two functions differ."""
+        if not isinstance(left.type, Function):
+            return []
+        type_ = self._sized.term(left).type
+        assert isinstance(type_, Function)
+        if has_at_most(type_.domain, _LARGEST_LET):
+            keys = list(elements(type_.domain))
+        else:
+            tables = (self._evaluator.value(self._closed(f, bound), settled=False) for f in (left, right))
+            keys = [key for table in tables if isinstance(table, Table) for key, _ in rows(table, type_)]
+        point = self._fresh("x", left.type.domain, bound)
+        same = make("eq", make("apply", left, point), make("apply", right, point))
+        for key in keys:
+            inner = self._bind(bound, point, key)
+            if self.truth(same, inner) is False:
+                return self._at(point.data[0], point, key, self.why(same, inner))
+        return []
+
+    def _fresh(self, name: str, type_: Type, bound: Bound) -> Term:
+        taken = {var.data[0] for var in bound} | set(self._sized.variables) | set(self._names.values())
+        while name in taken:
+            name += "_"
+        return variable(name, type_)
+
+    def _bind(self, bound: Bound, var: Term, value: Value) -> Bound:
+        sized = self._sized.term(var)
+        return {**bound, sized: to_term(value, sized.type)}
+
+    def _at(self, name: str, var: Term, value: Value, findings: list[Finding]) -> list[Finding]:
+        pair = (name, written(value, self._sized.term(var).type))
+        return [replace(finding, at=(pair, *finding.at)) for finding in findings]
+
+    def _quantified(self, finding: Finding, term: Term, bound: Bound) -> Finding:
+        if _is_infinite(term):
+            return replace(finding, note="decided by the solver")
+        one_settles_it = finding.holds == (term.op == "any")
+        if not one_settles_it and finding.holds:
+            return finding
+        wanted = 1 if one_settles_it else _MOST_ELEMENTS + 1
+        cases = list(islice(self._cases(term, bound, finding.holds), wanted))
+        parts: list[Finding] = []
+        for body, inner, at in cases[:_MOST_ELEMENTS]:
+            parts += [replace(part, at=(*at, *part.at)) for part in self.why(body, inner)]
+        note = "there is nothing to range over" if not cases else ""
+        if len(cases) > _MOST_ELEMENTS:
+            note = f"every element fails; here are the first {_MOST_ELEMENTS}"
+        return replace(finding, parts=tuple(parts), note=note)
+
+    def _cases(
+        self, term: Term, bound: Bound, wanted: bool
+    ) -> Iterator[tuple[Term, Bound, tuple[tuple[str, str], ...]]]:
+        """The kept elements at which a quantifier's body is as wanted, through all of its `for`s."""
+        _, keep, function = term.args
+        for element in self._evaluator.domain(self._closed(term, bound)):
+            self._evaluator.meter.spend(200)
+            argument, inner, at = self._named(function.hint, domain_of(function), element, bound)
+            kept, body = applied(keep, argument), applied(function, argument)
+            if self.truth(kept, inner) and self.truth(body, inner) == wanted:
+                if body.op == term.op and not _is_infinite(body):
+                    for deeper, innermost, more in self._cases(body, inner, wanted):
+                        yield deeper, innermost, (*at, *more)
+                else:
+                    yield body, inner, at
+
+    def _named(
+        self, hint: Hint, type_: Type, value: Value, bound: Bound
+    ) -> tuple[Term, Bound, tuple[tuple[str, str], ...]]:
+        """A variable for the value, or a tuple of variables where the source unpacks it."""
+        if isinstance(hint, tuple) and isinstance(type_, Product) and len(hint) == len(type_.items):
+            parts: list[Term] = []
+            at: tuple[tuple[str, str], ...] = ()
+            for item in zip(hint, type_.items, value, strict=True):
+                part, bound, more = self._named(*item, bound)
+                parts.append(part)
+                at += more
+            return make("tuple", *parts), bound, at
+        var = self._fresh(hint if isinstance(hint, str) else "p", type_, bound)
+        return (
+            var,
+            self._bind(bound, var, value),
+            ((var.data[0], written(value, self._sized.term(var).type)),),
+        )
+
+
+def _is_infinite(quantifier: Term) -> bool:
+    return quantifier.args[0].op == "universe" and not is_finite(domain_of(quantifier.args[0]))

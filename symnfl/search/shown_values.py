@@ -1,0 +1,156 @@
+"""Values laid out for people: short ones inline, distributions and learners as tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from symnfl.exact.functions import decimal, tidied
+from symnfl.exact.grounds import WHOLE
+from symnfl.exact.limits import Meter, Undecided
+from symnfl.exact.reals import ONE, ZERO, Symbolic, sign
+from symnfl.exact.values import Table, Value, cardinality, elements, has_at_most, rows, sort_key, to_term
+from symnfl.language.printer import show
+from symnfl.language.types import BOOL, INT, REAL, Fin, Function, Product, Type
+from symnfl.search.explanation import Row, Shown
+from symnfl.search.simpler_values import Path
+
+MOST_ROWS = 32
+_LONGEST_INLINE = 60
+
+
+def written(value: Value, type_: Type) -> str:
+    """An expression that has this value wherever its type is expected."""
+    with Meter().running():
+        return show(to_term(tidied(value) if isinstance(value, Symbolic) else value, type_))
+
+
+def approximation(value: Value) -> str:
+    """A few decimals, for a real that is hard to size up as it is written."""
+    value = tidied(value) if isinstance(value, Symbolic) else value
+    hard = isinstance(value, Symbolic) or isinstance(value, Fraction) and value.denominator > 1000
+    return decimal(value) if hard else ""
+
+
+def shown(name: str, value: Value, type_: Type, reads: set[Path] | None = None) -> Shown:
+    """With `reads`, a function that was not read everywhere shows only where it was."""
+    layout = _layout(name, value, type_, reads)
+    points = layout.rows
+    if type_ in (INT, REAL):
+        points = (_row(name, value, type_),)
+    elif not points and isinstance(type_, Function) and isinstance(value, Table) and value.literal_keys:
+        keys = elements(type_.domain) if has_at_most(type_.domain, MOST_ROWS) else ()
+        points = tuple(_row(_call(name, key, type_.domain), value(key), type_.result) for key in keys)
+    return replace(layout, points=tuple(point for point in points if point.number is not None))
+
+
+def _layout(name: str, value: Value, type_: Type, reads: set[Path] | None) -> Shown:
+    text = written(value, type_)
+    if not (isinstance(value, Table) and value.literal_keys and isinstance(type_, Function)):
+        return Shown(name, text, approximation(value))
+    if _is_distribution(value, type_):
+        return _distribution(name, text, value, type_)
+    if (
+        isinstance(type_.domain, Fin)
+        and not isinstance(type_.result, Function)
+        and len(text) <= _LONGEST_INLINE
+    ):
+        return Shown(name, text)
+    if reads is not None and (WHOLE,) not in reads:
+        read = list(_read_rows(name, value, type_, reads))
+        return _table(name, text, read, "the entries that were read") if read else _unread(name, text)
+    if len(text) <= _LONGEST_INLINE:
+        return Shown(name, text)
+    whole = has_at_most(type_.domain, MOST_ROWS)
+    entries = [(key, value(key)) for key in elements(type_.domain)] if whole else rows(value, type_)
+    listed = [_row(_call(name, key, type_.domain), entry, type_.result) for key, entry in entries]
+    return _table(name, text, listed, "" if whole else f"{written(value.default, type_.result)} elsewhere")
+
+
+def _unread(name: str, text: str) -> Shown:
+    return Shown(name, text, note="never read")
+
+
+def _table(name: str, text: str, listed: Sequence[Row], note: str) -> Shown:
+    if len(listed) > MOST_ROWS:
+        note = "; ".join(filter(None, [note, f"the first {MOST_ROWS} of {len(listed):,}"]))
+    return Shown(name, text, rows=tuple(listed[:MOST_ROWS]), note=note)
+
+
+def _call(function: str, key: Value, type_: Type) -> str:
+    argument = written(key, type_)
+    return function + (argument if isinstance(type_, Product) else f"({argument})")
+
+
+def _row(label: str, value: Value, type_: Type) -> Row:
+    return Row(label, written(value, type_), as_float(value) if type_ in (INT, REAL) else None)
+
+
+def as_float(x: Value) -> float | None:
+    try:
+        return float(decimal(x) if isinstance(x, Symbolic) else x)
+    except (OverflowError, ValueError):
+        return None
+
+
+def _read_rows(label: str, table: Table, type_: Function, reads: set[Path]) -> Iterator[Row]:
+    below: dict[Value, set[Path]] = {}
+    for first, *rest in reads:
+        below.setdefault(first, set()).update([tuple(rest)] if rest else [])
+    for key in sorted(below, key=lambda key: sort_key(key, type_.domain)):
+        call, entry, result = _call(label, key, type_.domain), table(key), type_.result
+        if isinstance(entry, Table) and isinstance(result, Function) and not _all_read(below[key], result):
+            yield from _read_rows(call, entry, result, below[key])
+        else:
+            yield _row(call, entry, result)
+
+
+def _all_read(reads: set[Path], type_: Function) -> bool:
+    flat = not isinstance(type_.result, Function)
+    return (WHOLE,) in reads or flat and has_at_most(type_.domain, min(len(reads), 8))
+
+
+def _is_distribution(table: Table, type_: Function) -> bool:
+    if type_.result != REAL or not has_at_most(type_.domain, 1 << 62):
+        return False
+    weights = table.entries.values()
+    try:
+        return all(sign(w) >= 0 for w in weights) and sign(sum(weights, ZERO) - ONE) == 0
+    except Undecided:
+        return False
+
+
+def _distribution(name: str, text: str, table: Table, type_: Function) -> Shown:
+    domain = type_.domain
+    whole = isinstance(domain, Fin) and domain.size <= 8 or domain == BOOL
+    entries = [(key, table(key)) for key in elements(domain)] if whole else rows(table, type_)
+    notes = ["0 elsewhere"] * (len(entries) < cardinality(domain))
+    if len(entries) > MOST_ROWS:
+        notes = [f"the {MOST_ROWS} heaviest of {len(entries):,} entries above 0"]
+        entries = sorted(entries, key=lambda entry: -(as_float(entry[1]) or 0))[:MOST_ROWS]
+    listed = tuple(_row(_call(name, key, domain), weight, REAL) for key, weight in entries)
+    marginals = tuple(_marginals(table, domain))
+    return Shown(name, text, rows=listed, is_distribution=True, marginals=marginals, note="".join(notes))
+
+
+def _marginals(table: Table, domain: Type) -> Iterator[Row]:
+    """Of each case of a prior over labellings, or of each component of a joint distribution."""
+    if isinstance(domain, Function) and has_at_most(domain.domain, MOST_ROWS):
+        keys = list(elements(domain.domain))
+        coordinates = [(_call("f", key, domain.domain), domain.result) for key in keys]
+        points = [([f(key) for key in keys], weight) for f, weight in table.entries.items()]
+    elif isinstance(domain, Product):
+        coordinates = [(f"x[{i}]", item) for i, item in enumerate(domain.items)]
+        points = list(table.entries.items())
+    else:
+        return
+    outcomes = [
+        [True] if type_ == BOOL else has_at_most(type_, 8) and elements(type_) for _, type_ in coordinates
+    ]
+    if sum(len(list(each or ())) for each in outcomes) > MOST_ROWS:
+        return
+    for i, (label, type_) in enumerate(coordinates):
+        for outcome in outcomes[i] or ():
+            event = label if type_ == BOOL else f"{label} == {written(outcome, type_)}"
+            yield _row(f"Pr[{event}]", sum((w for point, w in points if point[i] == outcome), ZERO), REAL)
