@@ -59,7 +59,11 @@ class Entry:
 
     @property
     def is_amiss(self) -> bool:
-        return bool(self.result and self.result.exit_status() == 1)
+        """A refuted conjecture is an answer, not a fault."""
+        if not (result := self.result):
+            return False
+        is_answer = (self.kind, self.status) == ("conjecture", "refuted") and not result.disputed
+        return result.exit_status() == 1 and not is_answer
 
     @property
     def is_supporting(self) -> bool:
@@ -75,11 +79,12 @@ class Contents:
     ) -> None:
         self.modules, self.verification = modules, verification
         statements = [statement for module in modules for statement in module.statements]
+        definitions = [entry.definition for module in modules for entry in module.definitions]
         loaded = with_imports(*modules, *implicit)
         self._file_names = _short_names(loaded, implicit)
         self._definitions = {definition_key(d.definition): d for module in loaded for d in module.definitions}
         self._homes = {module.file: _home(module, self._file_names[module.file]) for module in loaded}
-        self._graph = dependency_graph(statements, verification.by_key)
+        self._graph = dependency_graph([*statements, *definitions], verification.by_key)
         nodes: dict[str, Node] = {key: self._graph.nodes[key]["node"] for key in self._graph}
         self._anchors = _anchors((key, node.name) for key, node in nodes.items())
         self.by_key = {key: self._entry(key, node) for key, node in nodes.items()}

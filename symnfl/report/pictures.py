@@ -1,12 +1,12 @@
 """A counterexample as small charts: the sides of what fails, and each table of values."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from math import isfinite
 
-from symnfl.search.explanation import Explanation, Row, Shown
+from symnfl.search.explanation import Explanation, Finding, Row, Shown
 
 
 @dataclass(frozen=True)
@@ -48,24 +48,26 @@ def _chart(title: str, rows: Sequence[Row], *, up_to: float = 0, is_failure: boo
     return Chart(title, bars, -low / span, is_failure)
 
 
-def _charts(explanation: Explanation) -> Iterator[Chart]:
-    for shown in explanation.parameters:
-        if shown.rows:
-            yield _chart(shown.name, shown.rows, up_to=shown.is_distribution)
-        if shown.marginals:
-            yield _chart(f"Marginals of {shown.name}", shown.marginals, up_to=1)
-    for _, finding in (step for root in explanation.findings for step in root.walk()):
-        sides = [_as_row(side) for side in finding.sides if side.value]
-        if not finding.holds and len(sides) > 1:
-            yield _chart(f"It {finding.heading}", sides, is_failure=True)
+def _sides(finding: Finding) -> list[Row]:
+    """An explanation leaves out a side that is a plain number, but a picture needs both."""
+    sides = [_as_row(side) for side in finding.sides if side.value]
+    if len(sides) == 1:
+        rest = finding.text.removeprefix(sides[0].label).removesuffix(sides[0].label)
+        number = _as_row(Shown(rest.strip("<>=! "), rest.strip("<>=! ")))
+        sides += [number] * (number.number is not None)
+    return sides
 
 
 def charts(explanation: Explanation) -> list[Chart]:
-    if found := list(_charts(explanation)):
-        return found
-    sizes = [Row(f"card({name})", str(size), size) for name, size in explanation.sizes.items()]
-    values = [
-        *sizes,
-        *(_as_row(shown) for shown in (*explanation.parameters, *explanation.lets) if shown.value),
-    ]
-    return [_chart("The values", values)] if values else []
+    found = []
+    for shown in explanation.parameters:
+        if shown.rows:
+            found.append(_chart(shown.name, shown.rows, up_to=shown.is_distribution))
+        if shown.marginals:
+            found.append(_chart(f"Marginals of {shown.name}", shown.marginals, up_to=1))
+    for _, finding in (step for root in explanation.findings for step in root.walk()):
+        if not finding.holds and len(sides := _sides(finding)) > 1:
+            return [*found, _chart(f"It {finding.heading}", sides, is_failure=True)]
+    values = [_as_row(shown) for shown in (*explanation.parameters, *explanation.lets) if shown.value]
+    values = values or [Row(f"card({name})", str(size), size) for name, size in explanation.sizes.items()]
+    return found or ([_chart("The values", values)] if values else [])

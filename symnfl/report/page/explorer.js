@@ -175,4 +175,6 @@ function startExplorer() {
   open(null);
   draw();
   followAddress();
+  // The browser scrolls to the address by itself as the page loads, and knows nothing of the graph.
+  addEventListener("load", () => requestAnimationFrame(followAddress));
 }
