@@ -18,7 +18,6 @@ def bound(
     file: Annotated[
         str | None,
         typer.Argument(
-            metavar="[FILE]",
             help="CSV, TSV, whitespace columns, Parquet, xlsx, ARFF or libsvm; - for standard input.",
         ),
     ] = None,

@@ -107,7 +107,7 @@ def test_common_spellings_are_counted_in_bulk(both_ways, separator, ignore):
     assert both_ways(text(rows(1, separator), separator), ignore=ignore)
 
 
-@pytest.mark.parametrize("around", ["Title\n\n{}", "\ufeff{}\n\n", "{}1,red,,a"])
+@pytest.mark.parametrize("around", ["Title\n\n{}", "\ufeff{}\n\n", "{}1,red,,a", "{}\n\n1,red,,a\n"])
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_titles_and_line_ends_are_counted_in_bulk(both_ways, around, end):
     assert both_ways(around.replace("\n", end).format(text(rows(2, ","), ",", end)), name="[a]*'.csv")

@@ -137,6 +137,7 @@ def test_one_table_in_many_forms(read, form):
         ("x,y\n" + "1,a\n" * 6000 + "1.4,a\n1.40,b\n1.04,a\n", 6003, 6000),
         ("x,z,y\n" + ",1,a\n" * 6000 + "1,1,a\n1.0,1,b\n", 6002, 6000),
         ("code,y\nA1,a\nB2,a\nC3,a\n01,a\n1,b\nA1,b\n", 6, 1),
+        ("x,y\n" + "unknown,a\n" * 5 + "1,a\n1.0,b\n", 7, 5),
         ("value\n1\n2\n1.0\n", 3, 1),
         ("city\nParis\nNew York\nRome\nParis\n", 4, 1),
         ("10:30\n11:45\n10:30\n", 3, 1),

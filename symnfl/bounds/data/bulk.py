@@ -31,8 +31,8 @@ def suits_bulk(views: Sequence[View]) -> bool:
 
 def count_in_bulk(
     scan: Scan, sample: Sequence[Row], views: Sequence[View], scratch: Path, progress: Progress
-) -> list[int] | None:
-    """The number of distinct rows under each view, or None where this way cannot be trusted.
+) -> tuple[int, list[int]] | None:
+    """The number of rows, and of distinct ones under each view, or None where this way cannot be trusted.
 
     Rows are compared by a 64-bit hash. A collision can only add a repeat, which keeps a bound true.
     """
@@ -48,14 +48,15 @@ def count_in_bulk(
     try:
         with connect(scratch, "Counting") as connection:
             query = f"CREATE TEMP TABLE hashes AS {_hashes(scan, sample, views)}"
-            if run(connection, query, stage(0, _READING_SHARE)) != scan.rows:
+            n = run(connection, query, stage(0, _READING_SHARE))
+            if not scan.is_row_count(n):
                 return None
             distinct = [0] * len(views)
             for step, (i, part) in enumerate(product(range(len(views)), range(_SLICES))):
                 hashes = f"SELECT DISTINCT h{i} FROM hashes WHERE h{i} & {_SLICES - 1} = {part}"
                 query = f"SELECT count(*) FROM ({hashes})"
                 distinct[i] += run(connection, query, stage(_READING_SHARE + step * each, each))
-            return distinct
+            return n, distinct
     except (duckdb.Error, UnicodeError):
         return None
 

@@ -13,7 +13,7 @@ from symnfl.bounds.data.bulk import count_in_bulk, suits_bulk
 from symnfl.bounds.data.columns import Columns, describe, ranges, select
 from symnfl.bounds.data.formats import read_file
 from symnfl.bounds.data.frames import read_frame
-from symnfl.bounds.data.identifiers import Suspicion, has_id_name, suspicion
+from symnfl.bounds.data.identifiers import Suspicion, has_id_name, suspicions
 from symnfl.bounds.data.source import open_source
 from symnfl.bounds.data.table import Progress, ReadOptions, Table, excerpt, sample_size
 from symnfl.bounds.data.tally import View, count_dense, count_sparse
@@ -136,8 +136,8 @@ class _Job:
             doubts.append(_Doubt(view | loose, _NEARLY_EQUAL))
         views = [view, *(doubt.view for doubt in doubts)]
         scan = table.scan() if large and suits_bulk(views) else None
-        if scan and (distinct := count_in_bulk(scan, sample, views, self.scratch, self.progress)):
-            return scan.rows, distinct, doubts
+        if scan and (counts := count_in_bulk(scan, sample, views, self.scratch, self.progress)):
+            return *counts, doubts
         n, distinct = count_dense(table, chain(sample, table.rows), views, self.scratch, self.progress)
         return n, distinct, doubts
 
@@ -189,10 +189,7 @@ class _Job:
 def _identifier_doubts(
     table: Table, columns: Mapping[int, Sequence[str]], view: View, ignored: list[int]
 ) -> list[_Doubt]:
-    first = min(columns, default=0)
-    levels = {
-        c: suspicion(cells, view[c], table.names.get(c, ""), c == first) for c, cells in columns.items()
-    }
+    levels = suspicions(columns, view, table.names)
     strong = [c for c, level in levels.items() if level is Suspicion.STRONG]
     suspects = [c for c, level in levels.items() if level is not Suspicion.NONE]
 

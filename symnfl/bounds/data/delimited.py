@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import dropwhile
+from itertools import dropwhile, islice
 
 from symnfl.bounds.data.database import file_literal, literal
 from symnfl.bounds.data.dialect import COMMENT_MARKS, Lines, choose_dialect, describe_separator
@@ -93,7 +93,7 @@ def _with_sound_quotes(
 
 
 def _scan(source: Source, dialect: Dialect, grid: Grid) -> Scan | None:
-    """duckdb may read the file where every line from the first row on is a row."""
+    """duckdb may read the file where every line from the first row on is a row, or empty."""
     if not source.is_utf8 or len(dialect.separator.encode()) != 1 or dialect.separator in " \n":
         return None
     ordinary = bytes(range(32, 127)) + bytes(range(128, 256)) + b"\r" + dialect.separator.encode()
@@ -117,8 +117,13 @@ def _scan(source: Source, dialect: Dialect, grid: Grid) -> Scan | None:
         f"skip = {grid.first_line - 1}, delim = {literal(dialect.separator)}, quote = {quote}, "
         f"escape = {quote}, columns = {{{columns}}}, strict_mode = true, compression = 'none', "
         "hive_partitioning = false, buffer_size = 4194304)",
-        rows=last_line - grid.first_line + 1,
+        is_row_count=lambda n: n == last_line - grid.first_line + 1 or n == _filled_lines(source, grid),
         not_a_row=f"regexp_matches({first}, {watched})",
         quote=dialect.quote,
         printable=controls == line_ends,
     )
+
+
+def _filled_lines(source: Source, grid: Grid) -> int:
+    with source.path.open("rb") as lines:
+        return sum(line not in (b"\n", b"\r\n") for line in islice(lines, grid.first_line - 1, None))

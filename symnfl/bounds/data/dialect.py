@@ -151,7 +151,8 @@ def _fit(source: Source, lines: Lines, text: str, separator: str, options: ReadO
     scored = fitting[:: len(fitting) // _RECORDS_TO_SCORE + 1]
     cells = [cell for row in scored for cell in row[:50]]
     score = _PRIORS.get(separator, 1) * share * (0.2 + sum(map(_cleanliness, cells)) / len(cells))
-    lower = records[len(records) // 2 :]
+    # The table is what goes on to the end, however regular the notes above it are.
+    lower = records[-max(3, len(records) // 10) :]
     score *= (1 + sum(_has_width(cells, width) for _, cells in lower)) / (1 + len(lower))
     # A separator that needs no title to explain the first lines is the likelier one.
     score *= (0.8 if start else 1) * (1 - start / len(records) / 2)

@@ -9,6 +9,7 @@ from itertools import pairwise
 from symnfl.bounds.data.table import Record
 from symnfl.bounds.data.values import Kind, is_missing, kind_of, kind_of_value, number_token, tidy
 
+MOST_COLUMNS_TO_JUDGE = 200
 _MOST_HEADING_ROWS = 60
 _MOST_DETAIL_ROWS = 20
 _ENOUGH_ROWS = 20
@@ -102,7 +103,8 @@ def find_heading(records: list[Record], width: int, header: bool | None, *, titl
     """Judge the first of these records, which all have the table's width, by the ones below them."""
     # Rows from all over the sample: a sorted file's first rows say little of its columns.
     records = records[:_ROWS_IN_FULL] + records[_ROWS_IN_FULL::10]
-    rows = [[tidy(cell) for cell in cells] for _, cells in records]
+    width = min(width, MOST_COLUMNS_TO_JUDGE)
+    rows = [[tidy(cell) for cell in cells[:width]] for _, cells in records]
     top = min(_MOST_HEADING_ROWS, len(rows) // 2)
     start = 0
     if titles:

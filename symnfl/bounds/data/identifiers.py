@@ -1,7 +1,7 @@
 """Columns that look like row numbers or ids. One of them among the features hides every repeat."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from itertools import pairwise
 
@@ -14,6 +14,7 @@ _ID_NAME = re.compile(
 )
 _WHOLE = re.compile(r"-?[0-9]{1,40}")
 _ENOUGH_ROWS = 20
+_OUTER_COLUMNS = 10
 
 
 class Suspicion(Enum):
@@ -26,8 +27,20 @@ def has_id_name(name: str) -> bool:
     return bool(_ID_NAME.search(name))
 
 
-def suspicion(cells: Sequence[str], meaning: Meaning, name: str, is_first: bool) -> Suspicion:
-    """Judge a column by its first rows."""
+def suspicions(
+    columns: Mapping[int, Sequence[str]], meanings: Mapping[int, Meaning], names: Mapping[int, str]
+) -> dict[int, Suspicion]:
+    """Judge columns by their first rows. Deep inside a wide table, only a name or text raises suspicion."""
+    order = sorted(columns)
+    outer = {*order[:_OUTER_COLUMNS], *order[-_OUTER_COLUMNS:]}
+    return {
+        c: _suspicion(columns[c], meanings[c], names.get(c, ""), c == order[0])
+        for c in order
+        if c in outer or meanings[c].kind is not Kind.NUMBER or has_id_name(names.get(c, ""))
+    }
+
+
+def _suspicion(cells: Sequence[str], meaning: Meaning, name: str, is_first: bool) -> Suspicion:
     if len(cells) < 3 or 2 * len(set(cells)) < len(cells):
         return Suspicion.NONE
     tokens = [meaning.token(cell) for cell in cells]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from symnfl.bounds.data.dialect import COMMENT_MARKS
-from symnfl.bounds.data.heading import find_heading
+from symnfl.bounds.data.heading import MOST_COLUMNS_TO_JUDGE, find_heading
 from symnfl.bounds.data.table import ReadOptions, Record, Row
 from symnfl.bounds.data.values import Kind, is_missing, kind_of, number_token, tidy
 
@@ -22,7 +22,7 @@ class Shape:
         self.whole = [(line, cells[:width]) for line, cells in records if self.has_width(cells)]
         unmarked = [cells for _, cells in self.whole if not lead(cells).startswith(COMMENT_MARKS)]
         self._marks_are_data = 2 * len(unmarked) < len(self.whole)
-        lower = unmarked[len(unmarked) // 2 :][:200]
+        lower = [cells[:MOST_COLUMNS_TO_JUDGE] for cells in unmarked[len(unmarked) // 2 :][:200]]
         self.numeric = [
             i
             for i, cells in enumerate(zip(*lower, strict=True))

@@ -57,7 +57,7 @@ def read_parquet(source: Source, options: ReadOptions) -> Table:
         decimal=".",
         how={"format": "Parquet", "header": "its schema"},
         share_read=lambda: done / height if height else None,
-        scan=lambda: Scan(relation, height, typed),
+        scan=lambda: Scan(relation, lambda rows: rows == height, typed),
     )
 
 

@@ -39,7 +39,7 @@ class Scan:
     """The same rows as a duckdb table expression, with columns c0, c1, …."""
 
     source: str
-    rows: int  # what the scan must find, or it has misread the file
+    is_row_count: Callable[[int], bool]  # a scan that finds another number has misread the file
     typed: Mapping[int, str] = field(default_factory=dict)  # SQL for columns that are not text
     not_a_row: str = "false"  # SQL that is true where only the row-by-row reader can judge
     quote: str = ""

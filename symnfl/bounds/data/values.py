@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -143,18 +143,32 @@ def date_token(text: str) -> str | None:
     return f"{moment:%Y-%m-%d %H:%M:%S}.{(parts[7] or '').rstrip('0')}"
 
 
-def kind_of(cells: Iterable[str]) -> Kind:
-    """What most cells of a column are. An empty one counts as numeric, which merges the most."""
+def kind_of(cells: Sequence[str]) -> Kind:
+    """What most of a column's cells are, or most of its values. An empty one counts as numeric."""
+    if all(map(_PLAIN.fullmatch, cells)):
+        return Kind.NUMBER
     counts = list(Counter(cells).items())
-    votes: Counter[Kind] = Counter()
+    by_cell: Counter[Kind] = Counter()
+    by_value: Counter[Kind] = Counter()
     for cell, count in counts[:: len(counts) // _MOST_VALUES_TO_JUDGE + 1]:
         if not is_missing(text := tidy(cell)):
-            votes[kind_of_value(text)] += count
-    return next((kind for kind in (Kind.NUMBER, Kind.DATE) if 2 * votes[kind] >= votes.total()), Kind.TEXT)
+            kind = kind_of_value(text)
+            by_cell[kind] += count
+            by_value[kind] += 1
+    for kind in (Kind.NUMBER, Kind.DATE):
+        if 2 * by_cell[kind] >= by_cell.total() or 2 * by_value[kind] > by_value.total():
+            return kind
+    return Kind.TEXT
 
 
 def kind_of_value(text: str) -> Kind:
-    return Kind.NUMBER if number_token(text) else Kind.DATE if date_token(text) else Kind.TEXT
+    return (
+        Kind.NUMBER
+        if _PLAIN.fullmatch(text) or number_token(text)
+        else Kind.DATE
+        if date_token(text)
+        else Kind.TEXT
+    )
 
 
 def decimal_marks(cells: Sequence[str]) -> tuple[set[str], str | None]:
