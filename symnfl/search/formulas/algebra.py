@@ -10,9 +10,8 @@ from flint import fmpq
 from symnfl.search.formulas.logic import Logic
 from symnfl.search.formulas.nodes import (
     ANY_SIGN,
-    CHOICES,
+    FINITE,
     GUARDS,
-    MAXIMA,
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
@@ -268,7 +267,7 @@ class Algebra(Logic):
         signs = signs if factor > 0 else mirrored(signs)
         if atom.op == "inverse":
             return self.compare(as_number(atom.args[0]), signs)
-        if atom.support.bit_count() == 1 and not atom.traits & ~(CHOICES | GUARDS | PRODUCTS | MAXIMA):
+        if atom.support.bit_count() == 1 and not atom.traits & ~FINITE:
             return self._by_value(atom, signs)
         return self.literal(atom, signs)
 

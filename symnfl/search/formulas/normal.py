@@ -15,13 +15,10 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
-    CHOICES,
-    GUARDS,
-    MAXIMA,
+    FINITE,
     NEGATIVE,
     NONZERO,
     POSITIVE,
-    PRODUCTS,
     Formula,
     Node,
     Number,
@@ -41,7 +38,6 @@ from symnfl.search.formulas.rewrite import Rewriter
 _MOST_TERMS = 60_000
 _MOST_INDICATOR_TERMS = 1024
 _MOST_CHOICES_IN_COMPARISON = 12
-_FINITE = CHOICES | GUARDS | PRODUCTS | MAXIMA
 
 
 class Swollen(Exception):
@@ -204,7 +200,7 @@ class Normaliser:
         if formula.op != "in":
             raise Swollen
         subject = formula.args[0]
-        finite = not subject.traits & ~_FINITE and subject.support
+        finite = not subject.traits & ~FINITE and subject.support
         if subject.op != "choice" and finite and subject.support.bit_count() <= _MOST_CHOICES_IN_COMPARISON:
             return self._by_first_choice(formula)
         omitted = subject.signs & -subject.signs

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values
 from symnfl.search.formulas.models import Model, carried_back, satisfies
 from symnfl.search.formulas.nodes import (
+    GUARDS,
     INTEGERS,
     NONLINEAR,
+    PRODUCTS,
     QUANTIFIERS,
     TRANSCENDENTALS,
     Formula,
@@ -21,11 +25,13 @@ from symnfl.search.formulas.rewrite import Rewriter
 from symnfl.search.formulas.smtlib import Script
 from symnfl.search.methods import logarithms
 from symnfl.search.methods.intervals import subdivide
+from symnfl.search.methods.linearisation import linearised
 from symnfl.search.methods.lumping import lumped
 from symnfl.search.methods.points import try_points
 from symnfl.search.methods.relaxation import Relaxation
 from symnfl.search.methods.signs import Signs
 from symnfl.search.methods.splitting import split
+from symnfl.search.methods.tables import by_truth_table, row_count
 from symnfl.search.methods.tidy import propagated, simplified
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.work import OutOfWork
@@ -34,14 +40,13 @@ from symnfl.solver.z3_backend import solve
 # A model, `False` if there is none, or `None` if that is not known.
 Result = Model | Literal[False] | None
 
-ALGEBRA, BERNSTEIN, ARB, Z3 = "exact algebra", "Bernstein coefficients", "Arb", "z3"
+ALGEBRA, BERNSTEIN, TABLES = "exact algebra", "Bernstein coefficients", "truth tables"
+ARB, Z3 = "Arb", "z3"
 
 _FIRST_EFFORT = 20_000
 _GROWTH = 5
 LEVELS = 6
 _COST_OF_CALL = 3500
-# Units of `rlimit` to a unit of work.
-_RLIMIT_RATE = {"linear": 2.0, "smt": 1.0, "nlsat": 2.0}
 
 
 class Portfolio:
@@ -54,6 +59,7 @@ class Portfolio:
         self._reduced: dict[Node, tuple[Formula, Model]] = {}
         # What one level of effort leaves for the next.
         self._lumps: dict[Node, Formula | None] = {}
+        self._linear: dict[Node, Formula | None] = {}
         self._vertices: dict[Node, dict[Node, Number]] = {}
         self._faces: dict[Node, list[dict[Node, Number]] | None] = {}
 
@@ -142,6 +148,8 @@ class Portfolio:
         if whole:
             rounds = range(6) if level == 0 else range(6 * 4 ** (level - 1), 6 * 4**level)
             yield effort // 4, lambda: self._points(formula, rounds)
+        if self.uses("tables") and row_count(self.algebra, formula):
+            yield 2 * effort, lambda: self._tabled(formula)
         if self.uses("vertices") and (hard or level):
             yield 3 * effort, lambda: self._at_vertices(formula, level)
         if hard and self.uses("signs"):
@@ -154,9 +162,11 @@ class Portfolio:
                 yield effort, lambda: self._on_boxes(written)
             return
         cases = split(self.algebra, formula) if self.uses("cases") and (hard or level) else None
-        if whole or cases is None or not hard:
-            for tactic, rate in _tactics(traits):
-                yield everything, lambda: self._solved(formula, tactic, rate, effort)  # noqa: B023
+        tactics = _tactics(traits, level) if whole or cases is None or not hard else []
+        for tactic in tactics:
+            yield everything, partial(self._solved, formula, tactic, effort)
+        if self.uses("linear") and tactics and traits & (PRODUCTS | GUARDS) and formula.op != "in":
+            yield 5 * effort, lambda: self._linearised(formula, level)
         if cases is not None:
             yield 6 * effort if whole else everything, lambda: self._each(cases, level)
 
@@ -186,6 +196,20 @@ class Portfolio:
                         return False
                     self._lumps[formula] = smaller if result is None else None
         return None
+
+    def _tabled(self, formula: Node) -> Result:
+        result = by_truth_table(self.algebra, formula)
+        self.engines.update({} if result is None else {TABLES: None})
+        return result
+
+    def _linearised(self, formula: Node, level: int) -> Result:
+        if formula not in self._linear:
+            self._linear[formula] = linearised(self.normaliser, formula)
+        if (linear := self._linear[formula]) is None:
+            return None
+        result = self._attempt(linear, level + 1)
+        self._linear[formula] = linear if result is None else None
+        return False if result is False else None
 
     def _at_vertices(self, formula: Node, level: int) -> Result:
         if not (blocks := settled_at_vertices(self.algebra, formula)):
@@ -240,19 +264,19 @@ class Portfolio:
         self.engines.update({} if result is None else {ARB: None})
         return result
 
-    def _solved(self, formula: Node, tactic: str | None, rate: float, effort: int) -> Result:
+    def _solved(self, formula: Node, tactic: Tactic, effort: int) -> Result:
         script = Script(self.algebra, formula)
         self.budget.spend(_COST_OF_CALL + len(script.text) // 10)
         work = min(effort + len(script.text) // 2, self.budget.left)
         answer = solve(
             script.text,
-            rlimit=int(work * rate),
+            rlimit=int(work * tactic.rate),
             seed=self.options.seed,
             model=True,
-            tactic=tactic,
+            tactic=tactic.name,
             cpu_seconds=0.25 + 6e-6 * work,
         )
-        self.budget.spent += work if answer.status == "unknown" else min(work, int(answer.work / rate))
+        self.budget.spent += work if answer.status == "unknown" else min(work, int(answer.work / tactic.rate))
         if answer.status == "unknown":
             if self.budget.left <= 0:
                 raise OutOfWork
@@ -265,15 +289,19 @@ class Portfolio:
         return False
 
 
-def _tactics(traits: int) -> list[tuple[str | None, float]]:
+@dataclass(frozen=True)
+class Tactic:
+    name: str | None
+    rate: float  # units of `rlimit` to a unit of work
+
+
+_COUNTING = Tactic("(then simplify lia2card simplify card2bv simplify bit-blast smt)", 4)
+_NLSAT = Tactic("qfnra-nlsat", 2)
+
+
+def _tactics(traits: int, level: int) -> list[Tactic]:
     if traits & QUANTIFIERS:
-        return (
-            [(None, 1.0), ("(then qe smt)", 1.0)]
-            if traits & NONLINEAR
-            else [("(then qe2 smt)", 1.0), ("smt", 1.0)]
-        )
+        return [Tactic(None, 1), Tactic("(then qe smt)" if traits & NONLINEAR else "(then qe2 smt)", 1)]
     if not traits & NONLINEAR:
-        return [("smt", _RLIMIT_RATE["linear"])]
-    if traits & INTEGERS:
-        return [("smt", _RLIMIT_RATE["smt"]), ("qfnra-nlsat", _RLIMIT_RATE["nlsat"])]
-    return [("qfnra-nlsat", _RLIMIT_RATE["nlsat"]), ("smt", _RLIMIT_RATE["smt"])]
+        return [_COUNTING if traits & GUARDS and level and not traits & INTEGERS else Tactic("smt", 4)]
+    return [Tactic("smt", 1), _NLSAT] if traits & INTEGERS else [_NLSAT, Tactic("smt", 1)]
