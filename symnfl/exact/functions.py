@@ -179,7 +179,8 @@ def tidied(x: Real) -> Real:
         canonical = as_algebraic(x)
     except Undecided:
         return x
-    return from_algebraic(canonical) if canonical.degree <= 2 else x
+    negated_root = any(-x == single(atom) for monomial in x.terms for atom, _ in monomial.powers)
+    return from_algebraic(canonical) if canonical.degree <= 2 or negated_root else x
 
 
 def decimal(x: Real, digits: int = 6) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from symnfl.exact.evaluator import Evaluator, Oracle
 from symnfl.exact.limits import DEFAULT_WORK
-from symnfl.exact.values import Value, to_term
+from symnfl.exact.values import Value, is_listable, to_term
 from symnfl.language.build import TRUE, conjunction, constraint
 from symnfl.language.declarations import Parameter, Statement
 from symnfl.language.terms import Term, substitute, substitute_types
@@ -82,6 +82,12 @@ class Sized:
             if instance.values[name].type != var.type or instance.values[name].free:
                 raise ValueError(f"{name} needs a closed term of type {var.type}")
         return {name: evaluator.value(instance.values[name], settled=False) for name in self.variables}
+
+    def tables(self, instance: Instance, oracle: Oracle | None = None) -> dict[str, Value]:
+        """The values, with each small function written out."""
+        values, evaluator = self.values(instance, oracle), Evaluator(oracle=oracle)
+        small = (name for name, var in self.variables.items() if is_listable(var.type))
+        return values | {name: evaluator.value(instance.values[name]) for name in small}
 
     def instance(self, values: Mapping[str, Value]) -> Instance:
         return Instance(dict(self.sizes), {n: to_term(values[n], v.type) for n, v in self.variables.items()})

@@ -21,11 +21,12 @@ from symnfl.exact.limits import MAX_ELEMENTS, TooLarge, spend
 from symnfl.exact.reals import ZERO, Symbolic, bounded, power
 from symnfl.language.build import number
 from symnfl.language.terms import Term, make
-from symnfl.language.types import BOOL, INT, REAL, Fin, Function, Product, Seq, Type, is_finite
+from symnfl.language.types import BOOL, INT, REAL, Fin, Function, Product, Seq, Type, is_finite, parts
 
 # A term's type says which of the above its value is; Python's types cannot follow that.
 Value = Any
 
+MOST_LISTED = 1 << 12
 _LONGEST_FULL_LIST = 64
 
 
@@ -120,9 +121,18 @@ def has_at_most(type_: Type, limit: int) -> bool:
         return False
 
 
+def is_listable(type_: Type, room: int = MOST_LISTED) -> bool:
+    """Whether its functions are small enough to be worth writing out."""
+    if isinstance(type_, Function):
+        return has_at_most(type_.domain, room) and is_listable(
+            type_.result, room // cardinality(type_.domain)
+        )
+    return all(is_listable(part, room) for part in parts(type_))
+
+
 @lru_cache(maxsize=1 << 8)
 def _listed(type_: Type) -> tuple[Value, ...] | None:
-    return tuple(_generate(type_)) if has_at_most(type_, 1 << 12) else None
+    return tuple(_generate(type_)) if has_at_most(type_, MOST_LISTED) else None
 
 
 def elements(type_: Type) -> Iterable[Value]:
@@ -145,7 +155,7 @@ def _generate(type_: Type) -> Iterable[Value]:
 
 def _tables(domain: Type, result: Type) -> Iterator[Table]:
     keys, zero = tuple(elements(domain)), default(result)
-    large = cardinality(Function(domain, result)) > 1 << 12  # the others are listed once, and free
+    large = cardinality(Function(domain, result)) > MOST_LISTED  # the others are listed once, and free
     for row in product(elements(result), repeat=len(keys)):
         if large:
             spend(len(keys))
@@ -188,7 +198,7 @@ def sort_key(value: Value, type_: Type) -> Any:
             return tuple(map(sort_key, value, items))
         case Seq(item):
             return len(value), tuple(sort_key(entry, item) for entry in value)
-        case Function(domain, result) if has_at_most(domain, 1 << 12):
+        case Function(domain, result) if has_at_most(domain, MOST_LISTED):
             return tuple(sort_key(value(key), result) for key in elements(domain))
         case Function(domain, result):
             return sorted((sort_key(k, domain), sort_key(v, result)) for k, v in value.entries.items())
@@ -218,6 +228,6 @@ def to_term(value: Value, type_: Type) -> Term:
                 entries = [(key, value(key)) for key in range(domain.size)]
             else:
                 entries = rows(value, type_)
-            parts = (part for k, v in entries for part in (to_term(k, domain), to_term(v, result)))
-            return make("table", *parts, type=type_)
+            cells = (cell for k, v in entries for cell in (to_term(k, domain), to_term(v, result)))
+            return make("table", *cells, type=type_)
     return make("bool", data=bool(value)) if type_ == BOOL else number(value, INT if type_ == INT else REAL)

@@ -14,7 +14,6 @@ from symnfl.language.declarations import Statement
 from symnfl.language.terms import Term, make
 from symnfl.language.types import REAL, Function, Product, Type, erase, type_variables
 from symnfl.search.decide import decide_closed
-from symnfl.search.explain import parameter_values
 from symnfl.search.side_conditions import all_of, differs, disjunction, part_term
 from symnfl.search.simpler_values import Path, Renaming
 
@@ -43,7 +42,7 @@ class Likeness:
 
     def _facts_of(self, instance: Instance) -> frozenset[Fact]:
         sized = self._sized
-        values = parameter_values(sized, instance)
+        values = sized.tables(instance, decide_closed)
         tables = [name for name, value in values.items() if isinstance(value, Table) and value.literal_keys]
         reads = sized.judge(sized.evaluator(values, decide_closed, watched=tables)).reads
         return frozenset(

@@ -24,7 +24,6 @@ from symnfl.files import write_atomically
 from symnfl.language.declarations import Statement
 from symnfl.language.loader import parse_expression
 from symnfl.language.types import REAL
-from symnfl.search.explain import parameter_values
 
 if TYPE_CHECKING:
     from symnfl.language.loader import Module
@@ -46,7 +45,7 @@ class Counterexample:
     def values(self) -> dict[str, Any]:
         """Each parameter, in the forms that `symnfl.evaluate` returns."""
         sized = Sized(self._statement, self.sizes)
-        values = parameter_values(sized, self._found.instance)
+        values = sized.tables(self._found.instance)
         return {name: to_python(values[name], var.type) for name, var in sized.variables.items()}
 
     def evaluate(self, expression: str) -> Any:

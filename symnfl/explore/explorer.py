@@ -144,17 +144,16 @@ class Explorer:
     ) -> Optimisation:
         best = max(peaks, key=cmp_to_key(_compare_peaks))
         scope = _span([frame for frame, _ in settled], _tightest(within for _, within in settled))
-        unsettled = f"Not settled: {'; '.join(doubts)}." if any(doubts) else ""
         optimisation = Optimisation(
             str(self.narrowing.objective),
             maximize,
             "counterexamples" if refuting else "instances",
             best.extreme,
             tuple(peak.extreme for peak in peaks),
-            best.extreme.certified,
+            best.extreme.certified and (not doubts or best.bound is None),
             scope,
             best.found,
-            unsettled,
+            tuple(filter(None, doubts)),
         )
         if refuting:
             self.found.append(best.found)

@@ -63,10 +63,10 @@ class Optimisation:
     over: Literal["counterexamples", "instances"]
     best: Extreme
     by_size: tuple[Extreme, ...]
-    certified: bool  # for every size in `scope`
-    scope: str  # the sizes, in words; empty if the statement has none
+    certified: bool  # at every size that was to be searched
+    scope: str  # the sizes that were settled, in words
     found: Found  # where `best.reached` is reached
-    unsettled: str = ""  # the sizes that were left out
+    unsettled: tuple[str, ...] = ()
 
     @property
     def attained(self) -> bool | None:
@@ -84,6 +84,7 @@ class Optimisation:
             "value": self.value,
             "certified": self.certified,
             "attained": self.attained,
+            "scope": self.scope,
             "by_size": [extreme.as_json() for extreme in self.by_size],
             "instance": self.found.explanation.as_json(),
         }
@@ -95,6 +96,8 @@ class Optimisation:
         )
         over = "the counterexamples" if self.over == "counterexamples" else "all that meets the hypotheses"
         scope = f" for {self.scope}" if self.scope else ""
+        irrational = best.number is not None and "(" in (best.bound or "")
+        bound = f"{best.bound} (about {best.number:.6g})" if irrational else best.bound
         if self.over == "instances":
             yield "No counterexample was found, so the claim is set aside."
         if not self.certified:
@@ -106,11 +109,11 @@ class Optimisation:
         elif best.bound is None:
             yield f"{objective} is unbounded {beyond} over {over}: certified, and so not attained."
         elif best.attained:
-            yield f"The {extreme} of {objective} over {over} is {best.bound}: certified{scope}, and attained."
+            yield f"The {extreme} of {objective} over {over} is {bound}: certified{scope}, and attained."
         else:
-            yield f"The {limit} of {objective} over {over} is {best.bound}: certified{scope}, and not attained."
-        if self.unsettled:
-            yield self.unsettled
+            yield f"The {limit} of {objective} over {over} is {bound}: certified{scope}, and not attained."
+        if self.unsettled and not self.certified:
+            yield (f"Settled{scope}. " if scope else "") + f"Not settled: {'; '.join(self.unsettled)}."
 
 
 @dataclass(frozen=True)

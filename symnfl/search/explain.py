@@ -9,22 +9,33 @@ from itertools import islice
 from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.limits import DEFAULT_WORK, Undecided
-from symnfl.exact.values import Rule, Table, Value, elements, has_at_most, rows, to_term
+from symnfl.exact.values import (
+    MOST_LISTED,
+    Rule,
+    Table,
+    Value,
+    elements,
+    has_at_most,
+    is_listable,
+    rows,
+    to_term,
+)
 from symnfl.language.build import conjuncts
-from symnfl.language.declarations import Statement
+from symnfl.language.declarations import Parameter, Statement
 from symnfl.language.printer import show
 from symnfl.language.terms import Hint, Term, domain_of, make, substitute, variable
 from symnfl.language.types import BOOL, Function, Product, Type, is_finite
 from symnfl.search.decide import decide_closed
+from symnfl.search.driver import search
 from symnfl.search.explanation import Explanation, Finding, Shown
 from symnfl.search.shown_values import shown, written
+from symnfl.search.shrink import shrink
 from symnfl.search.side_conditions import applied, unfolded
 
-__all__ = ["Explanation", "explain", "is_listable", "parameter_values"]
+__all__ = ["Explanation", "explain"]
 
 _MOST_FINDINGS = 24
 _MOST_ELEMENTS = 4
-_LARGEST_LET = 1 << 12  # entries of a function that is worth writing out
 _LONGEST_TEXT = 2_000
 
 Bound = Mapping[Term, Term]  # the quantified variables in sight, and their values
@@ -33,7 +44,7 @@ Bound = Mapping[Term, Term]  # the quantified variables in sight, and their valu
 def explain(statement: Statement, instance: Instance) -> Explanation:
     """Its findings are the hypotheses that fail; if none, the claims that fail; if none, all the claims."""
     sized = Sized(statement, instance.sizes)
-    values = parameter_values(sized, instance)
+    values = sized.tables(instance, decide_closed)
     functions = [name for name, value in values.items() if isinstance(value, Table) and value.literal_keys]
     evaluator = sized.evaluator(values, decide_closed, 3 * DEFAULT_WORK, watched=functions)
     judgement = sized.judge(evaluator)
@@ -41,7 +52,7 @@ def explain(statement: Statement, instance: Instance) -> Explanation:
         shown(name, values[name], var.type, judgement.reads.get(name, set()))
         for name, var in sized.variables.items()
     )
-    explainer = _Explainer(sized, evaluator)
+    explainer = _Explainer(sized, instance, evaluator)
     parts = statement.claims if judgement.meets_hypotheses else statement.premises
     blamed = [part for part in parts if explainer.truth(part, {}) is False]
     findings = tuple(finding for part in blamed or parts for finding in explainer.why(part, {}))
@@ -49,29 +60,11 @@ def explain(statement: Statement, instance: Instance) -> Explanation:
     return Explanation(sized.sizes, parameters, lets, findings, judgement.fallbacks, judgement.used_oracle)
 
 
-def parameter_values(sized: Sized, instance: Instance) -> dict[str, Value]:
-    """As tables, wherever they are small enough."""
-    values = sized.values(instance, decide_closed)
-    for name, var in sized.variables.items():
-        if isinstance(values[name], Table) and values[name].literal or not is_listable(var.type):
-            continue
-        values[name] = Evaluator(oracle=decide_closed).value(instance.values[name])
-    return values
-
-
-def is_listable(type_: Type, room: int = _LARGEST_LET) -> bool:
-    if isinstance(type_, Function):
-        if not has_at_most(type_.domain, room):
-            return False
-        return is_listable(type_.result, room // len(list(elements(type_.domain))))
-    return not isinstance(type_, Product) or all(is_listable(item, room) for item in type_.items)
-
-
 class _Explainer:
     """Works on the statement's own terms, so that it quotes them as they were written."""
 
-    def __init__(self, sized: Sized, evaluator: Evaluator) -> None:
-        self._sized, self._evaluator = sized, evaluator
+    def __init__(self, sized: Sized, instance: Instance, evaluator: Evaluator) -> None:
+        self._sized, self._instance, self._evaluator = sized, instance, evaluator
         self._names = {term: name for name, term in sized.statement.lets if term.args}
         self._room = _MOST_FINDINGS
 
@@ -144,7 +137,7 @@ class _Explainer:
             return []
         type_ = self._sized.term(left).type
         assert isinstance(type_, Function)
-        if has_at_most(type_.domain, _LARGEST_LET):
+        if has_at_most(type_.domain, MOST_LISTED):
             keys = list(elements(type_.domain))
         else:
             tables = (self._evaluator.value(self._closed(f, bound), settled=False) for f in (left, right))
@@ -172,9 +165,9 @@ class _Explainer:
         return [replace(finding, at=(pair, *finding.at)) for finding in findings]
 
     def _quantified(self, finding: Finding, term: Term, bound: Bound) -> Finding:
-        if _is_infinite(term):
-            return replace(finding, note="decided by the solver")
         one_settles_it = finding.holds == (term.op == "any")
+        if _is_infinite(term) and not one_settles_it:
+            return replace(finding, note="decided by the solver")
         if not one_settles_it and finding.holds:
             return finding
         wanted = 1 if one_settles_it else _MOST_ELEMENTS + 1
@@ -182,7 +175,7 @@ class _Explainer:
         parts: list[Finding] = []
         for body, inner, at in cases[:_MOST_ELEMENTS]:
             parts += [replace(part, at=(*at, *part.at)) for part in self.why(body, inner)]
-        note = "there is nothing to range over" if not cases else ""
+        note = "" if cases else "decided by the solver" if _is_infinite(term) else "it ranges over nothing"
         if len(cases) > _MOST_ELEMENTS:
             note = f"every element fails; here are the first {_MOST_ELEMENTS}"
         return replace(finding, parts=tuple(parts), note=note)
@@ -192,16 +185,34 @@ class _Explainer:
     ) -> Iterator[tuple[Term, Bound, tuple[tuple[str, str], ...]]]:
         """The kept elements at which a quantifier's body is as wanted, through all of its `for`s."""
         _, keep, function = term.args
-        for element in self._evaluator.domain(self._closed(term, bound)):
+        closed = self._closed(term, bound)
+        for element in self._witness(closed) if _is_infinite(term) else self._evaluator.domain(closed):
             self._evaluator.meter.spend(200)
             argument, inner, at = self._named(function.hint, domain_of(function), element, bound)
             kept, body = applied(keep, argument), applied(function, argument)
             if self.truth(kept, inner) and self.truth(body, inner) == wanted:
-                if body.op == term.op and not _is_infinite(body):
-                    for deeper, innermost, more in self._cases(body, inner, wanted):
-                        yield deeper, innermost, (*at, *more)
-                else:
-                    yield body, inner, at
+                nested = body.op == term.op and (wanted == (term.op == "any") or not _is_infinite(body))
+                for deeper, innermost, more in (
+                    self._cases(body, inner, wanted) if nested else [(body, inner, ())]
+                ):
+                    yield deeper, innermost, (*at, *more)
+
+    def _witness(self, quantifier: Term) -> list[Value]:
+        """An element that settles a quantifier over an infinite type, if the search finds one."""
+        sized = self._sized
+        values = {var: self._instance.values[name] for name, var in sized.variables.items()}
+        _, keep, body = substitute(quantifier, values).args
+        x = variable("x", domain_of(body))
+        claim = applied(body, x) if quantifier.op == "all" else make("not", applied(body, x))
+        question = replace(
+            sized.restated(),
+            parameters=(Parameter("x", x, x.type),),
+            hypotheses=(applied(keep, x),),
+            claims=(claim,),
+            scope=(),
+        )
+        found = search(question).counterexample
+        return [Sized(question, {}).tables(shrink(question, found), decide_closed)["x"]] if found else []
 
     def _named(
         self, hint: Hint, type_: Type, value: Value, bound: Bound

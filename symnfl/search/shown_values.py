@@ -59,17 +59,14 @@ def _layout(name: str, value: Value, type_: Type, reads: set[Path] | None) -> Sh
         return Shown(name, text)
     if reads is not None and (WHOLE,) not in reads:
         read = list(_read_rows(name, value, type_, reads))
-        return _table(name, text, read, "the entries that were read") if read else _unread(name, text)
+        note = "" if _all_read(reads, type_, MOST_ROWS) else "the entries that were read"
+        return _table(name, text, read, note) if read else Shown(name, text, note="never read")
     if len(text) <= _LONGEST_INLINE:
         return Shown(name, text)
     whole = has_at_most(type_.domain, MOST_ROWS)
     entries = [(key, value(key)) for key in elements(type_.domain)] if whole else rows(value, type_)
     listed = [_row(_call(name, key, type_.domain), entry, type_.result) for key, entry in entries]
     return _table(name, text, listed, "" if whole else f"{written(value.default, type_.result)} elsewhere")
-
-
-def _unread(name: str, text: str) -> Shown:
-    return Shown(name, text, note="never read")
 
 
 def _table(name: str, text: str, listed: Sequence[Row], note: str) -> Shown:
@@ -106,9 +103,9 @@ def _read_rows(label: str, table: Table, type_: Function, reads: set[Path]) -> I
             yield _row(call, entry, result)
 
 
-def _all_read(reads: set[Path], type_: Function) -> bool:
+def _all_read(reads: set[Path], type_: Function, at_most: int = 8) -> bool:
     flat = not isinstance(type_.result, Function)
-    return (WHOLE,) in reads or flat and has_at_most(type_.domain, min(len(reads), 8))
+    return (WHOLE,) in reads or flat and has_at_most(type_.domain, min(len(reads), at_most))
 
 
 def _is_distribution(table: Table, type_: Function) -> bool:

@@ -13,19 +13,20 @@ from itertools import islice
 
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.limits import Undecided
-from symnfl.exact.values import Table, Value, has_at_most, to_term
+from symnfl.exact.values import MOST_LISTED, Table, Value, has_at_most, to_term
 from symnfl.language.build import TRUE, conjunction, number
 from symnfl.language.declarations import Statement
 from symnfl.language.terms import Term, make
 from symnfl.language.types import REAL, Refined, Type
 from symnfl.search.decide import decide_closed
-from symnfl.search.driver import search
-from symnfl.search.explain import parameter_values
+from symnfl.search.one_size import Replan, check_size
 from symnfl.search.outcome import SearchOptions
+from symnfl.search.plan import Plan
 from symnfl.search.side_conditions import (
     avoids_fallbacks,
     disjunction,
     has_reals,
+    nonzero_count,
     part_term,
     vanishes_outside,
 )
@@ -42,11 +43,14 @@ from symnfl.search.simpler_values import (
     places,
     replaced,
 )
+from symnfl.search.work import deep_stack
 
 _EVALUATOR_WORK = 1_500_000
 _FEWEST_TRIALS = 6  # even of a counterexample that is slow to judge
 _SOLVER_WORK = 3_000_000
-_MOST_QUESTIONS = 40
+_WORK_A_QUESTION = 300_000
+_LEAST_WORK = 20_000  # charged for each question, besides its own
+_MOST_PINNED = 40
 _PLAIN_HEIGHT = 24  # as of 5/8: no solver is asked to improve on it
 
 Values = Mapping[str, Value]
@@ -79,18 +83,20 @@ class _Shrinker:
         self._statement, self._acceptable = statement, acceptable
         self._declared = {p.name: p.declared for p in statement.parameters}
         self.sized = Sized(statement, instance.sizes)
-        self.values: Values = parameter_values(self.sized, instance)
+        self.values: Values = self.sized.tables(instance, decide_closed)
         self.judgement = self.sized.judge(self.sized.evaluator(self.values, decide_closed))
+        self._rank = self._rank_of(self.sized, self.values, bool(self.judgement.fallbacks))
         self._work_a_trial = 4 * self.judgement.work + 50_000
         self._work = max(_EVALUATOR_WORK, _FEWEST_TRIALS * self.judgement.work)
-        self._solver_work, self._questions = _SOLVER_WORK, _MOST_QUESTIONS
+        self._solver_work = _SOLVER_WORK
+        self._none_exists = False  # the solver's last answer
         self._guards: tuple[Term, ...] = ()  # against fallbacks: once they were needed, they are kept
         self._tried: set[tuple[object, ...]] = set()
 
     def _types(self, sized: Sized) -> dict[str, Type]:
         return {name: sized.type(declared) for name, declared in self._declared.items()}
 
-    def _rank(self, sized: Sized, values: Values, falls_back: bool) -> tuple[int, bool, Complexity]:
+    def _rank_of(self, sized: Sized, values: Values, falls_back: bool) -> tuple[int, bool, Complexity]:
         parts = (complexity(values[name], type_) for name, type_ in self._types(sized).items())
         return sum(sized.sizes.values()), falls_back, Complexity.total(parts)
 
@@ -101,8 +107,8 @@ class _Shrinker:
         if self._work <= 0 and not always or key in self._tried:
             return False
         self._work -= 30 + sum(len(v.entries) for v in values.values() if isinstance(v, Table))
-        current = self._rank(self.sized, self.values, bool(self.judgement.fallbacks))
-        if self._rank(sized, values, False) >= current:
+        rank = self._rank_of(sized, values, falls_back=False)
+        if rank >= self._rank:
             return False
         self._tried.add(key)
         evaluator = sized.evaluator(values, decide_closed, self._work_a_trial)
@@ -112,11 +118,12 @@ class _Shrinker:
             return False
         finally:
             self._work -= self._work_a_trial - evaluator.meter.left
-        if not judgement.refutes or self._rank(sized, values, bool(judgement.fallbacks)) >= current:
+        rank = (rank[0], bool(judgement.fallbacks), rank[2])
+        if not judgement.refutes or rank >= self._rank:
             return False
         if self._acceptable and not self._acceptable(sized.instance(values)):
             return False
-        self.sized, self.values, self.judgement = sized, values, judgement
+        self.sized, self.values, self.judgement, self._rank = sized, values, judgement, rank
         return True
 
     def drop_an_element(self) -> bool:
@@ -176,25 +183,35 @@ class _Shrinker:
         kept = {name: only_read(self.values[name], reads.get(name, set())) for name in tables}
         self._offer({**self.values, **kept}, always=True)
 
-    def _solve(self, conditions: list[Term]) -> Values | None:
-        """A counterexample that meets the conditions, and keeps the present integers and large tables."""
-        if self._solver_work <= 0 or self._questions <= 0:
+    def _solve(self, conditions: list[Term], only: str | None = None) -> Values | None:
+        """One that meets the conditions. Integers and large tables stay as they are."""
+        self._none_exists = False
+        if self._solver_work <= 0:
             return None
         fixed = {
             name: to_term(self.values[name], var.type)
             for name, var in self.sized.variables.items()
-            if not (has_reals(var.type) or has_at_most(var.type, 1 << 12))
+            if only not in (None, name) or not (has_reals(var.type) or has_at_most(var.type, MOST_LISTED))
         }
-        question = self.sized.restated(fixed, [*conditions, *self._guards])
-        answer = search(question, SearchOptions(effort="light"))
+        plan = Plan(self.sized.restated(fixed, [*conditions, *self._guards]))
+        self._solver_work -= _LEAST_WORK
+        try:
+            with deep_stack():
+                work = min(_WORK_A_QUESTION, self._solver_work + _LEAST_WORK)
+                answer = check_size(
+                    plan, dict.fromkeys(plan.sizes, 0), work, SearchOptions(), ask_if_met=False
+                )
+        except Replan:
+            return None
         self._solver_work -= answer.work
-        self._questions -= 1
+        self._none_exists = answer.status == "holds"
         if answer.counterexample is None:
             return None
-        return parameter_values(self.sized, Instance(self.sized.sizes, fixed | answer.counterexample.values))
+        whole = Instance(self.sized.sizes, fixed | answer.counterexample.values)
+        return self.sized.tables(whole, decide_closed)
 
-    def _solve_and_offer(self, conditions: list[Term]) -> bool:
-        found = self._solve(conditions)
+    def _solve_and_offer(self, conditions: list[Term], only: str | None = None) -> bool:
+        found = self._solve(conditions, only)
         return found is not None and self._offer(found, always=True)
 
     def avoid_fallbacks(self) -> None:
@@ -213,7 +230,8 @@ class _Shrinker:
                         yield name, path, part_term(var, path)
 
     def _support(self, name: str) -> int:
-        return complexity(self.values[name], self.sized.variables[name].type).support
+        type_ = self.sized.variables[name].type
+        return complexity(self.values[name], type_).support if has_reals(type_) else 0
 
     def _within_support(self, name: str) -> Term:
         """That the parameter is 0 wherever it is now."""
@@ -221,11 +239,35 @@ class _Shrinker:
         return vanishes_outside(var, [path for owner, path, _ in self._reals() if owner == name])
 
     def thin_support(self) -> None:
+        """Of each table alone, which is often a linear question; then with the other parameters free."""
         tables = [name for name in self.values if self._support(name)]
-        for name, path, term in list(self._reals()):
-            if name in tables and part_at(self.values[name], path) != 0 and not self._is_alone(name, path):
-                zero = make("eq", term, number(0, REAL))
-                if self._solve_and_offer([*map(self._within_support, tables), zero]):
+        for alone in (True, False) if len(self.values) > 1 else (True,):
+            for name in tables:
+                if not self._thin_by_count(name, tables, alone):
+                    self._thin_by_entries(name, tables, alone)
+
+    def _thin_by_count(self, name: str, tables: list[str], alone: bool) -> bool:
+        """Whether the support is now known to be the least."""
+        count = nonzero_count(self.sized.variables[name])
+        if self._support(name) <= isinstance(self._declared[name], Refined):
+            return True
+        while count is not None:
+            others = [self._within_support(other) for other in tables if other != name and not alone]
+            fewer = make("lt", count, number(self._support(name)))
+            if not self._solve_and_offer([fewer, *others], name if alone else None):
+                return self._none_exists
+            self.polish()
+        return False
+
+    def _thin_by_entries(self, name: str, tables: list[str], alone: bool) -> None:
+        for path, term in [(path, term) for owner, path, term in self._reals() if owner == name]:
+            if (
+                self._solver_work > 0
+                and part_at(self.values[name], path) != 0
+                and not self._is_alone(name, path)
+            ):
+                conditions = [make("eq", term, number(0, REAL)), *map(self._within_support, tables)]
+                if self._solve_and_offer(conditions, name if alone else None):
                     self.polish()
 
     def _is_alone(self, name: str, path: Path) -> bool:
@@ -241,10 +283,11 @@ class _Shrinker:
         reals, draft = list(self._reals()), self.values
         if all(height(part_at(draft[name], path)) <= _PLAIN_HEIGHT for name, path, _ in reals):
             return
+        self._solver_work = max(self._solver_work, _SOLVER_WORK // 3)
         pins = [self._within_support(name) for name in self.values if self._support(name)]
         together = [_among(term, _plain_fractions(part_at(draft[name], path))) for name, path, term in reals]
         if len(reals) > 6 or not self._solve_and_offer([*pins, *together]):
-            for name, path, term in reals[:_MOST_QUESTIONS]:
+            for name, path, term in reals[:_MOST_PINNED]:
                 present = part_at(draft[name], path)
                 if height(present) > _PLAIN_HEIGHT:
                     near = (x for x in nearby_fractions(present) if height(x) ** 2 < 16 * height(present))

@@ -12,6 +12,7 @@ from symnfl.language.types import INT, REAL, Function, Product, Type, is_finite
 from symnfl.search.simpler_values import Path
 
 _MOST_TERMS = 5_000
+_MOST_COUNTED = 16
 
 
 def differs(x: Term, y: Term) -> Term:
@@ -67,6 +68,12 @@ def vanishes_outside(whole: Term, support: Iterable[Path]) -> Term:
     kept = set(support)
     zeros = (part_term(whole, path) for path in _real_paths(whole.type) if path not in kept)
     return all_of(make("eq", part, number(0, REAL)) for part in zeros)
+
+
+def nonzero_count(whole: Term) -> Term | None:
+    """How many of its reals are not 0; `None` if it has too many for a solver to count."""
+    flags = [make("indicator", _non_zero(part_term(whole, path))) for path in _real_paths(whole.type)]
+    return _balanced("add", flags, number(0)) if len(flags) <= _MOST_COUNTED else None
 
 
 def _real_paths(type_: Type) -> Iterator[Path]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, islice, pairwise
+from math import gcd, lcm
 from typing import NamedTuple
 
 from symnfl.exact.grounds import WHOLE
@@ -120,6 +121,8 @@ def alternatives(value: Value, type_: Type) -> Iterator[Value]:
         case Function(domain, result):
             for kept in _shortened(rows(value, Function(erase(domain), result))):
                 yield Table(kept, value.default)
+            if result == REAL:
+                yield from _rescaled(value)
         case Fin():
             yield from range(min(value, 8))
     if type_ == BOOL:
@@ -142,6 +145,14 @@ def _shortened(items: Sequence[Value]) -> Iterator[list[Value]]:
         for start in range(0, len(items), size):
             yield [*items[:start], *items[start + size :]]
         size //= 2
+
+
+def _rescaled(table: Table) -> Iterator[Table]:
+    entries = table.entries.values()
+    if entries and all(isinstance(x, Fraction) for x in entries):
+        common = Fraction(gcd(*(x.numerator for x in entries)), lcm(*(x.denominator for x in entries)))
+        for unit in (common, max(map(abs, entries))):
+            yield Table(((key, x / unit) for key, x in table.entries.items()), table.default)
 
 
 def _rational(x: Value) -> Fraction:
