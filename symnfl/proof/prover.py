@@ -7,21 +7,22 @@ from collections.abc import Iterator
 from symnfl.language.build import conjunction, reduction
 from symnfl.language.declarations import Block, Induct, Statement
 from symnfl.language.terms import Term, subterms
-from symnfl.proof.kernel.normal import normal
 from symnfl.language.types import INT, Seq
 from symnfl.limits import make_room_for_deep_terms
 from symnfl.proof.failures import described
 from symnfl.proof.kernel import rules
+from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.outcome import ProofOutcome, StepFailure
-from symnfl.proof.steps import Runner, State, StepFailed
+from symnfl.proof.state import State, StepFailed
+from symnfl.proof.steps import Runner
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import discharged, generalise
 from symnfl.proof.tactics.schemas import hint_schema
 
 # In the automation's own units. Most statements without a proof are beyond it, and should learn so quickly.
-WORK_FOR_A_STEP = 20_000
+WORK_FOR_A_STEP = 11_000
 WORK_UNASKED = 3_000
 
 

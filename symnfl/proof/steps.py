@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import reduce
 
 from symnfl.language import declarations as written
-from symnfl.language.build import FALSE, TRUE, conjunction, conjuncts, number, reduction
+from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
 from symnfl.language.declarations import Block, Citation, Place, Statement
 from symnfl.language.terms import (
     Term,
@@ -23,7 +23,8 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import guard, instance
 from symnfl.proof.kernel.normal import head
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.tactics.automation import CLOSED, Automation, Effort
+from symnfl.proof.state import State, StepFailed
+from symnfl.proof.tactics.automation import Automation
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import (
     assumed_in_parts,
@@ -32,54 +33,11 @@ from symnfl.proof.tactics.derived import (
     generalise,
     specialised,
 )
+from symnfl.proof.tactics.effort import Effort
 from symnfl.proof.tactics.matching import Binding
 from symnfl.proof.tactics.schemas import Schema
 
-
-@dataclass(frozen=True)
-class State:
-    """All that is in force at one point of a proof."""
-
-    context: Context
-    assumptions: tuple[Term, ...] = ()
-    named: dict[str, Theorem] = field(default_factory=dict)
-    lets: dict[Term, str] = field(default_factory=dict)
-    values: dict[Term, Term] = field(default_factory=dict)  # in a base case, the variable's value
-
-    def knowing(self, theorem: Theorem, name: str | None = None) -> State:
-        named = {**self.named, name: theorem} if name else self.named
-        return replace(self, context=self.context.knowing(theorem), named=named)
-
-    def assuming(self, formula: Term, name: str | None = None) -> State:
-        """Each conjunct is a hypothesis of its own, so that `induct` can leave the steady ones in place."""
-        named = {**self.named, name: assumed_in_parts(formula)} if name else self.named
-        context = self.context.knowing(*map(rules.assume, conjuncts(formula)))
-        return replace(
-            self, context=context, assumptions=(*self.assumptions, *conjuncts(formula)), named=named
-        )
-
-    def without(self, changing: set[Term]) -> State:
-        """What is still known when these variables take other values."""
-
-        def steady(theorem: Theorem) -> bool:
-            return all(changing.isdisjoint(t.free) for t in (theorem.conclusion, *theorem.hypotheses))
-
-        facts = tuple(filter(steady, self.context.facts))
-        cited = tuple(s for s in self.context.cited if isinstance(s.source, Statement) or steady(s.source))
-        return replace(
-            self,
-            context=replace(self.context, facts=facts, cited=cited).refocused(),
-            assumptions=tuple(formula for formula in self.assumptions if changing.isdisjoint(formula.free)),
-            named={name: theorem for name, theorem in self.named.items() if steady(theorem)},
-        )
-
-    def read(self, term: Term) -> Term:
-        return substitute(term, self.values) if self.values else term
-
-
-class StepFailed(Exception):
-    def __init__(self, place: Place, reason: str, goal: Term, state: State) -> None:
-        self.place, self.reason, self.goal, self.state = place, reason, goal, state
+_STUCK = "the automation cannot prove this step; split it with `have` or `calc`, or cite a lemma with `by`"
 
 
 class Runner:
@@ -102,19 +60,9 @@ class Runner:
                     return self._transform(step, steps[i + 1 :], goal, state, place)
         return self._close(goal, state, place)
 
-    def _close(self, goal: Term, state: State, place: Place, reason: str = "") -> Theorem:
-        import os, time
-
-        t = time.process_time()
-        found = Automation(self.seed, self.work).prove(goal, state.context)
-        if os.environ.get("STEPS") and time.process_time() - t > float(os.environ["STEPS"]):
-            print(f"   step {place.line}: {time.process_time() - t:.2f}")
-        if not found and os.environ.get("SORRY") and self.work > 10000:
-            from symnfl.language.printer import show
-            print(f"\n   STUCK {place.file.split('/')[-1]}:{place.line} {time.process_time() - t:.1f}s {show(goal, state.lets)[:150]}")
-            return rules._derive(goal)
-        if not found:
-            raise StepFailed(place, reason or "this does not follow by the automation alone", goal, state)
+    def _close(self, goal: Term, state: State, place: Place, reason: str = _STUCK) -> Theorem:
+        if not (found := Automation(self.seed, self.work).prove(goal, state.context)):
+            raise StepFailed(place, reason, goal, state, unproved=True)
         return forget_witnesses(found)
 
     def _have(self, step: written.Have, state: State) -> Theorem:
@@ -229,7 +177,8 @@ class Runner:
         return rules.convert(self._by_logic(top, [holds, refuted], state, step.place), goal)
 
     def _cases(self, step: written.Cases, goal: Term, state: State) -> Theorem:
-        proved, conditions = [], []
+        proved: list[Theorem] = []
+        conditions: list[Term] = []
         for case in step.cases:
             others = conjunction(make("not", condition) for condition in conditions)
             conditions.append(TRUE if case.condition is None else state.read(case.condition))
@@ -241,7 +190,7 @@ class Runner:
         return self._by_logic(goal, [*proved, covered], state, step.place)
 
     def _by_logic(self, goal: Term, facts: list[Theorem], state: State, place: Place) -> Theorem:
-        found, _ = rules.solve(goal, facts, CLOSED, "linear", rlimit=2_000_000, seed=self.seed)
+        found = rules.solve(goal, facts, "linear", rlimit=2_000_000, seed=self.seed)
         return found or self._close(goal, replace(state, context=Context().knowing(*facts)), place)
 
     def _induct(self, step: written.Induct, goal: Term, state: State) -> Theorem:
@@ -277,14 +226,18 @@ class Runner:
             before, principle = make("and", make("le", start, n), claim), _axiom("induction")
         base = case(step.base, start, replace(steady, values={**state.values, n: start}))
         inside = steady.assuming(before)
+        if step.generalizing:
+            *facts, general = inside.context.facts
+            reserve = (*inside.context.reserve, general)
+            inside = replace(inside, context=replace(inside.context, facts=tuple(facts), reserve=reserve))
         inside = replace(inside, named={**inside.named, "ih": rules.assume(claim)})
         onward = discharged(before, case(steps, following, inside, rules.assume(claim)))
         for x in (entry, n) if isinstance(n.type, Seq) else (n,):
             onward = generalise(reduction("all", x, onward.conclusion), x, onward)
-        facts = [base, onward, specialised(principle, [lam(n, claim), n])]
+        links = [base, onward, specialised(principle, [lam(n, claim), n])]
         if n.type == INT:
-            facts.append(self._close(make("le", start, n), state, step.place, "`induct` starts from 0"))
-        everywhere = specialised(self._by_logic(claim, facts, state, step.place), step.generalizing)
+            links.append(self._close(make("le", start, n), state, step.place, "`induct` starts from 0"))
+        everywhere = specialised(self._by_logic(claim, links, state, step.place), step.generalizing)
         return rules.modus_ponens(everywhere, assumed_in_parts(moved))
 
 

@@ -14,12 +14,13 @@ from typing import Literal
 from symnfl.language.signatures import DOMAINS
 from symnfl.language.terms import Term
 from symnfl.language.types import BOOL, INT, REAL, Fin
-from symnfl.proof.kernel.normal import expand
+from symnfl.proof.kernel.normal import CLOSED, expand
 from symnfl.proof.kernel.polynomial import Monomial, in_order
 
 # linear: of a product, only the sign is known. mixed: products and functions together.
 # real: products, with each part that is not arithmetic generalised to a real or Bool constant.
 Mode = Literal["linear", "mixed", "real"]
+TACTICS = {"linear": "smt", "mixed": "smt", "real": "qfnra-nlsat"}
 
 
 class Encoder:
@@ -48,7 +49,7 @@ class Encoder:
 
     def _encode(self, t: Term) -> str:
         if t.type in (INT, REAL):
-            summands = [self._summand(m, c) for m, c in in_order(expand(t, frozenset()))]
+            summands = [self._summand(m, c) for m, c in in_order(expand(t, CLOSED))]
             text = summands[0] if len(summands) == 1 else f"(+ 0.0 {' '.join(summands or ['0.0'])})"
             return text if len(text) < 40 else self._define("Real", text)
         if t.op == "bool":

@@ -123,7 +123,9 @@ class _Normaliser:
             domain = self._atom(t.args[0])
             x, body = open_lambda(t.args[2], t)
             keep = TRUE if t.op in JOINS else self.term(instantiate(t.args[1], x))
-            return reduction(t.op, x, self.term(filtered(t, x) if t.op in JOINS else body), domain, keep)
+            body = filtered(t, x) if t.op in JOINS else body
+            body = poly.to_term(self.polynomial(body)) if body.type in (INT, REAL) else self.term(body)
+            return reduction(t.op, x, body, domain, keep)
         return make(t.op, *map(self.term, t.args), data=t.data, type=t.type) if t.args else t
 
     def _simpler(self, t: Term) -> Term | None:
@@ -242,9 +244,9 @@ class _Normaliser:
                 value = self._value(a)
                 return of(number(math.floor(value))) if value is not None else _floor(of(a))
             case "factorial" | "binomial", _ if (
-                value := _count(t.op, *map(self._value, t.args))
+                count := _count(t.op, *map(self._value, t.args))
             ) is not None:
-                return poly.constant(value)
+                return poly.constant(count)
             case "sum", (domain, _, body):
                 x, _ = open_lambda(body, t)
                 return summation({x: self._atom(domain)}, of(filtered(t, x)), of)

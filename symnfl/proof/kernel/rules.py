@@ -35,10 +35,9 @@ from symnfl.language.loader import Loader
 from symnfl.language.terms import Term, domain_of, fresh_variable, instantiate, make, substitute_types, unfold
 from symnfl.language.types import BOOL, Type
 from symnfl.proof.kernel.domains import JOINS, filtered, instance
-from symnfl.proof.kernel.encoding import Encoder, Mode
-from symnfl.proof.kernel.normal import Unfolding, head, normal
+from symnfl.proof.kernel.encoding import TACTICS, Encoder, Mode
+from symnfl.proof.kernel.normal import CLOSED, Unfolding, head, normal
 from symnfl.solver import z3_backend
-
 
 _NOTHING: frozenset[Any] = frozenset()
 
@@ -67,7 +66,9 @@ def _derive(
     conclusion: Term, premises: Sequence[Theorem] = (), dropped: Term | None = None, **more: Iterable[Any]
 ) -> Theorem:
     _require(conclusion.type == BOOL, "a theorem is a formula")
-    _require(not conclusion.loose and all(type(p) is Theorem for p in premises), "not a term, or not a theorem")
+    _require(
+        not conclusion.loose and all(type(p) is Theorem for p in premises), "not a term, or not a theorem"
+    )
     theorem = object.__new__(Theorem)
     object.__setattr__(theorem, "conclusion", conclusion)
     for name in ("hypotheses", "cites", "axioms", "queries"):
@@ -179,22 +180,13 @@ def normalise(theorem: Theorem, unfolding: Unfolding) -> Theorem:
     return _derive(normal(theorem.conclusion, unfolding), [theorem])
 
 
-def solve(
-    goal: Term, facts: Iterable[Theorem], unfolding: Unfolding, mode: Mode, *, rlimit: int, seed: int = 0
-) -> tuple[Theorem | None, int]:
-    """The theorem, which rests only on the facts in the solver's core, and how much of `rlimit` it took."""
-    encoder = Encoder(mode)
-    named = {f"f{i}": fact for i, fact in enumerate(facts)}
-    texts = {name: encoder.encode(normal(fact.conclusion, unfolding)) for name, fact in named.items()}
-    denial = f"(assert (not {encoder.encode(normal(goal, unfolding))}))"
-    common = "\n".join([*encoder.lines, denial, ""])
-    script = common + "\n".join(f"(assert (! {text} :named {name}))" for name, text in texts.items())
-    tactic = "qfnra-nlsat" if mode == "real" else "smt"
-    answer = z3_backend.solve(script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=tactic)
-    if answer.status != "unsat":
-        return None, answer.work
-    query = common + "\n".join(f"(assert {texts[name]})" for name in answer.core)
-    return _derive(goal, [named[name] for name in answer.core], queries=[query]), answer.work
+def solve(goal: Term, facts: Sequence[Theorem], mode: Mode, *, rlimit: int, seed: int = 0) -> Theorem | None:
+    encoder, premises = Encoder(mode), tuple(facts)
+    formulas = [make("not", goal), *(fact.conclusion for fact in premises)]
+    assertions = [f"(assert {encoder.encode(normal(formula, CLOSED))})" for formula in formulas]
+    query = "\n".join(encoder.lines + assertions)
+    answer = z3_backend.solve(query, rlimit=rlimit, seed=seed, tactic=TACTICS[mode])
+    return _derive(goal, premises, queries=[query]) if answer.status == "unsat" else None
 
 
 def certify(statement: Statement, theorem: Theorem) -> Theorem:

@@ -16,12 +16,16 @@ class Context:
     facts: tuple[Theorem, ...] = ()
     # The facts from this position on were named for this goal, so a hard problem is tried on them first.
     focus: int = 0
+    reserve: tuple[Theorem, ...] = ()  # facts that breed many instances, so they wait until they are needed
     cited: tuple[Schema, ...] = ()
     hints: tuple[Schema, ...] = ()
     points: int = 0  # how many variables the automation has fixed
 
     def knowing(self, *theorems: Theorem) -> Context:
         return replace(self, facts=(*self.facts, *(part for t in theorems for part in parts(t))))
+
+    def with_reserve(self) -> Context:
+        return replace(self, reserve=()).knowing(*self.reserve)
 
     def refocused(self) -> Context:
         return replace(self, focus=len(self.facts))

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations, islice
 
-from symnfl.language.build import TRUE
 from symnfl.language.terms import Term, domain_of, fresh_variable, lam, make, unfold, variable
-from symnfl.language.types import BOOL, INT, REAL, Function
+from symnfl.language.types import INT, REAL, Function, Seq
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
-from symnfl.proof.kernel.normal import Unfolding, normal
+from symnfl.proof.kernel.normal import CLOSED, Unfolding, normal
 from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.tactics.derived import witness
 from symnfl.proof.tactics.matching import resolve
 from symnfl.proof.tactics.schemas import Sight, Trigger, bindings, choose_triggers
 from symnfl.proof.tactics.sight import quantifiers
@@ -29,14 +29,14 @@ def of_quantifier(quantified: Term, sight: Sight, unfolding: Unfolding) -> Itera
     triggered = False
     for chain, triggers in _chains(quantified, unfolding, ()):
         for trigger in triggers:
-            triggered = True
             for binding in bindings(trigger, sight, unfolding):
+                triggered = True
                 yield from (_at(resolve(q, binding), resolve(x, binding)) for q, x in chain)
     type_ = domain_of(quantified.args[0])
-    if type_ in (INT, REAL):
-        candidates = [] if triggered else [t for t in sight.get("var", ()) if t.type == type_]
-    else:
-        candidates = [t for terms in sight.values() for t in terms if t.type == type_]
+    if triggered and (type_ in (INT, REAL) or isinstance(type_, Function | Seq)):
+        return
+    pools = [sight.get("var", {})] if type_ in (INT, REAL) else sight.values()
+    candidates = [t for terms in pools for t in terms if t.type == type_] or [witness(quantified)]
     yield from (_at(quantified, value) for value in islice(candidates, MOST_CANDIDATES))
 
 
@@ -72,7 +72,7 @@ def _recursion_equation(call: Term) -> Theorem:
     f = fresh_variable("f", name.type, call, unfold(name))
     predicate = lam(f, make("eq", call, make("apply", f, argument)))
     return rules.replace(
-        rules.unfold_definition(name), predicate, rules.convert(None, make("eq", call, call), frozenset())
+        rules.unfold_definition(name), predicate, rules.convert(None, make("eq", call, call), CLOSED)
     )
 
 

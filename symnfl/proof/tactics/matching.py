@@ -34,7 +34,7 @@ from symnfl.language.types import (
     substitute_type,
 )
 from symnfl.proof.kernel import polynomial as poly
-from symnfl.proof.kernel.normal import Unfolding, expand, head, normal
+from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, head, normal
 
 _NUMBERS = (INT, REAL)
 _COMMUTATIVE = ("add", "mul", "and", "or", "eq")
@@ -124,11 +124,11 @@ def _ways(pattern: Term, term: Term, unfolding: Unfolding) -> Iterator[Way]:
         return
     if pattern.op == "apply" and is_unknown(pattern.args[0]) and _is_local(pattern.args[1]):
         if body := _cast(term, pattern.type):
-            yield [(pattern.args[0].data[0], normal(lam(pattern.args[1], body), frozenset()))], []
+            yield [(pattern.args[0].data[0], normal(lam(pattern.args[1], body), CLOSED))], []
         return
     if pattern.op == "lambda":
         x = fresh_variable("!", domain_of(term), pattern, term)
-        yield [], [(instantiate(pattern, x), head(make("apply", term, x), frozenset()))]
+        yield [], [(instantiate(pattern, x), head(make("apply", term, x), CLOSED))]
         return
     if pattern.op == "apply" and pattern.args[0].op == "lambda":
         yield [], [(instantiate(*pattern.args), term)]
@@ -168,7 +168,7 @@ def _same(a: Term, b: Term, unfolding: Unfolding) -> bool:
 
 
 def _solved(pattern: Term, term: Term, x: Term) -> Term | None:
-    difference = poly.subtract(expand(term, frozenset()), expand(pattern, frozenset()))
+    difference = poly.subtract(expand(term, CLOSED), expand(pattern, CLOSED))
     slope = difference.pop((x,), None)
     value = poly.to_term(poly.scale(difference, -1 / slope)) if slope else None
     return _cast(value, x.type) if value and x not in value.free else None
@@ -180,7 +180,7 @@ def _cast(term: Term, wanted: Type) -> Term | None:
     if term.type == INT and wanted == REAL:
         return make("to_real", term)
     if term.type == REAL and wanted == INT:
-        whole = poly.to_term(expand(term, frozenset()))
+        whole = poly.to_term(expand(term, CLOSED))
         return whole if whole.type == INT else None
     return None
 

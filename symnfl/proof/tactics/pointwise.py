@@ -3,47 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import product
 from typing import Literal
 
-from symnfl.language.build import TRUE, conjunction, number, reduction
-from symnfl.language.terms import Definition, Term, domain_of, instantiate, make
+from symnfl.language.build import TRUE, reduction
+from symnfl.language.terms import Definition, Term, domain_of, make
 from symnfl.language.types import INT, REAL
-from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import member
-from symnfl.proof.kernel.normal import expand, normal
+from symnfl.proof.kernel.normal import CLOSED, expand, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.context import Context
-from symnfl.proof.tactics.derived import generalise, parts
-from symnfl.proof.tactics.problem import Problem
-from symnfl.proof.tactics.sight import quantities
+from symnfl.proof.tactics.derived import generalise
 from symnfl.proof.tactics.spreading import ZERO, Spreading, normal_domain, real, unfolded
 
 Prover = Callable[[Term, Context], Theorem | None]
 Relation = Literal["eq", "le"]
 Binders = tuple[tuple[Term, Term], ...]
+COMPARISONS = ("eq", "le", "lt", "ge", "gt")
 MOST_DOMAINS = 3
 
 
 def comparisons(
-    goal: Term, context: Context, prove: Prover, *, swapping: bool
+    goal: Term, context: Context, prove: Prover, *, wide: bool
 ) -> Iterator[tuple[Theorem, frozenset[Definition]]]:
     """Facts about whole sums that may settle the goal, each with the definitions that hide those sums."""
     if goal.op == "eq" and (alike := _alike(*goal.args)):
         rule, unfolding = alike
         if each := prove(rule.conclusion.args[0], context):
             yield rules.modus_ponens(rule, each), unfolding
-    if goal.op not in ("eq", "le", "lt", "ge", "gt") or goal.args[0].type not in (INT, REAL):
+    if goal.op not in COMPARISONS or goal.args[0].type not in (INT, REAL):
         return
     relation: Relation = "eq" if goal.op == "eq" else "le"
     difference = make("sub", *(goal.args if goal.op in ("ge", "gt") else goal.args[::-1]))
     found = sorted(Spreading().domains(difference), key=lambda item: item[0])
-    for domain in list(dict.fromkeys(domain for inner, domain in found if swapping or not inner))[:MOST_DOMAINS]:
+    for domain in list(dict.fromkeys(domain for inner, domain in found if wide or not inner))[:MOST_DOMAINS]:
         x, inside = context.arbitrary(domain_of(domain))
         inside = inside.knowing(rules.assume(member(x, domain)))
         spreading = Spreading()
-        for summand in _summands(difference, domain, x, context, spreading):
+        for summand in _summands(difference, domain, x, context, spreading, wide):
             if each := prove(make(relation, ZERO, summand), inside):
                 yield summed(((x, domain),), each), frozenset(spreading.unfolded)
 
@@ -57,17 +54,19 @@ def _alike(left: Term, right: Term) -> tuple[Theorem, frozenset[Definition]] | N
 
 
 def _summands(
-    difference: Term, domain: Term, x: Term, context: Context, spreading: Spreading
+    difference: Term, domain: Term, x: Term, context: Context, spreading: Spreading, wide: bool
 ) -> Iterator[Term]:
     if not (spread := spreading.spread(difference, domain, x)):
         return
     summand, remainder = spread
-    if expand(remainder, frozenset()):
+    if expand(remainder, CLOSED):
+        if not wide and spreading.domains(normal(remainder, CLOSED)):
+            return
         # A constant is a sum too, when it is shared out by weights whose total is known.
         totals = [f.conclusion.args[0] for f in context.facts if f.conclusion.op == "eq"]
         for total in dict.fromkeys([*spreading.weights, *(t for t in totals if t.op == "sum")]):
             weight = spreading.spread(total, domain, x)
-            if weight and not expand(weight[1], frozenset()):
+            if weight and not expand(weight[1], CLOSED):
                 yield make("add", summand, make("div", make("mul", remainder, weight[0]), real(total)))
     yield summand
 

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from symnfl.language.build import FALSE, TRUE
-from symnfl.language.terms import Term, make
-from symnfl.language.types import INT, REAL
+from symnfl.language.build import FALSE, TRUE, conjuncts
+from symnfl.language.terms import Term, domain_of, make
+from symnfl.language.types import INT, REAL, Product
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import rules
-from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, negation, normal
+from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, negation
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics import instances
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import parts, rewritten, witness_decides
-from symnfl.proof.tactics.matching import Binding
 from symnfl.proof.tactics.schemas import Schema, bindings
 from symnfl.proof.tactics.sight import is_nonlinear, quantifiers, quantities, visible
 
@@ -31,8 +30,6 @@ class Problem:
         self.facts: dict[Term, Theorem] = {}
         self.sight: dict[str, dict[Term, None]] = {}
         self.rounds = 0
-        self.signs: list[Theorem] | None = None
-        self.tried: set[object] = set()
         self._seen: set[Term] = set()
         self._witnessed: set[Term] = set()
         self._quantifiers: dict[tuple[Term, bool], None] = {}
@@ -83,22 +80,30 @@ class Problem:
     def size(self) -> int:
         return sum(map(len, self.sight.values()))
 
-    def grow(self) -> bool:
-        """One round of instances; whether it added any."""
-        before = len(self.facts)
+    def grow_to(self, rounds: int) -> None:
+        while self.rounds < rounds:
+            before = len(self.facts)
+            self._grow()
+            if len(self.facts) == before:
+                self.rounds = rounds
+
+    def _grow(self) -> None:
         self.rounds += 1
         # Witnesses come first, so that this round's instances can already speak of them.
         for _ in range(3):
-            denied = [q for q, asserted in self._quantifiers if not asserted and q not in self._witnessed]
+            denied = [
+                q
+                for q, asserted in self._quantifiers
+                if not asserted and q not in self._witnessed and q not in self.facts
+            ]
             self._witnessed.update(denied)
-            self.add(*map(witness_decides, denied))
+            self.add(*(witness_decides(q) for q in denied if not _is_membership(q)))
         cited = [t for schema in self.context.cited for t in self._instances_of(schema)]
         new = (t for t in chain(cited, self._other_instances()) if t.conclusion not in self._seen)
         for theorem in list(islice(new, MOST_INSTANCES)):
             if self.size < LARGEST:
                 self.add(theorem)
         self.focus += [part.conclusion for t in cited if self.rounds == 1 for part in self._normal_parts(t)]
-        return len(self.facts) > before
 
     def _instances_of(self, schema: Schema) -> Iterator[Theorem]:
         try:
@@ -121,12 +126,31 @@ class Problem:
             yield from self._instances_of(schema)
 
     def about(self, formulas: Iterable[Term]) -> list[Theorem]:
-        """The facts that speak of no quantity but those in these formulas."""
+        """The facts that speak of no quantity but those in these formulas, and the plain ones."""
         known = frozenset().union(*map(quantities, formulas))
-        return [fact for formula, fact in self.facts.items() if quantities(formula) <= known]
+        return [
+            fact for formula, fact in self.facts.items() if quantities(formula) <= known or _is_plain(formula)
+        ]
 
-    def concluded(self, contradiction: Theorem) -> Theorem:
-        return rules.by_contradiction(self.goal, contradiction)
+
+def _is_membership(quantified: Term) -> bool:
+    """Whether it says `t not in s`, whose only possible counterexample is t itself."""
+    domain, _, body = quantified.args
+    if domain.op != "entries" or body.args[0].op != "not":
+        return False
+    element, tests = domain_of(domain), list(conjuncts(body.args[0].args[0]))
+    pins = [t for t in tests if t.op == "eq" and sorted(bool(side.loose) for side in t.args) == [False, True]]
+    pinned = {
+        side
+        for t in pins
+        for side in t.args
+        if side.op == "bound" or side.op == "project" and side.args[0].op == "bound"
+    }
+    return len(tests) == len(pinned) == (len(element.items) if isinstance(element, Product) else 1)
+
+
+def _is_plain(formula: Term) -> bool:
+    return not is_nonlinear(formula) and all(q.op == "var" for q in quantities(formula))
 
 
 def _solved_for_variable(fact: Theorem) -> Theorem | None:

@@ -142,6 +142,8 @@ def bindings(
         yield from bindings(trigger[1:], sight, unfolding, so_far)
     elif pattern.op not in GLUE and (unknowns(pattern) or has_unknown_type(pattern)):
         # Goals come first in sight, so what is cut off is the least relevant.
-        for term in islice(sight.get(pattern.op, ()), MOST_MATCHED if len(trigger) == 1 and not so_far else 16):
+        for term in islice(
+            sight.get(pattern.op, ()), MOST_MATCHED if len(trigger) == 1 and not so_far else 16
+        ):
             for found in matches(pattern, term, unfolding):
                 yield from bindings(trigger[1:], sight, unfolding, merged(so_far, found) if so_far else found)

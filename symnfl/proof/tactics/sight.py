@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symnfl.language.signatures import DOMAINS
+from symnfl.language.signatures import DOMAINS, REDUCTIONS
 from symnfl.language.terms import Definition, Term, subterms
 from symnfl.language.types import BOOL, INT, REAL
 
@@ -17,8 +17,10 @@ GLUE = frozenset(
 
 @lru_cache(maxsize=1 << 15)
 def visible(formula: Term) -> tuple[Term, ...]:
-    """The subterms that hold no bound variable."""
-    return tuple(t for t in subterms(formula) if not t.loose and t.op not in DOMAINS)
+    """The subterms that are values: they hold no bound variable, and are no part of a reduction's frame."""
+    found = [t for t in subterms(formula) if not t.loose and t.op not in DOMAINS]
+    passed = {arg for t in subterms(formula) if t.op not in REDUCTIONS for arg in t.args}
+    return tuple(t for t in found if t.op != "lambda" or t in passed)
 
 
 @lru_cache(maxsize=1 << 15)

@@ -6,7 +6,7 @@ from symnfl.language.build import number, reduction
 from symnfl.language.terms import Definition, Term, domain_of, fresh_variable, make, open_lambda
 from symnfl.language.types import INT, REAL
 from symnfl.proof.kernel.domains import filtered
-from symnfl.proof.kernel.normal import head, normal
+from symnfl.proof.kernel.normal import CLOSED, head, normal
 
 ZERO = number(0, REAL)
 
@@ -80,11 +80,11 @@ def _linear_parts(term: Term) -> tuple[Term, ...]:
 
 
 def _as_sum(term: Term) -> Term:
-    return normal(term, frozenset()) if term.op in ("card", "len") else term
+    return normal(term, CLOSED) if term.op in ("card", "len") else term
 
 
 def normal_domain(domain: Term) -> Term:
-    return make(domain.op, *(normal(arg, frozenset()) for arg in domain.args), type=domain.type)
+    return make(domain.op, *(normal(arg, CLOSED) for arg in domain.args), type=domain.type)
 
 
 def unfolded(term: Term) -> tuple[Term, frozenset[Definition]]:

@@ -61,7 +61,7 @@ def signs_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
         if positive := prove(make("le", ZERO, diagram.weight), diagram.inside):
             regions = (conjunction(sides) for sides in product(*((e, make("not", e)) for e in events)))
             claims = conjunction(make("le", ZERO, make("if", r, diagram.weight, ZERO)) for r in regions)
-            if each := rules.solve(claims, [positive], CLOSED, "linear", rlimit=500_000)[0]:
+            if each := rules.solve(claims, [positive], "linear", rlimit=500_000):
                 yield from (summed(diagram.binders, part) for part in parts(each))
 
 

@@ -1,0 +1,118 @@
+"""Hands a goal and its facts to the solver: first as linear arithmetic, then with products."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from symnfl.language.build import FALSE, number
+from symnfl.language.terms import Term, make
+from symnfl.proof.kernel import rules
+from symnfl.proof.kernel.encoding import Mode
+from symnfl.proof.kernel.normal import CLOSED, Unfolding, normal
+from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.tactics import instances
+from symnfl.proof.tactics.context import Context
+from symnfl.proof.tactics.derived import forget_witnesses
+from symnfl.proof.tactics.effort import Budget, Effort
+from symnfl.proof.tactics.problem import Problem
+from symnfl.proof.tactics.sight import is_nonlinear, quantities
+from symnfl.proof.tactics.solving import solve
+
+# Values of the solver's `rlimit`.
+BRIEF, PATIENT = 60_000, 400_000
+
+
+class Arithmetic:
+    """Remembers what it has tried, so that a greater effort on one goal repeats nothing."""
+
+    def __init__(self, seed: int, budget: Budget) -> None:
+        self.seed, self.budget = seed, budget
+        self._problems: dict[tuple[Term, tuple[Term, ...], Unfolding], Problem] = {}
+        self._tried: set[tuple[frozenset[Term], Mode, int]] = set()
+        self._totals: dict[Term, Theorem] = {}
+
+    def prove(self, goal: Term, context: Context, unfolding: Unfolding, effort: Effort) -> Theorem | None:
+        problem = self.problem(goal, context, unfolding)
+        found = self._linear(problem, rounds=2)
+        if not found and effort >= Effort.QUICK:
+            found = self._with_products(problem, effort)
+        if not found and effort >= Effort.WIDE and problem.rounds < 4:
+            problem.add(*instances.congruences(problem.sight))
+            found = self._linear(problem, rounds=4)
+        return found
+
+    def as_it_stands(self, goal: Term, context: Context) -> Theorem | None:
+        """With every definition open, and nothing instantiated."""
+        problem = self.problem(goal, context, None)
+        found = self._refute(problem, list(problem.facts.values()), "linear", BRIEF)
+        return found or self._refute(problem, problem.about(problem.denial), "real", BRIEF)
+
+    def problem(self, goal: Term, context: Context, unfolding: Unfolding) -> Problem:
+        key = (goal, tuple(fact.conclusion for fact in context.facts), unfolding)
+        if key not in self._problems:
+            problem = Problem(goal, context, unfolding)
+            if equations := list(self._unit_totals(problem)):
+                problem = Problem(goal, context, unfolding, equations)
+            self._problems[key] = problem
+            self.budget.spend(problem.size // 6)
+        return self._problems[key]
+
+    def _unit_totals(self, problem: Problem) -> Iterator[Theorem]:
+        """`Pr` and `E` divide by a total weight, and other formulas multiply by one, that is usually 1."""
+        factors = {q for formula in problem.facts if is_nonlinear(formula) for q in quantities(formula)}
+        denominators = {reciprocal.args[1] for reciprocal in problem.sight.get("div", ())}
+        for total in problem.sight.get("sum", ()):
+            if total in factors or total in denominators:
+                is_one = make("eq", total, number(1, total.type))
+                known = problem.facts.get(normal(is_one, CLOSED))
+                if not known and total in denominators and total.args[0].op == "sequences":
+                    known = self._sample_total(is_one, problem)
+                if known:
+                    yield rules.convert(known, is_one, CLOSED)
+
+    def _sample_total(self, is_one: Term, problem: Problem) -> Theorem | None:
+        known = self._totals.get(is_one)
+        if known and known.hypotheses <= {h for fact in problem.context.facts for h in fact.hypotheses}:
+            return known
+        context = replace(problem.context, cited=()).refocused()
+        if found := self._linear(Problem(is_one, context, problem.unfolding), rounds=1):
+            self._totals[is_one] = found = forget_witnesses(found)
+        return found
+
+    def _linear(self, problem: Problem, rounds: int) -> Theorem | None:
+        if problem.rounds < rounds and FALSE not in problem.facts:
+            problem.grow_to(rounds)
+            self.budget.spend(problem.size // 6)
+        return self._refute(problem, list(problem.facts.values()), "linear", PATIENT)
+
+    def _with_products(self, problem: Problem, effort: Effort) -> Theorem | None:
+        """Every needless unknown slows nonlinear arithmetic, so the nearest facts go first."""
+        everything = list(problem.facts.values())
+        focused = problem.about([*problem.denial, *problem.focus])
+        attempts: list[tuple[list[Theorem], Mode, int]]
+        if effort < Effort.DEEP:
+            tame = [fact for fact in everything if fact in focused or not is_nonlinear(fact.conclusion)]
+            nearest = problem.about(problem.denial)
+            attempts = [(nearest, "real", BRIEF), (focused, "real", BRIEF), (tame, "mixed", BRIEF)]
+        else:
+            attempts = [(everything, "mixed", PATIENT), (focused, "real", 2 * PATIENT)]
+            attempts += [(focused, "mixed", PATIENT), (everything, "real", PATIENT)]
+        for facts, mode, rlimit in attempts:
+            has_products = any(is_nonlinear(fact.conclusion) for fact in facts)
+            if has_products and (found := self._refute(problem, facts, mode, rlimit)):
+                return found
+        return None
+
+    def _refute(self, problem: Problem, facts: list[Theorem], mode: Mode, rlimit: int) -> Theorem | None:
+        if FALSE in problem.facts:
+            return rules.by_contradiction(problem.goal, problem.facts[FALSE])
+        key = (frozenset(fact.conclusion for fact in facts), mode, rlimit)
+        if key in self._tried:
+            return None
+        found, work = solve(FALSE, facts, mode, rlimit, self.seed)
+        if found:
+            return rules.by_contradiction(problem.goal, found)
+        self._tried.add(key)
+        self.budget.spend(5 + work // 2000)
+        return None

@@ -1,0 +1,35 @@
+"""Asks the solver which facts matter, then asks the kernel with just those.
+
+So a theorem rests only on the lemmas that it really uses, and no unsatisfiable core is trusted.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symnfl.language.terms import Term
+from symnfl.proof.kernel import rules
+from symnfl.proof.kernel.encoding import TACTICS, Encoder, Mode
+from symnfl.proof.kernel.normal import CLOSED, normal
+from symnfl.proof.kernel.rules import Theorem
+from symnfl.solver import z3_backend
+
+
+def solve(
+    goal: Term, facts: Sequence[Theorem], mode: Mode, rlimit: int, seed: int
+) -> tuple[Theorem | None, int]:
+    """The theorem, if any, and how much of `rlimit` the search for it took."""
+    encoder = Encoder(mode)
+    lines = [f"(assert (not {encoder.encode(normal(goal, CLOSED))}))"]
+    lines += [
+        f"(assert (! {encoder.encode(normal(f.conclusion, CLOSED))} :named f{i}))"
+        for i, f in enumerate(facts)
+    ]
+    script = "\n".join(encoder.lines + lines)
+    answer = z3_backend.solve(script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=TACTICS[mode])
+    if answer.status != "unsat":
+        return None, answer.work
+    core = [fact for i, fact in enumerate(facts) if f"f{i}" in answer.core]
+    # Unused facts can still bring terms whose signs or gaps the proof needs.
+    attempts = (rules.solve(goal, given, mode, rlimit=4 * rlimit, seed=seed) for given in (core, facts))
+    return next(filter(None, attempts), None), answer.work
