@@ -10,7 +10,7 @@ from symnfl.errors import InputError
 from symnfl.priors.learners import DEFAULT_BUDGET, StandardLearners, affordable_sizes
 from symnfl.priors.prior import HALF, Prior, every_labelling
 
-DEFAULT_TOP = 8
+DEFAULT_TOP, LARGEST_TOP = 8, 1024
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,8 +70,8 @@ class PriorAnalysis:
 
 def analyse_prior(prior: Prior, *, top: int = DEFAULT_TOP, budget: int = DEFAULT_BUDGET) -> PriorAnalysis:
     """Table 1 on the `top` heaviest targets, the nearest symmetric prior, and the standard learners' TEGP."""
-    if top < 1 or budget < 0:
-        raise InputError("top must be at least 1, and budget at least 0")
+    if not 1 <= top <= LARGEST_TOP or budget < 0:
+        raise InputError(f"top must be from 1 to {LARGEST_TOP}, and budget at least 0")
     cases = len(prior.cases)
     targets = list(islice(prior.weights, top))
     if 2**cases <= top:

@@ -327,12 +327,10 @@ class Notation:
         for clause in clauses:
             inner, (domain, *conditions) = inner._clauses([clause])
             math += symbol("∀" if name == "all" else "∃") + domain
-            math += (
-                boxes.gap(Binds.IFF) + boxes.phrase(" with ") + listed(conditions, Binds.IFF)
-                if conditions
-                else ()
-            )
-            math += symbol(",") + boxes.gap() + boxes.gap(Binds.OPEN)
+            if conditions:
+                math += boxes.gap(Binds.IFF) + boxes.phrase(" with ") + listed(conditions, Binds.IFF)
+            # After a condition, a comma would make the body look like one more.
+            math += (operator(":") if conditions else symbol(",")) + boxes.gap() + boxes.gap(Binds.OPEN)
         return math + inner.formula(body)
 
 

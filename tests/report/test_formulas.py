@@ -51,7 +51,7 @@ def squeezed(latex):
             r"\sum_{k=0}^{n}k>\prod_{k=1}^{n-1}k",
         ),
         ("all(f(x) > 0 for x in X) or p", r"(\forall x \in X, f(x)>0) \lor p"),
-        ("any(k > a for k in range(3) if p)", r"\exists k \in \{0,\dots,2\} \text{with} p, k>a"),
+        ("any(k > a for k in range(3) if p)", r"\exists k \in \{0,\dots,2\} \text{with} p : k>a"),
         ("E(f(x) for x ~ D if p) > 0", r"\operatorname*{\mathbb{E}}_{x \sim D}[f(x) \mid p]>0"),
         ("abs(a) <= card(X * X)", r"\lvert a \rvert \le \lvert X \times X \rvert"),
         ("integral(lambda t: t + 1, 0, a) > 0", r"\int_{0}^{a}(t+1)\text{d}t>0"),

@@ -17,7 +17,10 @@ function startExplorer() {
   const isWide = () => getComputedStyle(panel).position === "sticky";
 
   function wanted() {
-    if (focused) return nodes.filter(Set.prototype.has, restsOn(focused).add(focused));
+    if (focused) {
+      const cone = restsOn(focused).add(focused);
+      return nodes.filter(node => cone.has(node) && (controls.definitions.checked || !isDefinition(node)));
+    }
     const statuses = statusButtons.filter(b => b.ariaPressed === "true").map(b => b.dataset.status);
     const words = controls.search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const passing = nodes.filter(node =>
@@ -74,16 +77,17 @@ function startExplorer() {
   }
 
   function highlight() {
-    const beneath = selected ? restsOn(selected) : new Set();
+    // Where only one statement's supports are drawn, lighting them all would single nothing out.
+    const isLit = shown.has(selected) && selected !== focused, beneath = isLit ? restsOn(selected) : new Set();
     const stop = shown.has(selected) ? selected : [...shown].sort((a, b) => a.y - b.y || a.x - b.x)[0];
-    canvas.classList.toggle("has-selection", shown.has(selected));
+    canvas.classList.toggle("has-selection", isLit);
     for (const node of nodes) {
       node.element.classList.toggle("beneath", beneath.has(node));
       node.element.ariaCurrent = node === selected ? "true" : null;
       node.element.tabIndex = node === stop ? 0 : -1;
     }
     for (const { from, path } of drawn) {
-      const lit = shown.has(selected) && (from === selected || beneath.has(from));
+      const lit = isLit && (from === selected || beneath.has(from));
       if (path.classList.toggle("beneath", lit)) lines.append(path);
     }
   }
@@ -127,8 +131,15 @@ function startExplorer() {
     }[key];
   }
 
-  function refilter() {
-    focused = null;
+  function trace(event) {
+    const node = named.get(event.target.closest?.(".node:hover, .node:focus-visible")?.dataset.entry);
+    for (const { from, to, path } of drawn) {
+      if (path.classList.toggle("traced", node === from || node === to)) lines.append(path);
+    }
+  }
+
+  function refilter(event) {
+    if (event.target !== controls.definitions) focused = null;
     draw();
   }
 
@@ -141,7 +152,7 @@ function startExplorer() {
       visit(node, canvas.contains(target));
     } else if (target.dataset.status) {
       target.ariaPressed = String(target.ariaPressed !== "true");
-      refilter();
+      refilter(event);
     } else if (target.matches(".back")) {
       (shown.has(selected) ? selected.element : controls.search).focus();
     } else if (target.matches(".isolate, #graph-everything")) {
@@ -170,6 +181,7 @@ function startExplorer() {
     const exact = [...shown].find(node => node.entry === controls.search.value.trim());
     if (shown.size) visit(exact ?? [...shown][0], false);
   });
+  for (const type of ["pointerover", "pointerleave", "focusin", "focusout"]) canvas.addEventListener(type, trace);
   addEventListener("popstate", followAddress);
   addEventListener("resize", () => canvas.parentElement.clientWidth !== laidOutAt && draw(selected));
   open(null);
