@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from symnfl.exact.grounds import WHOLE
 from symnfl.exact.instances import Instance, Sized
-from symnfl.exact.values import Table, Value, elements, has_at_most, is_literal, to_term
+from symnfl.exact.values import Table, Value, elements, has_at_most, is_listable, is_literal, to_term
 from symnfl.language.build import number
 from symnfl.language.declarations import Statement
 from symnfl.language.terms import Term, make
-from symnfl.language.types import REAL, Function, Product, Type, erase, type_variables
+from symnfl.language.types import REAL, Fin, Function, Product, Type, erase, type_variables
 from symnfl.search.decide import decide_closed
 from symnfl.search.side_conditions import all_of, differs, disjunction, part_term
 from symnfl.search.simpler_values import Path, Renaming
@@ -44,6 +44,8 @@ class Likeness:
         sized = self._sized
         values = sized.tables(instance, decide_closed)
         tables = [name for name, value in values.items() if isinstance(value, Table) and value.literal_keys]
+        if not self._by_shape:  # a short list is shown whole, so each of its entries makes a difference
+            tables = [name for name in tables if not _is_short_list(sized.variables[name].type)]
         reads = sized.judge(sized.evaluator(values, decide_closed, watched=tables)).reads
         return frozenset(
             fact
@@ -105,6 +107,15 @@ class Likeness:
     def may_include(self, instance: Instance) -> bool:
         """Of an instance that `excluded` lets through: whether it may be one of the unlisted relabellings."""
         return not self._all_known and _census(self._facts_of(instance)) == _census(self._facts)
+
+
+def _is_short_list(type_: Type) -> bool:
+    return (
+        isinstance(type_, Function)
+        and isinstance(type_.domain, Fin)
+        and is_listable(type_, 32)
+        and not isinstance(type_.result, Function)
+    )
 
 
 def _order(term: Term) -> int:

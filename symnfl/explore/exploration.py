@@ -90,12 +90,12 @@ class Findings:
     def shortfall(self) -> str:
         if self.absence is None:
             return ""
-        what = "further counterexample, up to relabelling" if self.found else "counterexample"
-        return (
-            f"No {what}: {self.absence.reason}."
-            if self.absence.certain
-            else f"No {what} was found: {self.absence.reason}."
-        )
+        what = "further counterexample" if self.found else "counterexample"
+        if not self.absence.certain:
+            return f"No {what} was found: {self.absence.reason}."
+        scope = f" for {self.absence.scope}" if self.absence.scope else ""
+        relabelled = ", up to relabelling" if self.found and self.statement.type_parameters else ""
+        return f"No {what}{scope}{relabelled}" + (f": {self.absence.reason}." if self.absence.reason else ".")
 
     @property
     def exit_status(self) -> int:
@@ -112,7 +112,7 @@ class Findings:
         result: dict[str, Any] = {"schema": 1, "name": self.statement.name}
         result["counterexamples"] = [found.explanation.as_json() for found in self.found]
         if self.absence:
-            result["no_more"] = {"certain": self.absence.certain, "reason": self.absence.reason}
+            result["no_more"] = {"certain": self.absence.certain, "reason": self.shortfall}
             if self.absence.tried:
                 result["tried"] = self.absence.tried.explanation.as_json()
         if self.optimisation:

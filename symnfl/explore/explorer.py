@@ -49,6 +49,8 @@ class Explorer:
         try:
             return self.workshop.run(find_counterexample, frame, earlier, by_shape)
         except WorkerLost as lost:
+            if isinstance(lost.progress, Found):
+                return lost.progress
             return Absence(False, str(lost) + (f" at {described(frame.sizes)}" if frame.sizes else ""))
 
     def _first(self) -> Found | Absence:
@@ -124,7 +126,7 @@ class Explorer:
                 doubts.append(described(frame.sizes))
         if not peaks:
             if isinstance(first, Absence) and not doubts:
-                return Absence(True, "no values meet the hypotheses")
+                return first
             return Absence(False, "no value of the objective was established")
         return self._summary(peaks, settled, doubts, maximize, isinstance(first, Found))
 
@@ -200,7 +202,7 @@ def _range(name: str, values: list[int]) -> str:
 def _together(absences: list[Absence], frames: list[Frame]) -> Absence:
     doubt = next((absence for absence in absences if not absence.certain), None)
     within = _tightest(absence.within for absence in absences)
-    return doubt or Absence(True, f"there is none for {_span(frames, within)}")
+    return doubt or Absence(True, scope=_span(frames, within))
 
 
 def _tightest(limits: Iterable[dict[str, int]]) -> dict[str, int]:

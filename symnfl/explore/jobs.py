@@ -11,20 +11,21 @@ from symnfl.explore.frames import Frame
 from symnfl.explore.results import Absence, Found, described
 from symnfl.language.declarations import Statement
 from symnfl.language.types import Seq
+from symnfl.registry.worker import send_progress
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 from symnfl.search.explain import explain
-from symnfl.search.outcome import Effort, SearchOptions, SearchOutcome
+from symnfl.search.outcome import SearchOptions, SearchOutcome
 from symnfl.search.shrink import shrink
 
 _MOST_RELABELLINGS_MET = 4
 
 
-def searched(frame: Frame, statement: Statement, effort: Effort = "normal") -> SearchOutcome:
+def searched(frame: Frame, statement: Statement) -> SearchOutcome:
     """The search's answer for a restatement of the frame."""
     sequences = (p.name for p in statement.parameters if isinstance(p.variable.type, Seq))
     lengths = tuple((name, frame.sizes[name]) for name in sequences if name in frame.sizes)
-    return search(statement, SearchOptions(scope=lengths, effort=effort))
+    return search(statement, SearchOptions(scope=lengths))
 
 
 def explained(frame: Frame, instance: Instance) -> Found:
@@ -50,6 +51,7 @@ def find_counterexample(
             if outcome.counterexample is None:
                 return absence(frame, outcome)
             if is_new(outcome.counterexample):
+                send_progress(explained(frame, outcome.counterexample))  # in case the time runs out
                 return explained(frame, shrink(statement, outcome.counterexample, acceptable=is_new))
             likenesses.append(Likeness(frame.statement, frame.lifted(outcome.counterexample), by_shape))
     except Undecided as error:
@@ -80,17 +82,12 @@ def covered(frame: Frame, outcome: SearchOutcome) -> str:
 
 
 def absence(frame: Frame, outcome: SearchOutcome) -> Absence:
-    sizes = covered(frame, outcome)
-    where = f" for {sizes}" if sizes else ""
+    sizes, within = covered(frame, outcome), limits_of(frame, outcome)
+    if outcome.status == "unknown" and within:
+        return Absence(False, f"{outcome.reason}; there is none for {sizes}")
     if outcome.status == "unknown":
-        return Absence(False, outcome.reason + (f"; there is none{where}" if outcome.scope else where))
+        return Absence(False, f"at {sizes}: {outcome.reason}" if sizes else outcome.reason)
     if outcome.status == "vacuous":
         narrowed = " and what was asked" if frame.conditions or frame.fixed else ""
-        return Absence(
-            True, f"no values meet the hypotheses{narrowed}{where}", within=limits_of(frame, outcome)
-        )
-    return Absence(
-        True,
-        f"there is none{where}" if where else "there is none, at any values",
-        within=limits_of(frame, outcome),
-    )
+        return Absence(True, f"no values meet the hypotheses{narrowed}", scope=sizes, within=within)
+    return Absence(True, scope=sizes, within=within)

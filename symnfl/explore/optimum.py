@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import chain
 
 from flint import fmpz_mat
 
@@ -27,17 +28,20 @@ from symnfl.explore.results import Absence, Extreme, Found
 from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
 from symnfl.language.declarations import Statement
 from symnfl.language.terms import Term, fresh_variable, make, substitute
-from symnfl.language.types import INT, REAL, Function, Product, Seq
+from symnfl.language.types import INT, REAL, Function, Product, Seq, erase
 from symnfl.registry.worker import send_progress
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.shown_values import as_float, written
 from symnfl.search.shrink import shrink
+from symnfl.search.simpler_values import alternatives, part_at, places, replaced
 
 DEFAULT_MAGNITUDE = 6  # of integers and sequences that have no scope, where they must be taken one by one
 _MOST_QUESTIONS = 130
 _MOST_WORK = 30_000_000
+_WORK_FOR_SIMPLE_VALUES = 300_000
+_TWENTIETHS = tuple(Fraction(k, 20) for k in range(21))
 _HUGE = Fraction(10**18)
 
 
@@ -96,12 +100,32 @@ class _Climb:
                 absence(self._frame, first), certain=first.status != "unknown" and not self._within
             )
         self._move_to(shrink(self._statement, first.counterexample))
+        self._try_simple_values()
         send_progress(self._peak())
         with suppress(_Stuck, Undecided):
             self._attained = self._close_in() if self._find_a_bound() else False
         near_enough = self._low if self._attained is not False else self._modest()
         self._move_to(shrink(self._requiring("ge", near_enough), self._best))
         return self._peak()
+
+    def _try_simple_values(self) -> None:
+        """A start for the search, and all that there is to show if no question is answered."""
+        sized, work = Sized(self._statement, {}), _WORK_FOR_SIMPLE_VALUES
+        values = sized.tables(self._best, decide_closed)
+        for p in self._statement.parameters * 2:
+            for path, _, type_ in list(places(values[p.name], p.declared)):
+                part = part_at(values[p.name], path)
+                others = () if part is None or erase(type_) == INT else alternatives(part, type_)
+                for other in chain(others, _TWENTIETHS if part is not None and erase(type_) == REAL else ()):
+                    if work <= 0:
+                        return
+                    trial = values | {p.name: replaced(values[p.name], path, other)}
+                    evaluator = sized.evaluator(trial, work=work)
+                    with suppress(Undecided):
+                        reached = evaluator.value(self._objective)
+                        if compare(reached, self._low) > 0 and sized.judge(evaluator).refutes:
+                            values, self._best, self._low = trial, sized.instance(trial), reached
+                    work = evaluator.meter.left - 100
 
     def _modest(self) -> Real:
         """A value close to an optimum that is never reached, but plainer than the closest one found."""
@@ -120,7 +144,7 @@ class _Climb:
             None if self._high is None else written(side * self._high, REAL),
             certified,
             self._attained,
-            self._within,
+            {name: limit for name, limit in self._within.items() if name not in self._frame.sizes},
             None if shown is None else as_float(side * shown),
         )
         return Peak(extreme, explained(self._frame, self._best), self._low, self._high)
@@ -169,8 +193,9 @@ class _Climb:
     def _find_a_bound(self) -> bool:
         """False if there is provably none."""
         step = ONE
-        if not self._some("gt", self._low):
-            return True
+        with suppress(_Stuck):  # a looser bound may still be within reach
+            if not self._some("gt", self._low):
+                return True
         while self._some("gt", floor(self._low) + step):
             step = 2 * step * step
             if step > _HUGE:
@@ -190,11 +215,13 @@ class _Climb:
         rounds = rounds_at_this_bound = 0
         while self._high is not None and compare(self._low, self._high) < 0:
             rounds += 1
+            if rounds % 4 == 1:
+                send_progress(self._peak())
             bound = self._high
             for guess in self._guesses(rounds):
                 if guess not in tried and compare(self._low, guess) <= 0 <= compare(self._high, guess):
                     tried.append(guess)
-                    if not (guess == self._high or not self._some("gt", guess)):
+                    if guess != self._high and self._some("gt", guess):
                         continue
                     if compare(self._low, guess) == 0 or self._some("ge", guess):
                         return True
@@ -202,12 +229,10 @@ class _Climb:
             if compare(self._low, self._high) == 0:
                 break
             rounds_at_this_bound = rounds_at_this_bound + 1 if self._high == bound else 0
-            if (
-                unreached == self._high
-                and rounds_at_this_bound in (0, 6)
-                and self._is_passed_below(unreached)
-            ):
-                self._some("gt", _simplest(*self._inner(Fraction(99, 100), Fraction(999, 1000))))
+            worth_asking = unreached == self._high and rounds_at_this_bound in (0, 6)
+            if worth_asking and self._is_passed_below(unreached):
+                with suppress(_Stuck):  # only for an example that comes close
+                    self._some("gt", _simplest(*self._inner(Fraction(99, 100), Fraction(999, 1000))))
                 return False
             self._some("gt", _simplest(*self._inner(Fraction(2, 5), Fraction(3, 5))))
         return True

@@ -28,10 +28,11 @@ class Found:
 class Absence:
     """Why there is no counterexample, or no further one."""
 
-    certain: bool  # within the sizes that `reason` names
-    reason: str
+    certain: bool  # within `scope`
+    reason: str = ""
     tried: Found | None = None  # the user's own values, when they were all given
     within: dict[str, int] = field(default_factory=dict)  # the limits of the sizes left to the search
+    scope: str = ""  # the sizes, in words
 
 
 @dataclass(frozen=True)

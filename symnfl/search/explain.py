@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -54,7 +55,7 @@ def explain(statement: Statement, instance: Instance) -> Explanation:
     )
     explainer = _Explainer(sized, instance, evaluator)
     parts = statement.claims if judgement.meets_hypotheses else statement.premises
-    blamed = [part for part in parts if explainer.truth(part, {}) is False]
+    blamed = explainer.failing(parts, {})
     findings = tuple(finding for part in blamed or parts for finding in explainer.why(part, {}))
     lets = tuple(let for name, term in statement.lets if (let := explainer.let(name, term)))
     return Explanation(sized.sizes, parameters, lets, findings, judgement.fallbacks, judgement.used_oracle)
@@ -81,6 +82,16 @@ class _Explainer:
         except Undecided:
             return None
 
+    def failing(self, terms: Iterable[Term], bound: Bound) -> list[Term]:
+        """The first that is false, and those after it that are false without any fallback."""
+        false = list(islice((term for term in terms if self.truth(term, bound) is False), _MOST_ELEMENTS))
+        with suppress(Undecided):
+            traces = (self._evaluator.traced(self._closed(term, bound))[1] for term in false[1:])
+            return false[:1] + [
+                term for term, grounds in zip(false[1:], traces, strict=True) if not grounds.fallbacks
+            ]
+        return false[:1]
+
     def let(self, name: str, term: Term) -> Shown | None:
         """`None` for a function with too many values to list."""
         return self._shown(name, term, {}) if is_listable(self._sized.term(term).type) else None
@@ -98,8 +109,8 @@ class _Explainer:
         if holds is None or self._room <= 0:
             return []
         if term.op == "and" and term not in self._names:
-            parts = (part for part in conjuncts(term) if self.truth(part, bound) == holds)
-            return [finding for part in islice(parts, _MOST_ELEMENTS) for finding in self.why(part, bound)]
+            parts = islice(conjuncts(term), _MOST_ELEMENTS) if holds else self.failing(conjuncts(term), bound)
+            return [finding for part in parts for finding in self.why(part, bound)]
         self._room -= 1
         finding = Finding(self._text(term), holds)
         try:
@@ -112,7 +123,7 @@ class _Explainer:
         op, args = ("eq", term.args[0].args) if negated else (term.op, term.args)
         if op in ("all", "any"):
             return self._quantified(finding, term, bound)
-        if op in ("le", "lt", "ge", "gt", "eq") and args[0].type != BOOL:
+        if op in ("le", "lt", "ge", "gt", "eq") and (args[0].type != BOOL or all(map(_is_plain, args))):
             sides = [self._shown(self._text(side), side, bound) for side in args]
             kept = tuple(side for side in sides if side.name != side.value and (side.value or side.note))
             return replace(finding, sides=kept, parts=tuple(self._difference(args[0], args[1], bound)))
@@ -122,10 +133,8 @@ class _Explainer:
             inner = unfolded(term)
             args = () if inner is term else (inner,)
         elif op in ("and", "or", "implies") and finding.holds == (op != "and"):
-            settling = (op == "or", op != "and")  # what each operand must be to settle it alone
-            args = tuple(a for a, value in zip(args, settling, strict=True) if self.truth(a, bound) == value)[
-                :1
-            ]
+            # One operand settles it.
+            args = args[:1] if self.truth(args[0], bound) == (op == "or") else args[1:]
         parts = (
             part for arg in args if arg.type == BOOL and arg.op != "bool" for part in self.why(arg, bound)
         )
@@ -232,6 +241,11 @@ class _Explainer:
             self._bind(bound, var, value),
             ((var.data[0], written(value, self._sized.term(var).type)),),
         )
+
+
+def _is_plain(term: Term) -> bool:
+    """Whether a truth value is looked up, so that there is nothing to say about why."""
+    return term.op in ("var", "bool", "project", "at") or term.op == "apply" and unfolded(term) is term
 
 
 def _is_infinite(quantifier: Term) -> bool:

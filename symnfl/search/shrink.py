@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import islice
 
 from symnfl.exact.instances import Instance, Sized
-from symnfl.exact.limits import Undecided
+from symnfl.exact.limits import DEFAULT_WORK, Undecided
 from symnfl.exact.values import MOST_LISTED, Table, Value, has_at_most, to_term
 from symnfl.language.build import TRUE, conjunction, number
 from symnfl.language.declarations import Statement
@@ -87,7 +87,7 @@ class _Shrinker:
         self.judgement = self.sized.judge(self.sized.evaluator(self.values, decide_closed))
         self._rank = self._rank_of(self.sized, self.values, bool(self.judgement.fallbacks))
         self._work_a_trial = 4 * self.judgement.work + 50_000
-        self._work = max(_EVALUATOR_WORK, _FEWEST_TRIALS * self.judgement.work)
+        self._work = min(max(_EVALUATOR_WORK, _FEWEST_TRIALS * self.judgement.work), DEFAULT_WORK)
         self._solver_work = _SOLVER_WORK
         self._none_exists = False  # the solver's last answer
         self._guards: tuple[Term, ...] = ()  # against fallbacks: once they were needed, they are kept
@@ -173,7 +173,7 @@ class _Shrinker:
             and value.literal_keys
             and not isinstance(self._declared[name], Refined)
         ]
-        if not tables:
+        if not tables or self._work <= 0:
             return
         self._work -= self.judgement.work
         try:

@@ -1,0 +1,91 @@
+import json
+import pickle
+
+from rich.console import Console
+
+from symnfl.cli.counterexamples import Counterexample, plain
+from symnfl.exact.instances import Instance, Sized
+from symnfl.language.loader import Loader, parse_expression
+from symnfl.search.explain import explain
+
+
+def explained(source, sizes=None, **texts):
+    statement = Loader().load_text(source).statements[-1]
+    variables = Sized(statement, sizes or {}).variables
+    values = {name: parse_expression(text, expected=variables[name].type) for name, text in texts.items()}
+    return explain(statement, Instance(sizes or {}, values))
+
+
+PRIOR = """conjecture c[Z](P: Dist[Z -> Bool]):
+    let m = lambda (e: Z): sum(P(f) for f in Z -> Bool if f(e))
+    show card(Z) > 0
+    show all(m(a) <= m(b) for a in Z for b in Z)"""
+
+
+def prior():
+    return explained(PRIOR, {"Z": 2}, P="{[True, False]: 3/4, [True, True]: 1/4}")
+
+
+def test_a_prior_with_its_marginals_lets_and_failing_element():
+    assert plain(prior()).splitlines() == [
+        "Z = Fin[2]",
+        "P:  (0 elsewhere)",
+        "  P([True, False]) = 3/4",
+        "  P([True, True])  = 1/4",
+        "  marginals:",
+        "  Pr[f(0)] = 1",
+        "  Pr[f(1)] = 1/4",
+        "let m = [1, 1/4]",
+        "fails: all(m(a) <= m(b) for a in Z for b in Z)",
+        "  fails at a = 0, b = 1: m(a) <= m(b)",
+        "    m(a) = 1",
+        "    m(b) = 1/4",
+    ]
+
+
+def test_bars_only_on_a_terminal():
+    def printed(terminal):
+        console = Console(force_terminal=terminal, width=100)
+        with console.capture() as capture:
+            console.print(Counterexample(prior()), soft_wrap=True)
+        return capture.get()
+
+    assert "█" * 15 in printed(True)
+    assert printed(False) == plain(prior()) + "\n"
+
+
+def test_it_is_plain_data_and_its_html_is_escaped():
+    explanation = prior()
+    assert pickle.loads(pickle.dumps(explanation)) == explanation
+    assert json.loads(json.dumps(explanation.as_json()))["why"][0]["parts"][0]["at"] == {"a": "0", "b": "1"}
+    assert "m(a) &lt;= m(b)" in explanation._repr_html_()
+
+
+def test_a_learner_shows_what_was_read_but_its_value_is_whole():
+    source = "conjecture c(L: Seq[Bool] -> Fin[3] -> Bool):\n    show L([True])(1)"
+    (learner,) = explained(source, L="{[True]: [True, False, True], []: [True, True, True]}").parameters
+    assert [(row.label, row.value) for row in learner.rows] == [("L([True])(1)", "False")]
+    assert "[True, True, True]" in learner.value
+
+
+def test_definitions_are_opened_and_functions_compared():
+    source = "def same(f: Fin[3] -> Int, g: Fin[3] -> Int): Bool = f == g\n"
+    source += "conjecture c(f: Fin[3] -> Int):\n    show same(f, [1, 2, 3])"
+    assert "fails at x = 1" in plain(explained(source, f="[1, 5, 3]"))
+
+
+def test_an_infinite_quantifier_gets_a_witness_and_a_note():
+    explanation = explained("conjecture c:\n    show all(p * p >= p for p in Prob)")
+    assert explanation.findings[0].parts[0].at == (("p", "1/2"),)
+    assert explanation.used_oracle and "solver" in explanation.notes[0]
+
+
+def test_fallbacks_are_named_and_needless_ones_left_out():
+    source = "conjecture c(x: Real):\n    show x > 1\n    show 1 / x > 0"
+    assert (explained(source, x="0").fallbacks, len(explained(source, x="0").findings)) == ((), 1)
+    assert "fallback: x / 0 is 0" in plain(explained("conjecture c(x: Real):\n    show x / x == 1", x="0"))
+
+
+def test_a_let_that_is_too_large_does_not_stop_it():
+    (let,) = explained("conjecture c:\n    let big = 10 ** 10 ** 10\n    show False").lets
+    assert "not computed" in let.note
