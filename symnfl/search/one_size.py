@@ -16,7 +16,7 @@ from symnfl.language.terms import Term
 from symnfl.language.types import INT, Fin, Seq, Type, TypeVariable
 from symnfl.search.decide import decide_closed
 from symnfl.search.formulas.models import Model
-from symnfl.search.formulas.nodes import NONLINEAR, Formula, Poly
+from symnfl.search.formulas.nodes import INTEGERS, NONLINEAR, Formula, Poly
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import NeedsCases, Owner
@@ -186,7 +186,11 @@ class _Size:
         integers = sum(v.support for v in g.algebra.variables_in(support) if v.op == "int")
         names = [owner.name for owner in g.unknowns.owners if owner.support & integers]
         if own := plan.with_integers.intersection(names) - plan.bounded:
-            return replace(plan, bounded=plan.bounded | own)
+            # The statement cannot now be settled, so the solver gains little by keeping a scope's integers open.
+            scoped = plan.with_integers.intersection(
+                dict((*self.statement.scope, *self.portfolio.options.scope))
+            )
+            return replace(plan, bounded=plan.bounded | own | scoped)
         if self.has_open_integers():
             return replace(plan, bounded=plan.with_integers)
         if new := tuple(dict.fromkeys(name for name in names if name not in plan.sizes)):
@@ -217,13 +221,21 @@ class _Size:
                 fresh.extend(smaller)
             elif result is None:
                 case.level += 1
-                if case.level == (2 if self.has_open_integers() else LEVELS):
+                if case.level == self._levels_for(case):
                     raise OutOfWork
                 hard.append(case)
         if self.doubt:
             self.guess()
             return Finding("beyond", reason=self.doubt)
         return Finding("holds", met=self._met(hypotheses, ask_if_met))
+
+    def _levels_for(self, case: _Case) -> int:
+        """Integers that stick are better tried one by one."""
+        if isinstance(case.violation, bool) or not (
+            self.has_open_integers() and case.violation.traits & INTEGERS
+        ):
+            return LEVELS
+        return 1 if case.violation.traits & NONLINEAR and self.plan.sizes else 2
 
     def _instead_of(self, case: _Case) -> list[Fixed] | None:
         """A case that sticks is split on a finite parameter, where symmetry is then of use."""

@@ -12,6 +12,7 @@ from symnfl.search.formulas.nodes import (
     NEGATIVE,
     NONNEGATIVE,
     NONZERO,
+    NUMERIC,
     POSITIVE,
     ZERO,
     Formula,
@@ -108,6 +109,29 @@ def _literal_for_all(normaliser: Normaliser, choices: int, literal: Node) -> For
         return None
     worst = extreme(normaliser, body(subject), choices, largest=bool(literal.data & NEGATIVE))
     return None if worst is None else algebra.compare(worst, literal.data)
+
+
+def without_private_choices(normaliser: Normaliser, whole: Node) -> Formula | None:
+    """Where only one comparison reads some choices, it is replaced by: they can be chosen to make it true."""
+    algebra, literals, waiting = normaliser.algebra, {whole: None}, [whole]
+    while waiting:
+        node = waiting.pop()
+        new = [arg for arg in node.args if arg not in literals] if node.op in ("and", "or") else []
+        literals.update(dict.fromkeys(new))
+        waiting += new
+    seen = shared = 0
+    for node in [node for node in literals if node.op not in ("and", "or")]:
+        seen, shared = seen | node.support, shared | seen & node.support
+    private = sum(v.support for v in algebra.variables_in(seen & ~shared) if v.op == "choice")
+    known: dict[Node, Formula] = {}
+    for node in sorted(literals, key=lambda node: node.id):
+        known[node] = node
+        if node.op in ("and", "or"):
+            known[node] = algebra.join(node.op, [known[arg] for arg in node.args])
+        elif node.op == "in" and node.support & private and node.traits & NUMERIC:
+            never = for_all(normaliser, private, algebra.negate(node), 0)
+            known[node] = node if never is None else algebra.negate(never)
+    return None if known[whole] is whole else known[whole]
 
 
 def _block(variable: Node) -> tuple[Node, ...]:

@@ -7,7 +7,7 @@ Two polynomials in these are the same function only if they have the same terms.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -40,6 +40,9 @@ _MOST_INDICATOR_TERMS = 1024
 _MOST_CHOICES_IN_COMPARISON = 12
 
 
+Powers = dict[int, list[Number]]  # of what replaces an atom, by its id
+
+
 class Swollen(Exception):
     """Multiplying out would give too many terms."""
 
@@ -48,7 +51,8 @@ class Normaliser:
     def __init__(self, algebra: Functions) -> None:
         self.algebra = algebra
         self._expanded: dict[Node, Number] = {}
-        self._powers: dict[tuple[int, int], list[Number]] = {}
+        self._powers_of_sums: Powers = {}
+        self._powers_of_last_entries: Powers = {}
         self._indicators: dict[Node, Number] = {}
         self._representatives: dict[Node, Number] = {}
         self._by_normal_form: dict[Node, Number] = {}
@@ -68,7 +72,9 @@ class Normaliser:
         if value.named and value.named[1] in self._expanded:
             return self.algebra.scale(self._expanded[value.named[1]], value.named[0])
         nodes = self.algebra.nodes
-        result = self._replaced(self._cancelled(value), 0, lambda a: a.data if a.op == "sum" else None)
+        result = self._replaced(
+            self._cancelled(value), self._powers_of_sums, lambda a: a.data if a.op == "sum" else None
+        )
         if any(nodes[i].op in ("sqrt", "exp", "inverse") for _, atoms in terms_of(result) for i in atoms):
             merged = self.algebra.total(self._merged(*key, c) for key, c in terms_of(result).items())
             result = result if terms_of(merged) == terms_of(result) else self.expanded(merged)
@@ -76,8 +82,8 @@ class Normaliser:
             self._expanded[value.named[1]] = self.algebra.scale(result, 1 / fmpq(value.named[0]))
         return result
 
-    def _replaced(self, value: Number, kind: int, replacement: Callable[[Node], Number | None]) -> Number:
-        """Multiplied out after replacing atoms. `kind` names the replacement, for the memory of its powers."""
+    def _replaced(self, value: Number, known: Powers, replacement: Callable[[Node], Number | None]) -> Number:
+        """Multiplied out after replacing atoms."""
         algebra, nodes = self.algebra, self.algebra.nodes
         replaced = {a.id: new for a in algebra.mentioned(value) if (new := replacement(a)) is not None}
         if not replaced:
@@ -91,9 +97,9 @@ class Normaliser:
         for atoms, terms in groups.items():
             product: Number = 1
             for i, repeats in groupby(atoms):
-                if (kind, i) not in self._powers:
-                    self._powers[kind, i] = [1, self.expanded(replaced[nodes[i].id])]
-                powers, exponent = self._powers[kind, i], len(list(repeats))
+                if i not in known:
+                    known[i] = [1, self.expanded(replaced[nodes[i].id])]
+                powers, exponent = known[i], len(list(repeats))
                 while len(powers) <= exponent:
                     powers.append(self.times(powers[-1], powers[1]))
                 product = self.times(product, powers[exponent])
@@ -230,7 +236,10 @@ class Normaliser:
                 return None
             return self.algebra.subtract(1, self.algebra.sum(map(as_number, atom.data[:-1])))
 
-        return self._replaced(value, 1, others)
+        return self._replaced(value, self._powers_of_last_entries, others)
+
+    def substituted(self, value: Number, values: Mapping[Node, Number]) -> Number:
+        return self._replaced(value, {}, values.get)
 
     def normal(self, value: Number) -> Number:
         """May raise `Swollen`."""

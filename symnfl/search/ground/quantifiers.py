@@ -44,7 +44,7 @@ from symnfl.search.work import Unsupported
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder
 
-_ALWAYS_LISTED = 32  # functions
+_ALWAYS_LISTED = 16  # functions
 _LISTED = 4096
 
 

@@ -40,12 +40,14 @@ class _Linearisation:
     def __init__(self, normaliser: Normaliser) -> None:
         self.normaliser, self.algebra = normaliser, normaliser.algebra
         self.unknowns: dict[Key, Number] = {(0, ()): 1}
+        self.products: dict[Key, None] = {}  # before last entries are replaced
         self.lemmas: list[Formula] = []
         self.factors: dict[Node, Number] = {}  # the linear subjects, in normal form
         self._formulas: dict[Node, Formula] = {}
 
     def of(self, formula: Node) -> Formula:
         matrix = self._formula(formula)
+        self._bound_products()
         self._relate_products()
         return self.algebra.all((matrix, *self.lemmas))
 
@@ -58,12 +60,17 @@ class _Linearisation:
             elif (subject := formula.args[0]).op == "choice":
                 result = formula
             else:
-                normal = self.normaliser.normal(body(subject))
+                normal = self._normal(body(subject))
                 if subject.traits == REALS:
                     self.factors[subject] = normal
                 result = self.algebra.compare(self._linear(normal), formula.data)
             self._formulas[formula] = result
         return self._formulas[formula]
+
+    def _normal(self, value: Number) -> Number:
+        expanded = self.normaliser.one_hot(self.normaliser.expanded(value))
+        self.products.update(dict.fromkeys(terms_of(expanded)))
+        return self.normaliser.without_last_entries(expanded)
 
     def _linear(self, value: Number) -> Number:
         return self.algebra.sum(
@@ -77,6 +84,8 @@ class _Linearisation:
         condition, factors = algebra.nodes[guard], [algebra.nodes[i] for i in atoms]
         if not guard and len(factors) == 1 and not factors[0].args and factors[0].op != "algebraic":
             self.unknowns[key] = as_number(factors[0])
+        elif not guard and len(factors) == 1 and factors[0].op == "max":
+            self.unknowns[key] = algebra.maximum([self._linear(self._normal(x)) for x in factors[0].data])
         elif (
             not atoms
             and condition.op == "in"
@@ -92,9 +101,17 @@ class _Linearisation:
             signs = algebra.signs(number({key: 1}))
             unit = all(factor.unit for factor in factors)
             self.unknowns[key] = as_number(algebra.real(NONNEGATIVE if unit else signs, unit))
-            if guard and atoms and not signs & NEGATIVE:
-                self.lemmas.append(algebra.relate(self._unknown((0, atoms)), self.unknowns[key], NONNEGATIVE))
         return self.unknowns[key]
+
+    def _bound_products(self) -> None:
+        algebra = self.algebra
+        for guard, atoms in list(self.products):
+            if atoms and not algebra.signs(number({(0, atoms): 1})) & NEGATIVE:
+                part, whole = (
+                    self._linear(self.normaliser.without_last_entries(number({(g, atoms): 1})))
+                    for g in (guard, 0)
+                )
+                self.lemmas += [algebra.compare(part, NONNEGATIVE), algebra.relate(whole, part, NONNEGATIVE)]
 
     def _relate_products(self) -> None:
         algebra = self.algebra

@@ -1,7 +1,7 @@
 """Merges the entries of a distribution that the formula cannot tell apart.
 
 If a distribution enters only through a few linear forms, each entry has a column of coefficients in them,
-which may depend on choices. All that matters is how much mass each possible column gets.
+which may depend on choices and other probabilities. All that matters is how much mass each possible column gets.
 """
 
 from __future__ import annotations
@@ -10,8 +10,7 @@ from collections.abc import Sequence
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
-    CHOICES,
-    NUMERIC,
+    FINITE,
     QUANTIFIERS,
     Formula,
     Node,
@@ -21,54 +20,82 @@ from symnfl.search.formulas.nodes import (
     Terms,
     as_number,
     below,
-    bits,
     body,
     number,
     terms_of,
 )
+from symnfl.search.formulas.normal import Normaliser, Swollen
 from symnfl.search.formulas.rewrite import Rewriter
 
 _MOST_COLUMNS = 16
 _MOST_FORMS = 24
 _MOST_STATES = 512
 
-# For each entry that a linear form reads, its coefficient: a number that rests on choices alone.
+Factors = tuple[int, ...]
+# For each entry that a linear form reads, its coefficient.
 Form = dict[Node, Number]
 
 
 def _forms(
     algebra: Functions, value: Number, block: Sequence[Node]
-) -> tuple[Number, dict[tuple[int, ...], Form]] | None:
+) -> tuple[Number, dict[Factors, Form]] | None:
     """The terms without the block; and the others as linear forms, by the atoms that multiply them."""
+    nodes, terms = algebra.nodes, terms_of(value)
+    algebra.budget.spend(5 * len(terms))
+    entries = {key: [i for i in key[1] if nodes[i].data is block] for key in terms}
+    if any(len(found) > 1 for found in entries.values()):
+        return None
+    partners: dict[int, set[int]] = {}
+    for (_, atoms), found in entries.items():
+        for i in atoms:
+            partners.setdefault(i, set()).update(found)
+    whole = sum(entry.support for entry in block)
+    # An atom that multiplies one entry only, such as a conditional probability, is part of its coefficient.
+    own = {i for i, found in partners.items() if len(found) == 1 and not nodes[i].support & whole}
     rest: Terms = {}
-    forms: dict[tuple[int, ...], dict[Node, Terms]] = {}
-    for (guard, atoms), c in terms_of(value).items():
-        entries = [i for i in atoms if algebra.nodes[i].data is block]
-        if not entries:
+    forms: dict[Factors, dict[Node, Terms]] = {}
+    for (guard, atoms), c in terms.items():
+        if not (found := entries[guard, atoms]):
             rest[guard, atoms] = c
-        elif (
-            len(entries) > 1
-            or algebra.nodes[guard].traits & (NUMERIC | QUANTIFIERS)
-            or guard
-            and not algebra.nodes[guard].support
-        ):
-            return None
-        else:
-            others = tuple([i for i in atoms if i != entries[0]])
-            forms.setdefault(others, {}).setdefault(algebra.nodes[entries[0]], {})[guard, ()] = c
-    algebra.budget.spend(3 * len(terms_of(value)))
+            continue
+        shared = tuple([i for i in atoms if i != found[0] and i not in own])
+        forms.setdefault(shared, {}).setdefault(nodes[found[0]], {})[
+            guard, tuple([i for i in atoms if i in own])
+        ] = c
     return number(rest), {atoms: {e: number(t) for e, t in form.items()} for atoms, form in forms.items()}
 
 
-def _columns(algebra: Functions, column: tuple[Number, ...]) -> list[tuple[Rational, ...]] | None:
-    """The values that a column can take."""
-    states = {tuple(map(algebra.canonical, column)): None}
+def _corners(algebra: Functions, column: Sequence[Number]) -> list[list[Rewriter]] | None:
+    """For each choice or block of probabilities that the column reads, its values or vertices."""
     support = 0
     for coefficient in column:
         support |= algebra.support(coefficient)
-    for position in bits(support):
-        choice = algebra.variables[position]
-        rewriters = [Rewriter(algebra, facts={choice: 1 << k}) for k in range(choice.data)]
+        for guard, atoms in terms_of(coefficient):
+            factors = [algebra.nodes[i] for i in atoms]
+            if algebra.nodes[guard].traits & ~FINITE or not all(v.op == "real" and v.unit for v in factors):
+                return None
+            if len({v.data[0] if v.data else v for v in factors}) < len(factors):
+                return None
+    variables, corners = algebra.variables_in(support), []
+    for choice in [v for v in variables if v.op == "choice"]:
+        corners.append([Rewriter(algebra, facts={choice: 1 << k}) for k in range(choice.data)])
+    for block in dict.fromkeys(v.data or (v,) for v in variables if v.op == "real"):
+        vertices = ({v: int(i == k) for i, v in enumerate(block)} for k in range(max(2, len(block))))
+        corners.append([Rewriter(algebra, vertex) for vertex in vertices])
+    return corners
+
+
+def _columns(normaliser: Normaliser, column: Sequence[Number]) -> list[tuple[Rational, ...]] | None:
+    """Columns of which this one is always a mixture."""
+    algebra = normaliser.algebra
+    try:
+        column = [algebra.canonical(normaliser.expanded(c)) for c in column]
+    except Swollen:
+        return None
+    if (corners := _corners(algebra, column)) is None:
+        return None
+    states = {tuple(column): None}
+    for rewriters in corners:
         states = {
             tuple([algebra.canonical(r.number(c)) for c in state]): None
             for state in states
@@ -79,40 +106,35 @@ def _columns(algebra: Functions, column: tuple[Number, ...]) -> list[tuple[Ratio
     return None if any(type(c) is Poly for state in states for c in state) else list(states)
 
 
-def lumped(algebra: Functions, formula: Node) -> Formula | None:
+def lumped(normaliser: Normaliser, formula: Node) -> Formula | None:
     """A formula with fewer variables that can hold if this one can."""
+    algebra = normaliser.algebra
     if formula.traits & QUANTIFIERS:
         return None
     blocks = {v.data[0]: v.data for v in algebra.variables_in(formula.support) if v.op == "real" and v.data}
     result: Formula = formula
     for block in sorted(blocks.values(), key=len, reverse=True)[:4]:
         if len(block) > 3 and not isinstance(result, bool):
-            smaller = _lump(algebra, result, block)
+            smaller = _lump(normaliser, result, block)
             result = result if smaller is None else smaller
     return None if result is formula else result
 
 
-def _lump(algebra: Functions, formula: Node, block: Sequence[Node]) -> Formula | None:
-    numbers: dict[int, Number] = {}  # by identity: a `Rewriter` meets these very objects
-    for node in below(formula):
-        if node.op in ("in", "inverse") and node.args[0].data is block:
-            numbers[node.args[0].id] = body(node.args[0])
-        elif node.op not in ("in", "and", "or", "inverse") and any(arg.data is block for arg in node.args):
-            for value in (node.data,) if node.op == "sum" else node.data:
-                numbers[id(value)] = value
+def _lump(normaliser: Normaliser, formula: Node, block: Sequence[Node]) -> Formula | None:
+    algebra = normaliser.algebra
     parts = {}
-    for key, value in numbers.items():
+    for key, value in numbers_reading(formula, block).items():
         if (found := _forms(algebra, value, block)) is None or len(parts) > _MOST_FORMS:
             return None
         parts[key] = found
     forms = [form for _, by_atoms in parts.values() for form in by_atoms.values()]
     columns: dict[tuple[Rational, ...], None] = {}
     for entry in block:
-        possible = _columns(algebra, tuple([form.get(entry, 0) for form in forms]))
+        possible = _columns(normaliser, tuple([form.get(entry, 0) for form in forms]))
         columns.update(dict.fromkeys(possible or ()))
         if possible is None or len(columns) > _MOST_COLUMNS:
             return None
-    guarded = any(type(c) is Poly for form in forms for c in form.values()) and formula.traits & CHOICES
+    guarded = any(type(c) is Poly for form in forms for c in form.values())
     if len(columns) >= len(block) and not guarded:
         return None
     masses = [as_number(v) for v in algebra.simplex(len(columns))] if len(columns) > 1 else [1]
@@ -128,10 +150,22 @@ def _lump(algebra: Functions, formula: Node, block: Sequence[Node]) -> Formula |
         )
         for key, (rest, by_atoms) in parts.items()
     }
-    return _Replacer(algebra, block, replaced).formula(formula)
+    return Replacer(algebra, block, replaced).formula(formula)
 
 
-class _Replacer(Rewriter):
+def numbers_reading(formula: Node, block: Sequence[Node]) -> dict[int, Number]:
+    """Those that mention an entry themselves, under the keys that `Replacer` knows them by."""
+    numbers: dict[int, Number] = {}  # by identity: a `Rewriter` meets these very objects
+    for node in below(formula):
+        if node.op in ("in", "inverse") and node.args[0].data is block:
+            numbers[node.args[0].id] = body(node.args[0])
+        elif node.op not in ("in", "and", "or", "inverse") and any(arg.data is block for arg in node.args):
+            for value in (node.data,) if node.op == "sum" else node.data:
+                numbers[id(value)] = value
+    return numbers
+
+
+class Replacer(Rewriter):
     def __init__(self, algebra: Functions, block: Sequence[Node], replaced: dict[int, Number]) -> None:
         super().__init__(algebra, {entry: replaced[entry.id] for entry in block if entry.id in replaced})
         self.replaced = replaced

@@ -7,30 +7,36 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values
+from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values, without_private_choices
 from symnfl.search.formulas.models import Model, carried_back, satisfies
 from symnfl.search.formulas.nodes import (
+    CHOICES,
     GUARDS,
     INTEGERS,
     NONLINEAR,
     PRODUCTS,
     QUANTIFIERS,
+    REALS,
     TRANSCENDENTALS,
     Formula,
     Node,
     Number,
+    parts_of,
 )
 from symnfl.search.formulas.normal import Normaliser
-from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.rewrite import Rewriter, facts_in
 from symnfl.search.formulas.smtlib import Script
 from symnfl.search.methods import logarithms
 from symnfl.search.methods.intervals import subdivide
 from symnfl.search.methods.linearisation import linearised
 from symnfl.search.methods.lumping import lumped
+from symnfl.search.methods.naming import with_named_forms
+from symnfl.search.methods.narrowing import Narrowing
 from symnfl.search.methods.points import try_points
 from symnfl.search.methods.relaxation import Relaxation
 from symnfl.search.methods.signs import Signs
 from symnfl.search.methods.splitting import split
+from symnfl.search.methods.summands import by_independent_parts, by_weights
 from symnfl.search.methods.tables import by_truth_table, row_count
 from symnfl.search.methods.tidy import propagated, simplified
 from symnfl.search.outcome import SearchOptions
@@ -39,6 +45,8 @@ from symnfl.solver.z3_backend import solve
 
 # A model, `False` if there is none, or `None` if that is not known.
 Result = Model | Literal[False] | None
+# Gives a formula that can hold if the given one can, or `None` where it does not apply.
+Weakening = Callable[[Normaliser, Node], Formula | None]
 
 ALGEBRA, BERNSTEIN, TABLES = "exact algebra", "Bernstein coefficients", "truth tables"
 ARB, Z3 = "Arb", "z3"
@@ -58,8 +66,8 @@ class Portfolio:
         self._impossible: set[Node] = set()
         self._reduced: dict[Node, tuple[Formula, Model]] = {}
         # What one level of effort leaves for the next.
-        self._lumps: dict[Node, Formula | None] = {}
-        self._linear: dict[Node, Formula | None] = {}
+        self._weaker: dict[tuple[Weakening, Node], Formula | None] = {}
+        self._narrowings: dict[Node, Narrowing] = {}
         self._vertices: dict[Node, dict[Node, Number]] = {}
         self._faces: dict[Node, list[dict[Node, Number]] | None] = {}
 
@@ -88,7 +96,10 @@ class Portfolio:
         """`whole` says that the formula is not one case of a split."""
         if isinstance(formula, bool) or formula in self._impossible:
             return {} if formula is True else False
-        result = self._lumped(formula, level) if whole else None
+        result = None
+        if whole and self.uses("linear") and formula.traits & NONLINEAR:
+            with self.budget.attempt(8 * _FIRST_EFFORT * _GROWTH**level):
+                result = self._through(lumped, formula, level)
         if result is None:
             reduced, forced = self._reduce(formula)
             if isinstance(reduced, bool) or reduced in self._impossible:
@@ -145,15 +156,32 @@ class Portfolio:
         """Each with the work that it may take. `written` is the formula before it was multiplied out."""
         effort, traits = _FIRST_EFFORT * _GROWTH**level, formula.traits
         hard, everything = bool(traits & NONLINEAR), self.budget.limit
+        restricted = (part.op == "in" and part.args[0].op == "choice" for part in parts_of("and", formula))
+        if whole and self.uses("equations") and traits & GUARDS and any(restricted):
+            yield everything, lambda: self._narrowed(formula, level)
+            return
         if whole:
             rounds = range(6) if level == 0 else range(6 * 4 ** (level - 1), 6 * 4**level)
             yield effort // 4, lambda: self._points(formula, rounds)
         if self.uses("tables") and row_count(self.algebra, formula):
             yield 2 * effort, lambda: self._tabled(formula)
+        if whole and self.uses("equations") and traits & CHOICES and traits & REALS and (hard or level):
+            yield 6 * effort, lambda: self._through(without_private_choices, formula, level, whole=True)
+        if whole and self.uses("linear") and hard:
+            yield 20 * effort, lambda: self._through(with_named_forms, formula, level, whole=True)
         if self.uses("vertices") and (hard or level):
             yield 3 * effort, lambda: self._at_vertices(formula, level)
         if hard and self.uses("signs"):
             yield effort, lambda: self._subdivided(formula, level)
+        if (
+            whole
+            and self.uses("signs")
+            and traits & REALS
+            and not traits & TRANSCENDENTALS
+            and (hard or level)
+        ):
+            yield 6 * effort, lambda: self._through(by_weights, formula, level, whole=True)
+            yield 6 * effort, lambda: self._through(by_independent_parts, formula, level)
         if traits & TRANSCENDENTALS:
             if whole and self.uses("intervals"):
                 yield 10 * effort, lambda: self._on_faces(formula, level)
@@ -163,10 +191,11 @@ class Portfolio:
             return
         cases = split(self.algebra, formula) if self.uses("cases") and (hard or level) else None
         tactics = _tactics(traits, level) if whole or cases is None or not hard else []
-        for tactic in tactics:
-            yield everything, partial(self._solved, formula, tactic, effort)
+        solvers = [(everything, partial(self._solved, formula, tactic, effort)) for tactic in tactics]
+        yield from solvers[: not level]
         if self.uses("linear") and tactics and traits & (PRODUCTS | GUARDS) and formula.op != "in":
-            yield 5 * effort, lambda: self._linearised(formula, level)
+            yield 5 * effort, lambda: self._through(linearised, formula, level + 1)
+        yield from solvers[not level :]
         if cases is not None:
             yield 6 * effort if whole else everything, lambda: self._each(cases, level)
 
@@ -185,31 +214,28 @@ class Portfolio:
             return None
         return try_points(self.algebra, formula, rounds, self.options.seed)
 
-    def _lumped(self, formula: Node, level: int) -> Result:
-        if self.uses("linear") and formula.traits & NONLINEAR:
-            with self.budget.attempt(8 * _FIRST_EFFORT * _GROWTH**level):
-                if formula not in self._lumps:
-                    self._lumps[formula] = lumped(self.algebra, formula)
-                if (smaller := self._lumps[formula]) is not None:
-                    result = self._attempt(smaller, level)
-                    if result is False:
-                        return False
-                    self._lumps[formula] = smaller if result is None else None
-        return None
+    def _through(self, weaken: Weakening, formula: Node, level: int, whole: bool = False) -> Result:
+        """A model of a weaker formula says nothing, and more effort will not change that."""
+        key = weaken, formula
+        if key not in self._weaker:
+            self._weaker[key] = weaken(self.normaliser, formula)
+        if (weaker := self._weaker[key]) is None:
+            return None
+        result = self._attempt(weaker, level, whole)
+        self._weaker[key] = weaker if result is None else None
+        return False if result is False else None
 
     def _tabled(self, formula: Node) -> Result:
         result = by_truth_table(self.algebra, formula)
         self.engines.update({} if result is None else {TABLES: None})
         return result
 
-    def _linearised(self, formula: Node, level: int) -> Result:
-        if formula not in self._linear:
-            self._linear[formula] = linearised(self.normaliser, formula)
-        if (linear := self._linear[formula]) is None:
-            return None
-        result = self._attempt(linear, level + 1)
-        self._linear[formula] = linear if result is None else None
-        return False if result is False else None
+    def _narrowed(self, formula: Node, level: int) -> Result:
+        if formula not in self._narrowings:
+            self._narrowings[formula] = Narrowing(self.algebra, facts_in(parts_of("and", formula)))
+        narrowing = self._narrowings[formula]
+        result = self._attempt(narrowing.formula(formula), level, whole=True)
+        return narrowing.carried_back(result) if isinstance(result, dict) else result
 
     def _at_vertices(self, formula: Node, level: int) -> Result:
         if not (blocks := settled_at_vertices(self.algebra, formula)):
@@ -274,7 +300,7 @@ class Portfolio:
             seed=self.options.seed,
             model=True,
             tactic=tactic.name,
-            cpu_seconds=0.25 + 6e-6 * work,
+            cpu_seconds=0.1 + 3e-6 * work,
         )
         self.budget.spent += work if answer.status == "unknown" else min(work, int(answer.work / tactic.rate))
         if answer.status == "unknown":
@@ -296,7 +322,8 @@ class Tactic:
 
 
 _COUNTING = Tactic("(then simplify lia2card simplify card2bv simplify bit-blast smt)", 4)
-_NLSAT = Tactic("qfnra-nlsat", 2)
+_NLSAT = Tactic("qfnra-nlsat", 1)
+_LINEARISING = Tactic("smt", 0.5)
 
 
 def _tactics(traits: int, level: int) -> list[Tactic]:
@@ -304,4 +331,4 @@ def _tactics(traits: int, level: int) -> list[Tactic]:
         return [Tactic(None, 1), Tactic("(then qe smt)" if traits & NONLINEAR else "(then qe2 smt)", 1)]
     if not traits & NONLINEAR:
         return [_COUNTING if traits & GUARDS and level and not traits & INTEGERS else Tactic("smt", 4)]
-    return [Tactic("smt", 1), _NLSAT] if traits & INTEGERS else [_NLSAT, Tactic("smt", 1)]
+    return [_LINEARISING, _NLSAT] if traits & INTEGERS else [_NLSAT, _LINEARISING]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import product
 
 from flint import fmpq
 
@@ -35,8 +36,10 @@ from symnfl.search.formulas.nodes import (
 )
 from symnfl.search.formulas.normal import Normaliser, Ring, Swollen
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
+from symnfl.search.methods.narrowing import solutions
 
 _MOST_ROUNDS = 6
+_MOST_SPLIT = 2  # denominators of unknown sign
 _MOST_CLEARED = 6  # denominators of one comparison
 
 
@@ -101,6 +104,9 @@ class Simplifier(Rewriter):
     def __init__(self, normaliser: Normaliser, facts: Mapping[Node, int]) -> None:
         super().__init__(normaliser.algebra)
         self.normaliser, self.denominators = normaliser, facts
+        self.solved: dict[Node, Number] = {}
+        with self.algebra.budget.attempt(self.algebra.budget.left // 4):
+            self.solved = solutions(normaliser, facts)
 
     def touches(self, node: Node) -> bool:
         return True
@@ -113,7 +119,7 @@ class Simplifier(Rewriter):
             return self.algebra.compare(self.normaliser.representative(value), signs)
         if (split := self._by_maximum(value, signs)) is not None:
             return split
-        if traits & ~(REALS | INTEGERS | PRODUCTS):
+        if traits & ~(REALS | INTEGERS | PRODUCTS) or self.solved:
             with suppress(Swollen), self.algebra.budget.attempt(self.algebra.budget.left // 2):
                 value = self._shortest(value)
         if type(value) is Poly and traits & INVERSES and (cleared := self._cleared(value, signs)) is not None:
@@ -143,7 +149,7 @@ class Simplifier(Rewriter):
             best = normaliser.unguarded(self._divided_out(best))
             one_hot = normaliser.one_hot(best)
             best = one_hot if self._is_simpler(one_hot, best) else best
-            normal = normaliser.without_last_entries(one_hot)
+            normal = normaliser.substituted(normaliser.without_last_entries(one_hot), self.solved)
             if 2 * len(terms_of(normal)) <= len(terms_of(best)) or self._has_fewer_choices(normal, best):
                 return normal
         return best
@@ -196,23 +202,41 @@ class Simplifier(Rewriter):
         return None
 
     def _cleared(self, value: Poly, signs: int) -> Formula | None:
-        """Multiplied through by its denominators, if none of them can be 0."""
+        """Multiplied through by its denominators, in one case for each of their signs."""
         algebra = self.algebra
         inverses = [atom for atom in algebra.mentioned(value) if atom.op == "inverse"]
         known = [self.denominators.get(atom.args[0], atom.signs) for atom in inverses]
-        if not 0 < len(inverses) <= _MOST_CLEARED or any(s not in (POSITIVE, NEGATIVE) for s in known):
+        if not 0 < len(inverses) <= _MOST_CLEARED:
             return None
-        powers = {atom.id: max(atoms.count(atom.id) for _, atoms in value.terms) for atom in inverses}
+        if sum(signs.bit_count() > 1 for signs in known) > _MOST_SPLIT:
+            return None
+        cases = []
+        for pattern in product(*([1 << k for k in bits(possible)] for possible in known)):
+            assumed = dict(zip(inverses, pattern, strict=True))
+            condition = algebra.all(
+                possible == sign or self.comparison(body(atom.args[0]), sign)
+                for (atom, sign), possible in zip(assumed.items(), known, strict=True)
+            )
+            if condition is not False:
+                cases.append(algebra.all((condition, self._times_denominators(value, signs, assumed))))
+        return algebra.any(cases)
+
+    def _times_denominators(self, value: Poly, signs: int, assumed: Mapping[Node, int]) -> Formula:
+        algebra = self.algebra
+        vanished = {atom.id for atom, sign in assumed.items() if sign == ZERO}
+        inverses = [atom for atom, sign in assumed.items() if sign != ZERO]
+        kept = {key: c for key, c in value.terms.items() if vanished.isdisjoint(key[1])}
+        powers = {atom.id: max((atoms.count(atom.id) for _, atoms in kept), default=0) for atom in inverses}
         algebra.budget.spend(len(value.terms) * (2 + len(powers)))
         terms: Terms = {}
-        for (guard, atoms), c in value.terms.items():
+        for (guard, atoms), c in kept.items():
             factors = [i for i in atoms if i not in powers]
             for atom in inverses:
                 factors += [atom.args[0].id] * (powers[atom.id] - atoms.count(atom.id))
             key = guard, tuple(sorted(factors))
             terms[key] = terms.get(key, 0) + c
-        for atom, sign in zip(inverses, known, strict=True):
-            signs = mirrored(signs) if sign == NEGATIVE and powers[atom.id] % 2 else signs
+        for atom in inverses:
+            signs = mirrored(signs) if assumed[atom] == NEGATIVE and powers[atom.id] % 2 else signs
         return self.comparison(number({key: c for key, c in terms.items() if c}), signs)
 
 

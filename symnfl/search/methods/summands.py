@@ -1,0 +1,125 @@
+"""A sum is negative only if one of its parts is: so an inequality may be shown part by part."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from symnfl.search.formulas.nodes import (
+    GUARDS,
+    MAXIMA,
+    NEGATIVE,
+    ONE,
+    PRODUCTS,
+    ZERO,
+    Formula,
+    Node,
+    Number,
+    Poly,
+    Terms,
+    as_number,
+    body,
+    number,
+    terms_of,
+)
+from symnfl.search.formulas.normal import Normaliser, Swollen
+
+_MOST_PARTS = 4000
+
+
+def by_weights(normaliser: Normaliser, formula: Node) -> Formula | None:
+    """The parts are the coefficients of the non-negative variables that only multiply."""
+    return _weakened(normaliser, formula, _coefficients, PRODUCTS)
+
+
+def by_independent_parts(normaliser: Normaliser, formula: Node) -> Formula | None:
+    """The parts share no variable."""
+    return _weakened(normaliser, formula, _components, GUARDS | MAXIMA)
+
+
+def _weakened(
+    normaliser: Normaliser, whole: Node, parts_of: Callable[[Normaliser, Poly], list[Number]], traits: int
+) -> Formula | None:
+    algebra, known = normaliser.algebra, dict[Node, Formula]()
+
+    def visit(formula: Node) -> Formula:
+        if formula not in known:
+            known[formula] = formula
+            if formula.traits & traits and formula.op in ("and", "or"):
+                known[formula] = algebra.join(formula.op, map(visit, formula.args))
+            elif formula.traits & traits and formula.op == "in" and not formula.data & ZERO:
+                with suppress(Swollen):
+                    value = normaliser.expanded(body(formula.args[0]))
+                    parts = parts_of(normaliser, value) if type(value) is Poly else []
+                    if 1 < len(parts) <= _MOST_PARTS:
+                        known[formula] = algebra.any(algebra.compare(part, formula.data) for part in parts)
+        return known[formula]
+
+    result = visit(whole)
+    return None if result is whole else result
+
+
+def _homogeneous(normaliser: Normaliser, value: Number, simplex: Sequence[Node]) -> Number:
+    algebra, ids = normaliser.algebra, {entry.id for entry in simplex}
+    by_degree: dict[int, Terms] = {}
+    for key, c in terms_of(value).items():
+        by_degree.setdefault(sum(i in ids for i in key[1]), {})[key] = c
+    one, result = algebra.sum(map(as_number, simplex)), 0
+    for degree in range(max(by_degree, default=0) + 1):
+        result = algebra.add(normaliser.times(result, one), number(by_degree.get(degree, {})))
+    return result
+
+
+def _coefficients(normaliser: Normaliser, value: Poly) -> list[Number]:
+    algebra, inside = normaliser.algebra, 0
+    mentioned = algebra.mentioned(value)
+    for node in mentioned:
+        inside |= node.support if node.args else 0
+    blocks = dict.fromkeys(v.data or (v,) for v in mentioned if v.op == "real" and not v.signs & NEGATIVE)
+    chosen = [block for block in blocks if not any(v.support & inside for v in block)]
+    simplices = [block for block in chosen if block[0].data]
+    # With everything else a weight, nothing would be left for the solver to relate.
+    chosen = simplices or chosen
+    if len(chosen) == len(blocks) > 1 and not any(
+        node.op == "real" and node.signs & NEGATIVE for node in mentioned
+    ):
+        chosen = chosen[:1] if not inside else chosen
+    result: Number = value
+    for block in chosen:
+        result = _homogeneous(normaliser, result, block) if block[0].data else result
+    weights = {v.id for block in chosen for v in block}
+    groups: dict[tuple[int, ...], Terms] = {}
+    algebra.budget.spend(3 * len(terms_of(result)))
+    for (guard, atoms), c in terms_of(result).items():
+        rest = tuple([i for i in atoms if i not in weights])
+        groups.setdefault(tuple([i for i in atoms if i in weights]), {})[guard, rest] = c
+    return [number(terms) for terms in groups.values()]
+
+
+def _components(normaliser: Normaliser, value: Poly) -> list[Number]:
+    algebra, result = normaliser.algebra, value
+    if ONE in value.terms:
+        simplex = next(
+            (v.data for v in algebra.variables_in(algebra.support(value)) if v.op == "real" and v.data), None
+        )
+        if simplex is None:
+            return []
+        result = algebra.add(
+            value, algebra.subtract(algebra.sum(map(as_number, simplex)), 1), value.terms[ONE]
+        )
+    components: list[tuple[int, Terms]] = []
+    for key, c in terms_of(result).items():
+        algebra.budget.spend(2 + len(components) // 8)
+        support, terms = algebra.nodes[key[0]].support, {}
+        for i in key[1]:
+            support |= algebra.nodes[i].support
+        for other, others in [component for component in components if component[0] & support]:
+            terms, smaller = (others, terms) if len(others) > len(terms) else (terms, others)
+            terms.update(smaller)
+            support |= other
+        terms[key] = c
+        components = [
+            *(component for component in components if not component[0] & support),
+            (support, terms),
+        ]
+    return [number(terms) for _, terms in components]
