@@ -27,7 +27,7 @@ class Claim:
 
 
 CLAIMS = (
-    Claim("aga_half", "Z", 14, {"Z": 20}, ("aga_half_by_counting", "aga_half_by_chance")),
+    Claim("aga_half", "Z", 14, {"Z": 400}, ("aga_half_by_counting", "aga_half_by_chance")),
     Claim("egp_zero_iff_symmetry", "Z", 7, {"Z": 14}, ("egp_by_pairs", "egp_by_the_best")),
     Claim("lemma1a", "X", 10, {"X": 100, "Y": 2}, ("lemma1a_by_sums", "lemma1a_by_inputs")),
     Claim("lemma2_monotone", "n", 40, {"n": 80, "r": 80}, ("lemma2_by_a_step", "lemma2_by_contraposition")),

@@ -78,7 +78,8 @@ class Algebra(Logic):
             return a if factor else 0
         self.budget.spend(2 + len(a.terms) // 3)
         scaled = Poly({key: c * factor for key, c in a.terms.items()})
-        self.allow_bits(size_in_bits(next(iter(scaled.terms.values()))))
+        if (length := size_in_bits(next(iter(scaled.terms.values())))) > 256:
+            self.allow_bits(length)
         if a.named:
             scaled.named = a.named[0] * factor, a.named[1]
         return scaled
@@ -116,6 +117,8 @@ class Algebra(Logic):
     def multiply(self, a: Number, b: Number) -> Number:
         if type(a) is not Poly or type(b) is not Poly:
             return self.scale(b, a) if type(a) is not Poly else self.scale(a, b)
+        if len(a.terms) == 1 == len(b.terms):
+            return self.multiply_out(a, b)
         if len(a.terms) > 1 and len(b.terms) > 1:
             counts = not any(atoms for _, atoms in a.terms) or not any(atoms for _, atoms in b.terms)
             if not counts or len(a.terms) * len(b.terms) > _MULTIPLIED_OUT:
@@ -148,14 +151,14 @@ class Algebra(Logic):
                 return base if exponent % 2 else base * base
             self.allow_bits((size_in_bits(base) - 1) * exponent)
             return base**exponent
-        if exponent <= 3 and not any(atoms for _, atoms in base.terms):
+        if exponent <= 3 and base.named is None and not any(atoms for _, atoms in base.terms):
             return self.multiply(base, self.natural_power(base, exponent - 1))
         (((guard, atoms), c),) = self.folded(base).terms.items()
         if len(atoms) * exponent > MAX_DEGREE:
             raise TooLarge(f"a polynomial has a degree above {MAX_DEGREE:,}")
         self.budget.spend(2)
         powers = tuple(sorted(atoms * exponent)) if atoms else ()
-        return Poly({(guard, powers): self.natural_power(c, exponent)})
+        return Poly({(guard, powers): c if c == 1 else self.natural_power(c, exponent)})
 
     def folded(self, poly: Poly) -> Poly:
         """The same number as one term."""

@@ -54,6 +54,19 @@ def _is_one_hot(part: Node) -> bool:
     return bool(part.op == "in" and part.args[0].op == "choice" and part.data.bit_count() == 1 < part.data)
 
 
+def _mean(algebra: Functions, coefficients: Coefficients) -> Number:
+    return algebra.sum(
+        algebra.scale(c, fmpq(1, prod(part.args[0].data for part in indicators)))
+        for indicators, c in coefficients.items()
+    )
+
+
+def mean_over(normaliser: Normaliser, value: Number, choices: int) -> Number | None:
+    """Over all values of these choices, if the number is a polynomial in their indicators."""
+    coefficients = _coefficients(normaliser, value, choices)
+    return None if coefficients is None else _mean(normaliser.algebra, coefficients)
+
+
 def extreme(normaliser: Normaliser, value: Number, choices: int, largest: bool) -> Number | None:
     """The least or largest value over these choices, if each of them adds its own part."""
     coefficients = _coefficients(normaliser, value, choices)
@@ -98,11 +111,8 @@ def _literal_for_all(normaliser: Normaliser, choices: int, literal: Node) -> For
         literal.data == ZERO
         and (coefficients := _coefficients(normaliser, body(subject), choices)) is not None
     ):
-        # Once the others vanish, the constant term may be replaced by the mean, which often vanishes by itself.
-        mean = algebra.sum(
-            algebra.scale(c, fmpq(1, prod(part.args[0].data for part in indicators)))
-            for indicators, c in coefficients.items()
-        )
+        # Once the others vanish, the mean may stand in for the constant term, and it often vanishes too.
+        mean = _mean(algebra, coefficients)
         others = [c for indicators, c in coefficients.items() if indicators]
         return algebra.all(algebra.compare(c, ZERO) for c in [*others, normaliser.representative(mean)])
     if literal.data in (ZERO, NONZERO):

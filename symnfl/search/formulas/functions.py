@@ -11,6 +11,7 @@ from flint import ctx, fmpq, fmpz, fmpz_poly
 from symnfl.search.formulas.algebra import Algebra
 from symnfl.search.formulas.nodes import (
     ANY_SIGN,
+    FLOORS,
     INTEGERS,
     INVERSES,
     MAXIMA,
@@ -36,7 +37,13 @@ from symnfl.search.formulas.nodes import (
 from symnfl.search.formulas.numeric import Valuation, constant_signs, ends, real_roots
 from symnfl.search.work import Unsupported
 
-_TRAITS = {"max": MAXIMA, "floor": INTEGERS, "sqrt": ROOTS, "exp": TRANSCENDENTALS, "log": TRANSCENDENTALS}
+_TRAITS = {
+    "max": MAXIMA,
+    "floor": INTEGERS | FLOORS,
+    "sqrt": ROOTS,
+    "exp": TRANSCENDENTALS,
+    "log": TRANSCENDENTALS,
+}
 _TABULATED = 64  # a function of a number with so few values is written as a table of them
 
 

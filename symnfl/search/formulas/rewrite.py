@@ -10,7 +10,9 @@ from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
     NEGATIVE,
     NONPOSITIVE,
+    NUMERIC,
     POSITIVE,
+    PRODUCTS,
     ZERO,
     Formula,
     Node,
@@ -34,7 +36,11 @@ class Rewriter:
         self.algebra, self.facts = algebra, facts
         self.known: dict[Node, Any] = {a: 0 for a, s in facts.items() if s == ZERO and a.op != "choice"}
         self.known.update(values)
-        self._support = 0
+        self.valued = self._support = (
+            0  # the variables under an atom that has a value; and under any fact too
+        )
+        for node in self.known:
+            self.valued |= node.support or -1
         for node in (*values, *facts):
             self._support |= node.support or -1
 
@@ -113,7 +119,8 @@ class Rewriter:
         if atom.op in ("real", "int", "algebraic") or not self.touches(atom):
             return body(atom)
         if atom.op == "sum":
-            return self.number(atom.data)
+            polynomial = not atom.traits & ~(NUMERIC | PRODUCTS)
+            return atom.data if polynomial and not atom.support & self.valued else self.number(atom.data)
         if atom.op == "inverse":
             return self.apply(atom, [self.atom(atom.args[0])])
         return self.apply(atom, [self.number(argument) for argument in atom.data])

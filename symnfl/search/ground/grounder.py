@@ -20,7 +20,8 @@ from symnfl.search.ground.unknowns import NeedsCases, Unknowns
 from symnfl.search.ground.values import MOST_REMEMBERED, Closure, Values
 from symnfl.search.work import Budget
 
-_WORTH_REMEMBERING = 14  # operations
+_ARITHMETIC = ("add", "sub", "mul", "div", "pow", "binomial", "factorial")
+_WORTH_REMEMBERING = 24  # operations
 
 
 @dataclass(slots=True)
@@ -98,9 +99,9 @@ class Grounder:
                 memory.clear()
         self.budget.spend(len(self._memories) // 8)
 
-    def _ask_for_cases(self, support: int) -> None:
+    def _ask_for_cases(self, support: int, cases: int) -> None:
         for owner in self.unknowns.owners:
-            if owner.splittable and owner.support & support:
+            if owner.splittable and owner.support & support and cases > owner.tolerated:
                 raise NeedsCases(owner)
 
     def guarded(self, value: Number, safe_signs: int) -> Number:
@@ -146,7 +147,8 @@ class Grounder:
         args = [self.compiled(arg) for arg in term.args]
         code = operation(self, term, [arg.run for arg in args])
         operations = 1 + sum(arg.operations for arg in args) + (4 if op == "apply" else 0)
-        invariant = op in ("div", "pow", "binomial", "table") or not term.loose and operations > 3
+        # Arithmetic that ignores the innermost variable is likely to be met again.
+        invariant = op == "table" or not needed(term) & 1 and (operations > 5 or op in _ARITHMETIC)
         if operations > _WORTH_REMEMBERING or invariant:
             return self._remembered(term, code, operations)
         return Compiled(code, operations)

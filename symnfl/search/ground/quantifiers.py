@@ -30,7 +30,7 @@ from symnfl.language.types import (
     dist,
     is_finite,
 )
-from symnfl.search.formulas.elimination import extreme, for_all, settled_at_vertices, vertex_values
+from symnfl.search.formulas.elimination import extreme, for_all, mean_over, settled_at_vertices, vertex_values
 from symnfl.search.formulas.nodes import NEGATIVE, ONE, POSITIVE, Formula, body, parts_of
 from symnfl.search.formulas.rewrite import Rewriter
 from symnfl.search.ground.instances import instances
@@ -39,12 +39,13 @@ from symnfl.search.ground.reductions import domain_code
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import NeedsCases, Owner, integers_up_to
 from symnfl.search.ground.values import Closure, NeedsBound
-from symnfl.search.work import Unsupported
+from symnfl.search.work import MAX_ELEMENTS, TooLarge, Unsupported
 
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder
 
 _ALWAYS_LISTED = 16  # functions
+_SUMMED = 128
 _LISTED = 4096
 
 
@@ -193,20 +194,38 @@ class Quantifiers:
             return None
         return for_all(self.g.normaliser, bound, matrix, most_cases)
 
-    def extreme(self, term: Term, scope: Scope, listed: Code) -> Value:
-        """A `min` or `max` over all the functions of a large type."""
-        domain = domain_of(term.args[0])
-        if self.g.simplify and self._is_large(domain) and term not in self._listed:
-            try:
-                with self._binding(domain, splittable=True) as (owner, x):
-                    value = self.g.run(term.args[2].args[0], (x, scope))
-                if (best := extreme(self.g.normaliser, value, owner.support, term.op == "max")) is not None:
-                    return best
-            except NeedsCases as needed:
-                if needed.owner is not owner:
-                    raise
+    def without_listing(self, term: Term, scope: Scope, listed: Code) -> Value:
+        """A `sum`, `min` or `max` over all the functions of a large type, read off one unknown function."""
+        g, domain = self.g, domain_of(term.args[0])
+        if term in self._listed or g.shapes.has_at_most(
+            domain, _SUMMED if term.op == "sum" else _ALWAYS_LISTED
+        ):
+            return listed(scope)
+        count, result = (
+            g.shapes.count(domain) if g.shapes.has_at_most(domain, MAX_ELEMENTS) else MAX_ELEMENTS,
+            None,
+        )
+        try:
+            with g.budget.attempt(5000 + 10 * count), self._binding(domain, splittable=True) as (owner, x):
+                owner.tolerated = min(count // 8, _LISTED)
+                kept, value = (g.run(function.args[0], (x, scope)) for function in term.args[1:])
+                if term.op == "sum":
+                    mean = mean_over(g.normaliser, g.algebra.total([(kept, value)]), owner.support)
+                    result = (
+                        None
+                        if mean is None
+                        else g.algebra.sum([g.algebra.scale(mean, g.shapes.count(domain))])
+                    )
+                elif kept is True:
+                    result = extreme(g.normaliser, value, owner.support, term.op == "max")
+        except NeedsCases as needed:
+            if needed.owner is not owner:
+                raise
+        except (Unsupported, TooLarge):
+            pass
+        if result is None:
             self._listed.add(term)
-        return listed(scope)
+        return listed(scope) if result is None else result
 
     def _bounded_integers(self, term: Term, scope: Scope) -> range | None:
         """A range that holds every integer that matters, where the filter bounds it by constants."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from symnfl.language.build import TRUE
 from symnfl.language.terms import Term, domain_of
-from symnfl.language.types import Seq
+from symnfl.language.types import Function, Seq
 from symnfl.search.formulas.nodes import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Formula, Number, Poly
 from symnfl.search.ground.operations import Code, Scope
 from symnfl.search.ground.shapes import Value
@@ -75,8 +75,9 @@ def reduction(g: Grounder, term: Term) -> Code:
 
     if g.quantifiers.is_open(term):
         return lambda scope: g.quantifiers.exact(term, scope, enumerated)
-    if term.op in ("min", "max") and term.args[0].op == "universe" and term.args[1].args[0] is TRUE:
-        return lambda scope: g.quantifiers.extreme(term, scope, enumerated)
+    over_functions = term.args[0].op == "universe" and isinstance(domain_of(term.args[0]), Function)
+    if term.op in ("sum", "min", "max") and over_functions and g.simplify:
+        return lambda scope: g.quantifiers.without_listing(term, scope, enumerated)
     return enumerated
 
 

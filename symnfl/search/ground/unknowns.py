@@ -26,6 +26,7 @@ class Owner:
     longest: int | None = None  # of its sequences
     largest: int | None = None  # magnitude of its integers
     splittable: bool = False  # whether its values are few enough to be taken one by one
+    tolerated: int = 0  # cases of a table's key that are no reason to do so
     depth: int = 0  # how many quantifiers, its own included, will be around it in the ground formula
     variables: list[Node] = field(default_factory=list)
     support: int = 0

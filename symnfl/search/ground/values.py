@@ -77,8 +77,8 @@ class NeedsBound(Exception):
 
 
 class Values:
-    # Is told the variables on which an argument of an unknown table rests. It may raise, to have them fixed.
-    on_open_argument: Callable[[int], None]
+    # Is told on which variables a table's key rests, and how many cases it has. It may raise, to fix them.
+    on_open_argument: Callable[[int, int], None]
     # That a condition holds at every value of an infinite type.
     everywhere: Callable[[Type, Callable[[Value], Formula]], Formula]
 
@@ -167,7 +167,7 @@ class Values:
         support = 0
         for guard, _ in cases:
             support |= 0 if isinstance(guard, bool) else guard.support
-        self.on_open_argument(support)
+        self.on_open_argument(support, len(cases))
 
     def merge(self, cases: Cases, type_: Type) -> Value:
         cases = [case for case in cases if case[0] is not False]

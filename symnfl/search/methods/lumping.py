@@ -168,7 +168,7 @@ def numbers_reading(formula: Node, block: Sequence[Node]) -> dict[int, Number]:
 class Replacer(Rewriter):
     def __init__(self, algebra: Functions, block: Sequence[Node], replaced: dict[int, Number]) -> None:
         super().__init__(algebra, {entry: replaced[entry.id] for entry in block if entry.id in replaced})
-        self.replaced = replaced
+        self.replaced, self.valued = replaced, -1
 
     def touches(self, node: Node) -> bool:
         return True

@@ -38,6 +38,7 @@ from symnfl.search.methods.signs import Signs
 from symnfl.search.methods.splitting import split
 from symnfl.search.methods.summands import by_independent_parts, by_weights
 from symnfl.search.methods.tables import by_truth_table, row_count
+from symnfl.search.methods.taylor import with_taylor_bounds
 from symnfl.search.methods.tidy import propagated, simplified
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.work import OutOfWork
@@ -54,6 +55,7 @@ ARB, Z3 = "Arb", "z3"
 _FIRST_EFFORT = 20_000
 _GROWTH = 5
 LEVELS = 6
+_TAYLOR = [partial(with_taylor_bounds, 2 ** (3 + min(level, 3)) - 1) for level in range(LEVELS + 4)]
 _COST_OF_CALL = 3500
 
 
@@ -184,6 +186,7 @@ class Portfolio:
             yield 6 * effort, lambda: self._through(by_independent_parts, formula, level)
         if traits & TRANSCENDENTALS:
             if whole and self.uses("intervals"):
+                yield 3 * effort, lambda: self._through(_TAYLOR[level], formula, min(level, 1), whole=True)
                 yield 10 * effort, lambda: self._on_faces(formula, level)
             yield 3 * effort, lambda: self._relaxed(formula, level)
             if self.uses("intervals"):

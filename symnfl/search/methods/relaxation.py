@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from fractions import Fraction
 from itertools import combinations
-from math import factorial
 
 from flint import ctx, fmpq
 
@@ -26,6 +25,7 @@ from symnfl.search.formulas.nodes import (
 )
 from symnfl.search.formulas.numeric import Valuation, ends
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.methods.taylor import taylor
 from symnfl.search.work import Unsupported
 
 _MOST_COMPARED = 6  # applications of one function that are ordered pair by pair
@@ -107,13 +107,7 @@ class Relaxation(Rewriter):
         if atom.op == "exp":
             # For odd k, exp(d) is at least its Taylor polynomial of degree k; and so is exp(-d).
             degree = 1 + 2 * min(self.level, 3)
-            rising, falling = (
-                algebra.sum(
-                    algebra.scale(algebra.power(offset, k), fmpq(sign**k, factorial(k)))
-                    for k in range(degree + 1)
-                )
-                for sign in (1, -1)
-            )
+            rising, falling = (taylor(algebra, algebra.scale(offset, sign), degree) for sign in (1, -1))
             gaps = [
                 algebra.subtract(value, algebra.multiply(there, rising)),
                 algebra.subtract(there, algebra.multiply(value, falling)),

@@ -111,7 +111,9 @@ class Signs(Rewriter):
         if polynomial.is_zero():
             return ZERO
         quick = Positivity(ring, strictly=bool(asked & ZERO))
-        possible = _either_way(quick, polynomial)
+        possible = _either_way(
+            Positivity(ring, strictly=True) if len(polynomial) <= 64 else quick, polynomial
+        )
         if not self.thorough or not possible & asked or asked == NONZERO or not subject.traits & NONLINEAR:
             return possible
         return possible & self._by_factors(quick, polynomial, asked)

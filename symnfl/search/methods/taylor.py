@@ -1,0 +1,79 @@
+"""Replaces `exp` by a Taylor polynomial on the safe side of it. That can settle a bound that is tight at 0."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from math import factorial
+
+from flint import fmpq
+
+from symnfl.search.formulas.functions import Functions
+from symnfl.search.formulas.nodes import (
+    NEGATIVE,
+    NONZERO,
+    POSITIVE,
+    TRANSCENDENTALS,
+    ZERO,
+    Formula,
+    Node,
+    Number,
+    Terms,
+    below,
+    body,
+    number,
+    terms_of,
+)
+from symnfl.search.formulas.normal import Normaliser, Swollen
+from symnfl.search.methods.signs import Signs
+
+
+def taylor(algebra: Functions, x: Number, degree: int) -> Number:
+    """At most exp(x) if the degree is odd; at least exp(x) if it is even and x <= 0."""
+    return algebra.sum(algebra.scale(algebra.power(x, k), fmpq(1, factorial(k))) for k in range(degree + 1))
+
+
+def with_taylor_bounds(odd_degree: int, normaliser: Normaliser, whole: Node) -> Formula | None:
+    """A formula that follows from this one."""
+    algebra, signs = normaliser.algebra, Signs(normaliser.algebra, whole)
+    known: dict[Node, Formula] = {}
+
+    def bound(value: Number, from_below: bool) -> Number:
+        by_exp: dict[Node | None, Terms] = {}
+        for (guard, atoms), c in terms_of(value).items():
+            exp = next((atom for i in atoms if (atom := algebra.nodes[i]).op == "exp" and atom.support), None)
+            rest = list(atoms)
+            if exp is not None:
+                rest.remove(exp.id)
+            by_exp.setdefault(exp, {})[guard, tuple(rest)] = c
+        parts = []
+        for exp, terms in by_exp.items():
+            factor: Number = 1
+            if exp is not None:
+                side = signs.signs(number(terms)) & NONZERO
+                under = (side == POSITIVE) == from_below
+                if side == NONZERO or not under and signs.signs(exp.data[0]) & POSITIVE:
+                    raise Swollen
+                factor = taylor(algebra, exp.data[0], odd_degree + (not under))
+            parts.append(algebra.multiply(number(terms), factor))
+        return algebra.sum(parts)
+
+    def visit(formula: Node) -> Formula:
+        if formula not in known:
+            known[formula] = formula
+            if formula.traits & TRANSCENDENTALS and formula.op in ("and", "or"):
+                known[formula] = algebra.join(formula.op, map(visit, formula.args))
+            elif (
+                formula.traits & TRANSCENDENTALS
+                and formula.op == "in"
+                and formula.data not in (ZERO, NONZERO)
+            ):
+                with suppress(Swollen):
+                    value = bound(normaliser.expanded(body(formula.args[0])), bool(formula.data & NEGATIVE))
+                    known[formula] = algebra.compare(value, formula.data)
+        return known[formula]
+
+    result = visit(whole)
+    left = isinstance(result, Node) and any(
+        node.op in ("exp", "log") and node.support for node in below(result)
+    )
+    return None if left or result is whole else result
