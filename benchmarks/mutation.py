@@ -161,7 +161,7 @@ def run(mutants, pool, timeout=120):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--sample", type=int, help="how many mutants to try; all of them by default")
+    parser.add_argument("--sample", type=int, default=120, help="how many mutants to try; 0 for all")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     options = parser.parse_args()

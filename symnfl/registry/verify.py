@@ -134,7 +134,7 @@ def verify_paths(
     cache = Cache() if options.cache and not path_errors and all(map(os.path.isfile, files)) else None
     before = snapshot(files) if cache else {}
     key = digest("run", options.question, os.getcwd(), repr(files), repr(sorted(before.items())))
-    if cache and (stored := cache.get(key)):
+    if cache and (stored := cache.get(key)) is not None:
         return _replay(stored, watcher)
     with open_workers(options, workers) as workers:
         workers.warm_up()

@@ -4,12 +4,13 @@ from typing import Literal
 
 Opinion = Literal["confirmed", "undecided", "contradicted"]
 
-# Tried in turn: incremental linearisation is quick on most queries, and coverings are complete for the reals.
+# Tried in turn. The first settles nearly all; each of the others settles some that those before it leave.
 _STRATEGIES = (
-    {"nl-ext-tplanes": "true", "rlimit": "200000"},
-    {"nl-cov": "true", "nl-ext": "none", "rlimit": "200000"},
+    {"nl-cov": "true"},
+    {"nl-cov": "true", "nl-ext": "none"},
+    {"nl-cov": "false", "nl-ext-tplanes": "true"},
 )
-_MILLISECONDS_A_STRATEGY = 4000  # its resource count does not see all its work
+_MILLISECONDS_A_STRATEGY = 3000  # by the clock, as its resource count misses most nonlinear work
 
 
 def standard_script(query: str) -> str:

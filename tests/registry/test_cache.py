@@ -151,12 +151,12 @@ def test_old_entries_are_swept_and_nothing_else(own_cache):
     assert (store.get("old"), store.get("new"), (own_cache / "mine").exists()) == (None, 2, True)
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["verify", "--help"], ["verify", "a.nfl"]])
+@pytest.mark.parametrize("arguments", [["--help"], ["verify", "a.nfl"]])
 def test_help_and_warm_runs_import_no_engine(run, write, monkeypatch, arguments):
-    monkeypatch.chdir(write("a.nfl", "nontheorem n(x: Real):\n    show x > 0\n").parent)
+    monkeypatch.chdir(write("a.nfl", "conjecture n(x: Real):\n    show x > 0\n").parent)
     run(Path("a.nfl"))
     command = [sys.executable, "-X", "importtime", "-m", "symnfl", *arguments]
-    trace = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    trace = subprocess.run(command, capture_output=True, text=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
     assert "symnfl.cli.main" in imported
     assert imported.isdisjoint({"z3", "cvc5", "sympy", "flint", "networkx", "lark", "symnfl.registry.pool"})

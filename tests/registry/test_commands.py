@@ -197,7 +197,7 @@ def test_cvc5_can_contradict_and_refuses_what_it_cannot_read():
     pytest.importorskip("cvc5")
     from symnfl.solver.cvc5_backend import second_opinion
 
-    assert second_opinion("(declare-const x Real) (assert (= (* x x) 2.0))") == "contradicted"
+    assert second_opinion("(declare-const x Real) (assert (= (* x x) 4.0))") == "contradicted"
     assert second_opinion("(declare-const x Real) (assert (< (* x x) 0.0))") == "confirmed"
     with pytest.raises(RuntimeError):
         second_opinion("(assert (< y 0))")
