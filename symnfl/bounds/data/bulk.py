@@ -87,12 +87,11 @@ def _hashes(scan: Scan, sample: Sequence[Row], views: Sequence[View]) -> str:
     hashes = []
     for i, view in enumerate(views):
         parts = [numbers[c] for c in view if c in numbers]
-        words = [
-            _loose(f"v{c}") if meaning.loose else f"v{c}" for c, meaning in view.items() if c not in numbers
-        ]
-        # duckdb hashes text in words of 8 bytes, and changes to their last bytes can cancel. A second,
-        # shifted hash rules that out.
-        parts += words + [f"'    ' || {word}" for word in words]
+        for column in (c for c in view if c not in numbers):
+            text = _loose(f"v{column}") if view[column].loose else f"v{column}"
+            # duckdb hashes text in words of 8 bytes, and changes to the last bytes of two words can
+            # cancel. A second, shifted hash rules that out.
+            parts += [text, f"CASE WHEN strlen({text}) > 12 THEN hash('    ' || {text}) ELSE 0 END"]
         hashes.append(f"hash({', '.join(parts) or 0}) AS h{i}")
     guard = f"CASE WHEN {scan.not_a_row} THEN {_GIVE_UP} ELSE true END"
     rows = f"SELECT {', '.join(parsed)} FROM {scan.source} WHERE {guard}"
