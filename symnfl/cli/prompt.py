@@ -111,7 +111,7 @@ class Conversation:
     def _show(self) -> None:
         explorer, position = self._trail[-1]
         heading = f"{explorer.statement.name}: counterexample {position + 1}"
-        conditions = f" where {' and '.join(explorer.narrowing.where)}" if explorer.narrowing.where else ""
+        conditions = f" where {'; '.join(explorer.narrowing.where)}" if explorer.narrowing.where else ""
         print_lines(found_lines(heading + conditions, explorer.found[position]))
 
     def _advance(self, explorer: Explorer, position: int) -> None:

@@ -45,6 +45,12 @@ class Algebraic:
     def __mul__(self, other: Algebraic) -> Algebraic:
         return _solve(_Z - _X * _Y, self, other, lambda: self.ball() * other.ball())
 
+    def __pow__(self, n: int) -> Algebraic:
+        allow_degree(n)
+        return (
+            self if n == 1 else _solve(_Z - _X**n, self, Algebraic.of(Fraction(0)), lambda: self.ball() ** n)
+        )
+
     def inverse(self) -> Algebraic:
         return _identify(fmpz_poly(list(reversed(self.polynomial))), lambda: 1 / self.ball())
 
@@ -96,7 +102,6 @@ def _univariate(polynomial: Any, variable: int) -> fmpz_poly:
 
 def _solve(relation: Any, x: Algebraic, y: Algebraic, enclose: Callable[[], arb]) -> Algebraic:
     allow_degree(x.degree * y.degree)
-    spend(50 * (x.degree * y.degree) ** 2)
     in_z = relation.resultant(_at(x.polynomial, _X), "x").resultant(_at(y.polynomial, _Y), "y")
     return _identify(_univariate(in_z, 2), enclose)
 

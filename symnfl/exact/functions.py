@@ -43,7 +43,10 @@ def _factors(x: Fraction) -> list[tuple[int, int]]:
         for p in _SMALL_PRIMES:
             count = 0
             while rest % p == 0:
-                rest, count = rest // p, count + 1
+                step = 1
+                while rest % fmpz(p) ** (2 * step) == 0:
+                    step *= 2
+                rest, count = rest // fmpz(p) ** step, count + step
             found += [(p, side * count)] * (count > 0)
         if rest > 1:
             found.append((isqrt(int(rest)), 2 * side) if rest.is_square() else (int(rest), side))

@@ -48,6 +48,10 @@ class Irrational(Symbolic):
     terms: dict[Monomial, Fraction]
     _balls: dict[int, arb] = field(default_factory=dict, repr=False)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Balls do not pickle, and a hash holds only in its own process.
+        return Irrational, (self.terms,)
+
     @cached_property
     def _hash(self) -> int:
         return hash(frozenset(self.terms.items()))
@@ -252,8 +256,7 @@ def as_algebraic(x: Closed) -> Algebraic:
             if isinstance(atom, Atom):
                 inner = as_algebraic(atom.of)
                 atom = inner.radical(2) if atom.kind == "sqrt" else inner.inverse()
-            for _ in range(n):
-                product *= atom
+            product *= atom**n
         result += product
     return result
 

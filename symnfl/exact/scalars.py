@@ -29,7 +29,7 @@ def is_zero(x: Value) -> bool:
 
 
 def _power(x: Value, n: int) -> Value:
-    return floor(power(Fraction(x), n)) if isinstance(x, int) else power(x, n)
+    return floor(power(Fraction(x), n)) if isinstance(x, int) and n >= 0 else power(x, n)
 
 
 def _binomial(n: int, k: int) -> int:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symnfl.errors import InputError, MissingExtra
 from symnfl.explore.results import Cell, Grid, Optimisation, described
-from symnfl.search.explanation import Explanation, Row
+from symnfl.search.explanation import Explanation, Finding, Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,7 +57,7 @@ def picture(
         grid = Grid.of(cells)
         columns.append(("", [Panel(1.5 * len(grid.rows), partial(_map, grid))]))
     if optimum and len(optimum.by_size) > 1:
-        columns.append(("", [_optima(optimum)]))
+        columns.append(("", [_optima(optimum), Panel(12, lambda axes: axes.set_axis_off())]))
     for explanation in explanations[:_MOST_COUNTEREXAMPLES]:
         columns.append((described(explanation.sizes), list(_panels(explanation))[-_MOST_PANELS:]))
     across = min(len(columns), 3)
@@ -113,22 +113,32 @@ def _panels(explanation: Explanation) -> Iterator[Panel]:
             yield _bars(f"marginals of {shown.name}", shown.marginals, _SKY, True)
     if scalars:
         yield _bars("numbers", scalars, _BLUE)
-    at: list[str] = []
-    for _, finding in explanation.findings[0].walk() if explanation.findings else ():
-        at += [f"{name} = {value}" for name, value in finding.at]
-        sides = [side.points[0] for side in finding.sides if len(side.points) == 1]
-        if sides or not finding.parts:
-            heading = ("holds" if finding.holds else "fails") + (f" at {', '.join(at)}" if at else "")
-            if others:
-                yield _words(others)
-            title = f"{_short(heading, 70)}:\n{_short(finding.text, 70)}"
-            yield (
-                _bars(title, sides, _BLUE if finding.holds else _ORANGE)
-                if sides
-                else _words(title.split("\n"))
-            )
-            return
-    yield _words(others)
+    if not explanation.findings:
+        yield _words(others)
+        return
+    root = explanation.findings[0]
+    finding, at = next(_comparisons(root, []), (root, []))
+    heading = ("holds" if finding.holds else "fails") + (f" at {', '.join(at)}" if at else "")
+    title = [f"{_short(heading, 70)}:", _short(finding.text, 70)]
+    if sides := _numeric_sides(finding):
+        yield from [_words(others)] * bool(others)
+        yield _bars("\n".join(title), sides, _BLUE if finding.holds else _ORANGE)
+    else:
+        yield _words([*others[:13], "", *title])
+
+
+def _numeric_sides(finding: Finding) -> list[Row]:
+    return [side.points[0] for side in finding.sides if len(side.points) == 1]
+
+
+def _comparisons(finding: Finding, at: list[str]) -> Iterator[tuple[Finding, list[str]]]:
+    """The comparisons of numbers that share the finding's fate, and where they do."""
+    at = [*at, *(f"{name} = {value}" for name, value in finding.at)]
+    if _numeric_sides(finding):
+        yield finding, at
+    for part in finding.parts:
+        if part.holds == finding.holds:
+            yield from _comparisons(part, at)
 
 
 def _short(text: str, limit: int = _LONGEST_LABEL) -> str:

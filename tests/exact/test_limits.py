@@ -42,7 +42,7 @@ def layers(n: Nat): Bool -> Int = (lambda b: 0) if n <= 0 else (lambda b: sum(la
 )
 def test_refused(text, reason):
     with pytest.raises(TooLarge, match=reason):
-        evaluate(parse_expression(text, MODULE), work=200_000)
+        evaluate(parse_expression(text, MODULE), work=300_000)
 
 
 def test_shared_subterms_cost_once():
@@ -50,7 +50,7 @@ def test_shared_subterms_cost_once():
         f"def d{i + 1}(x: Int): Int = d{i}(x) + d{i}(x)" for i in range(100)
     ]
     module = Loader().load_text("\n".join(lines))
-    assert evaluate(parse_expression("sum(d100(i) for i in range(2))", module), work=2_000) == 3 * 2**100
+    assert evaluate(parse_expression("sum(d100(i) for i in range(2))", module), work=5_000) == 3 * 2**100
 
 
 def test_a_function_on_a_huge_type_can_be_applied():

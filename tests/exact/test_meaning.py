@@ -50,16 +50,19 @@ sum(1 for s in sequences(Bool, -2)) == 1 and sum(1 for s in sequences(Fin[3], 2)
 index([True, False, False]) == 4 and index((True, False)) == 2 and card(Fin[3] -> Fin[2] * Bool) == 64
 argmax(0 for f in Fin[2] -> Bool if f(0) or f(1)) == [False, True]
 ({1: 5}: Int -> Int)(2) == 0 and ({1: 5}: Int -> Int) == ({1: 5, 2: 0}: Int -> Int)
-({0.5: 5}: Real -> Int)(sqrt(2) * sqrt(1/8)) == 5 and ({1: 5}: Real -> Int)(sqrt(3 + 2 * sqrt(2)) - sqrt(2)) == 5
+({0.5: 5}: Real -> Int)(sqrt(2) * sqrt(1/8)) == 5
+({1: 5}: Real -> Int)(sqrt(3 + 2 * sqrt(2)) - sqrt(2)) == 5
 [sqrt(3 + 2 * sqrt(2)), 0] == [1 + sqrt(2), 0]
 (lambda (b: Bool): not b) == (lambda (b: Bool): b == False)
 Pr(x == 1 for x ~ [1/4, 1/4, 1/2] if index(x) > 0) == 1/3
 twice(twice(lambda x: 2 * x))(1) == 16
 triple(200) == 3 ** 200 and count(2000) == 2000
-sqrt(2) * sqrt(3) == sqrt(6) and sqrt(5 + 2 * sqrt(6)) == sqrt(2) + sqrt(3) and 1 / (1 + sqrt(2)) == sqrt(2) - 1
+sqrt(2) * sqrt(3) == sqrt(6) and sqrt(5 + 2 * sqrt(6)) == sqrt(2) + sqrt(3)
+1 / (1 + sqrt(2)) == sqrt(2) - 1
 sqrt(10 ** 40 + 1) > 10 ** 20 and sqrt(10 ** 40 + 1) < 10 ** 20 + 1e-20
 root([-2, 0, 0, 1], 0) ** 3 == 2 and root([-2, 0, 1], 0) == -sqrt(2) and root([1, 0, 1], 0) == 0
-root([-2, 5, -4, 1], 1) == 2 and root([-2, 5, -4, 1], 2) == 0 and root([0, 0], 0) == 0 and root([-1, 1], -1) == 0
+root([-2, 5, -4, 1], 1) == 2 and root([-2, 5, -4, 1], 2) == 0
+root([0, 0], 0) == 0 and root([-1, 1], -1) == 0
 root([-sqrt(2), 0, 0, 1], 0) ** 6 == 2 and root([-exp(2), 0, 1], 1) == exp(1)
 1 / root([-1, -1, 0, 0, 0, 1], 0) == root([-1, -1, 0, 0, 0, 1], 0) ** 4 - 1
 sum(sqrt(k) for k in range(200)) < 1879

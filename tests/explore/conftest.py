@@ -1,3 +1,4 @@
+import pickle
 import sys
 
 import pytest
@@ -51,9 +52,13 @@ def file(tmp_path):
 
 @pytest.fixture
 def in_process(monkeypatch):
-    """Runs the real jobs without starting a worker for each test."""
+    """Runs the real jobs, and pickles as a worker would, without starting one for each test."""
+
+    def call(_, function, *arguments, **options):
+        return pickle.loads(pickle.dumps(function(*pickle.loads(pickle.dumps(arguments)))))
+
     monkeypatch.setattr(Pool, "warm_up", lambda *_: None)
-    monkeypatch.setattr(Pool, "call", lambda _, function, *arguments, **__: function(*arguments))
+    monkeypatch.setattr(Pool, "call", call)
 
 
 @pytest.fixture
