@@ -30,7 +30,7 @@ def decide_closed(term: Term) -> bool | None:
 
 
 def _can_be(term: Term, truth: bool) -> bool | None:
-    budget, levels = Budget(_WORK), {}
+    budget, levels = Budget(_WORK), dict[str, int]()
     for bound in (None, *_WITNESS_BOUNDS):
         g = Grounder({}, budget)
         if bound is not None:

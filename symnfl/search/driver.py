@@ -200,8 +200,7 @@ class _Search:
             if best is None or not self.plan.sizes
             else self.limits | dict(zip(self.plan.sizes, best, strict=True))
         )
-        statement = self.plan.statement
-        order = dict.fromkeys([*(x.name for x in (*statement.type_parameters, *statement.parameters)), *box])
+        order = dict.fromkeys([*self.plan.names, *box])
         scope = tuple((name, box[name]) for name in order if name in box)
         return SearchOutcome(
             status, scope, tuple(self.engines), reason, advice, work=self.work, hypotheses_met=self.met

@@ -49,6 +49,13 @@ class Plan:
     assumed: tuple[str, ...] = ()
 
     @cached_property
+    def names(self) -> tuple[str, ...]:
+        return (
+            *(t.name for t in self.statement.type_parameters),
+            *(p.name for p in self.statement.parameters),
+        )
+
+    @cached_property
     def with_integers(self) -> frozenset[str]:
         return frozenset(p.name for p in self.statement.parameters if holds_values_of(p.variable.type, INT))
 

@@ -35,7 +35,7 @@ def _coefficients(normaliser: Normaliser, value: Number, choices: int) -> Coeffi
     """The number as a polynomial in the indicators of these choices, if it is one."""
     algebra = normaliser.algebra
     try:
-        terms = terms_of(normaliser.one_hot(normaliser.expanded(value)))
+        terms = terms_of(normaliser.multiplied_out(value))
     except Swollen:
         return None
     algebra.budget.spend(4 * len(terms))
@@ -145,7 +145,7 @@ def without_private_choices(normaliser: Normaliser, whole: Node) -> Formula | No
 
 
 def _block(variable: Node) -> tuple[Node, ...]:
-    return variable.data or (variable,)  # type: ignore[no-any-return]
+    return variable.data or (variable,)
 
 
 def settled_at_vertices(algebra: Functions, formula: Node, among: int = -1) -> list[tuple[Node, ...]]:

@@ -49,8 +49,8 @@ class Node:
         for arg in args:
             support |= arg.support
             traits |= arg.traits
-        self.support = support  # its free variables, as a bit mask
-        self.traits = traits
+        self.support: int = support  # its free variables, as a bit mask
+        self.traits: int = traits
         self.signs = ANY_SIGN  # those that an atom can have; for a choice, all its values
         self.unit = False  # whether an atom lies in [0, 1]
         self.integral = False
@@ -103,7 +103,7 @@ def as_number(atom: Node) -> Poly:
 
 def body(atom: Node) -> Poly:
     """The atom as a number, with a sum written out."""
-    return atom.data if atom.op == "sum" else as_number(atom)  # type: ignore[no-any-return]
+    return atom.data if atom.op == "sum" else as_number(atom)
 
 
 def sign_of(value: Rational) -> int:

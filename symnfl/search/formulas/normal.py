@@ -241,9 +241,12 @@ class Normaliser:
     def substituted(self, value: Number, values: Mapping[Node, Number]) -> Number:
         return self._replaced(value, {}, values.get)
 
+    def multiplied_out(self, value: Number) -> Number:
+        return self.one_hot(self.expanded(value))
+
     def normal(self, value: Number) -> Number:
         """May raise `Swollen`."""
-        return self.without_last_entries(self.one_hot(self.expanded(value)))
+        return self.without_last_entries(self.multiplied_out(value))
 
     def representative(self, value: Number) -> Number:
         """The first number seen with the same normal form, up to a factor; a constant if it is one."""

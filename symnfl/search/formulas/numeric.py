@@ -71,7 +71,8 @@ def real_roots(coefficients: list[int]) -> list[arb]:
     """Disjoint balls around the distinct real roots, in order."""
     polynomial = fmpz_poly(coefficients)
     simple = polynomial // polynomial.gcd(polynomial.derivative())
-    balls = [z.real for z, _ in simple.complex_roots() if z.imag.is_zero()]
+    roots: list[Any] = simple.complex_roots()
+    balls = [z.real for z, _ in roots if z.imag.is_zero()]
     return sorted(balls, key=lambda ball: exact(ball.mid()))
 
 
@@ -111,7 +112,8 @@ class Valuation:
     def number(self, value: Number) -> Enclosure:
         if type(value) is not Poly:
             return value
-        nodes, total, steps = self.logic.nodes, 0, 1
+        nodes, steps = self.logic.nodes, 1
+        total: Enclosure = 0
         for (guard, atoms), term in value.terms.items():
             steps += 1
             kept = self.holds(nodes[guard]) if guard else True

@@ -73,7 +73,7 @@ class Grounder:
 
     def __init__(self, sizes: Mapping[str, int], budget: Budget, *, simplify: bool = True) -> None:
         self.budget, self.simplify = budget, simplify
-        self.algebra = Functions(budget)
+        self.algebra: Functions = Functions(budget)
         self.normaliser = Normaliser(self.algebra)
         self.shapes = Shapes(sizes, budget)
         self.values = Values(self.algebra, self.shapes)

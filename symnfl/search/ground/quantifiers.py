@@ -261,13 +261,16 @@ class Quantifiers:
         """Can hold if the term can have this truth value; and only then, unless `weakened` is set."""
         g = self.g
         if not any(map(self._is_large, _quantified_types(term))):
-            value = g.run(term, scope)
-            return value if truth else g.algebra.negate(value)  # type: ignore[no-any-return]
+            return self._exactly(term, scope, truth)
         key = g.key(term, scope), truth
         if key not in self._asserted:
             g.budget.spend(10)
             self._asserted[key] = self._assert(term, scope, truth)
         return self._asserted[key]
+
+    def _exactly(self, term: Term, scope: Scope, truth: bool) -> Formula:
+        value: Formula = self.g.run(term, scope)
+        return value if truth else self.g.algebra.negate(value)
 
     def _assert(self, term: Term, scope: Scope, truth: bool) -> Formula:
         g, algebra, op, args = self.g, self.g.algebra, term.op, term.args
@@ -294,8 +297,7 @@ class Quantifiers:
             return self.asserted(function.term.args[0], (g.run(args[1], scope), function.scope), truth)
         if op in ("all", "any"):
             return self._assert_quantifier(term, scope, truth)
-        value = g.run(term, scope)
-        return value if truth else algebra.negate(value)  # type: ignore[no-any-return]
+        return self._exactly(term, scope, truth)
 
     def _assert_quantifier(self, term: Term, scope: Scope, truth: bool) -> Formula:
         g, algebra = self.g, self.g.algebra
@@ -318,8 +320,7 @@ class Quantifiers:
         declared, filters = _declaration(term)
         if not existential:
             try:
-                value = g.run(term, scope)
-                return value if truth else algebra.negate(value)  # type: ignore[no-any-return]
+                return self._exactly(term, scope, truth)
             except Unsupported:
                 self.weakened = True
                 return over([(True, instances(g, domain_of(term.args[0])) if self.instantiating else [])])

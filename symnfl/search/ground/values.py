@@ -10,7 +10,7 @@ Seq[A]          a tuple, a `Ragged`, or an `Endless`
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -32,7 +32,7 @@ _MOST_INTEGERS = 1024
 
 @dataclass(eq=False, slots=True)
 class Choice:
-    guards: dict[int, Formula]
+    guards: Mapping[int, Formula]
 
 
 @dataclass(eq=False, slots=True)
@@ -264,7 +264,8 @@ class Values:
                 )
                 return algebra.all(self.equal(x, y, result) for x, y in pairs)
             case Seq(item):
-                return self._equal_sequences(*((b, a) if type(b) is Endless else (a, b)), item)
+                a, b = (b, a) if type(b) is Endless else (a, b)
+                return self._equal_sequences(a, b, item)
         if type_ == BOOL:
             return algebra.iff(a, b)
         if type_ in (INT, REAL):
@@ -272,7 +273,7 @@ class Values:
         if type(a) is not Choice:
             return b.guards.get(a, False) if type(b) is Choice else bool(a == b)
         if type(b) is not Choice:
-            return a.guards.get(b, False)  # type: ignore[no-any-return]
+            return a.guards.get(b, False)
         return algebra.any([algebra.all((g, b.guards[k])) for k, g in a.guards.items() if k in b.guards])
 
     def _equal_sequences(self, a: Value, b: Value, item: Type) -> Formula:

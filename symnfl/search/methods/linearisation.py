@@ -68,7 +68,7 @@ class _Linearisation:
         return self._formulas[formula]
 
     def _normal(self, value: Number) -> Number:
-        expanded = self.normaliser.one_hot(self.normaliser.expanded(value))
+        expanded = self.normaliser.multiplied_out(value)
         self.products.update(dict.fromkeys(terms_of(expanded)))
         return self.normaliser.without_last_entries(expanded)
 

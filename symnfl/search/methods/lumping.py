@@ -122,7 +122,7 @@ def lumped(normaliser: Normaliser, formula: Node) -> Formula | None:
 
 def _lump(normaliser: Normaliser, formula: Node, block: Sequence[Node]) -> Formula | None:
     algebra = normaliser.algebra
-    parts = {}
+    parts: dict[int, tuple[Number, dict[Factors, Form]]] = {}
     for key, value in numbers_reading(formula, block).items():
         if (found := _forms(algebra, value, block)) is None or len(parts) > _MOST_FORMS:
             return None

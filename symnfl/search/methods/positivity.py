@@ -136,7 +136,7 @@ class Positivity:
     def _piece(self, polynomial: Any, weights: range, order: Sequence[int]) -> Any:
         """On the part of the block where the weights fall in this order: a barycentric subdivision."""
         variables = self.ring.context.gens()
-        images = list(variables)
+        images: list[Any] = list(variables)
         for i, k in enumerate(order):
             images[k] = sum(variables[weights[j]] / (j + 1) for j in range(i, len(order)))
         return self._composed(polynomial, images)

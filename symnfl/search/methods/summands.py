@@ -110,7 +110,8 @@ def _components(normaliser: Normaliser, value: Poly) -> list[Number]:
     components: list[tuple[int, Terms]] = []
     for key, c in terms_of(result).items():
         algebra.budget.spend(2 + len(components) // 8)
-        support, terms = algebra.nodes[key[0]].support, {}
+        support = algebra.nodes[key[0]].support
+        terms: Terms = {}
         for i in key[1]:
             support |= algebra.nodes[i].support
         for other, others in [component for component in components if component[0] & support]:

@@ -191,8 +191,9 @@ class Simplifier(Rewriter):
 
     def _quotient(self, numerator: Number, denominator: Number) -> Number | None:
         normaliser = self.normaliser
-        for form in (lambda x: normaliser.one_hot(normaliser.expanded(x)), normaliser.normal):
-            top, bottom = form(numerator), form(denominator)
+        top, bottom = numerator, denominator
+        for form in (normaliser.multiplied_out, normaliser.without_last_entries):
+            top, bottom = form(top), form(bottom)
             if type(bottom) is not Poly:
                 return None
             ring = Ring(self.algebra, (top, bottom))
