@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from symnfl import __version__
+from symnfl.cli.axioms import axioms
 from symnfl.cli.bound import bound
 from symnfl.cli.browse import graph, list_statements, show
 from symnfl.cli.explore import EVAL_SETTINGS, evaluate, explore
@@ -46,6 +47,7 @@ app.command()(new)
 app.command("list")(list_statements)
 app.command()(show)
 app.command()(graph)
+app.command()(axioms)
 app.command()(prior)
 app.command()(report)
 app.command()(bound)

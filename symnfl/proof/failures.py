@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 
 from symnfl.language.build import conjunction, conjuncts, constraint
 from symnfl.language.declarations import Parameter, Statement
 from symnfl.language.printer import show
-from symnfl.language.terms import Term, substitute, variable
-from symnfl.proof.kernel.normal import CLOSED, head
+from symnfl.language.terms import Term, instantiate, lam, open_lambda, rebuild, substitute, variable
 from symnfl.proof.outcome import StepFailure
 from symnfl.proof.state import StepFailed
 from symnfl.search.driver import search
@@ -19,11 +19,31 @@ from symnfl.search.shrink import shrink
 def described(failed: StepFailed, statement: Statement) -> StepFailure:
     state = failed.state
     facts = [fact.conclusion for fact in (*state.context.facts, *state.context.reserve)]
-    shown = dict.fromkeys(show(head(fact, CLOSED), state.lets) for fact in facts)
+    shown = dict.fromkeys(_shown(fact, state.lets) for fact in facts)
     # Without a written proof the step is the statement, which is searched anyway.
     counterexample = _counterexample(failed, statement) if failed.unproved and statement.proof else ()
     reason = "this step is false" if counterexample else failed.reason
-    return StepFailure(failed.place, reason, show(failed.goal, state.lets), tuple(shown), counterexample)
+    return StepFailure(failed.place, reason, _shown(failed.goal, state.lets), tuple(shown), counterexample)
+
+
+def _shown(formula: Term, lets: dict[Term, str]) -> str:
+    """With calls of lambdas carried out, except for those that have a name."""
+
+    @cache
+    def tidy(term: Term) -> Term:
+        if term in lets or not term.args:
+            return term
+        if term.op == "lambda":
+            x, body = open_lambda(term)
+            return lam(x, tidy(body), term.hint)
+        inner = term.args[0]
+        if term.op == "apply" and inner.op == "lambda" and inner not in lets:
+            return tidy(instantiate(*term.args))
+        if term.op == "project" and inner.op == "tuple":
+            return tidy(inner.args[term.data])
+        return rebuild(term, tuple(map(tidy, term.args)))
+
+    return show(tidy(formula), lets)
 
 
 def _counterexample(failed: StepFailed, statement: Statement) -> tuple[str, ...]:

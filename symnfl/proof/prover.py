@@ -23,7 +23,8 @@ from symnfl.proof.tactics.schemas import hint_schema
 
 # In the automation's own units. Most statements without a proof are beyond it, and should learn so quickly.
 WORK_FOR_A_STEP = 11_000
-WORK_UNASKED = 3_000
+WORK_UNASKED = 4_500
+WORK_FOR_A_GUESS = 800  # each case of an induction that nobody asked for
 
 
 def prove(statement: Statement, *, seed: int = 0, excluding: frozenset[str] = frozenset()) -> ProofOutcome:
@@ -45,11 +46,10 @@ def _theorem(statement: Statement, seed: int, excluding: frozenset[str]) -> Theo
     context = Context(hints=tuple(map(hint_schema, hints.values())))
     premise, claim = conjunction(statement.premises), conjunction(statement.claims)
     state = State(context, lets={value: name for name, value in statement.lets}).assuming(premise)
-    runner = Runner(seed, WORK_UNASKED if statement.proof is None else WORK_FOR_A_STEP)
     failures = []
-    for proof in _plans(statement):
+    for proof, work in _plans(statement):
         try:
-            theorem = discharged(premise, runner.block(proof, claim, state, statement.place))
+            theorem = discharged(premise, Runner(seed, work).block(proof, claim, state, statement.place))
         except StepFailed as failed:
             failures.append(failed)
             continue
@@ -59,10 +59,13 @@ def _theorem(statement: Statement, seed: int, excluding: frozenset[str]) -> Theo
     raise failures[0]
 
 
-def _plans(statement: Statement) -> Iterator[Block]:
-    yield statement.proof or ()
-    if statement.proof is None:
-        yield from ((Induct(statement.place, x, (), (), ()),) for x in _counters(statement)[:2])
+def _plans(statement: Statement) -> Iterator[tuple[Block, int]]:
+    if statement.proof is not None:
+        yield statement.proof, WORK_FOR_A_STEP
+        return
+    yield (), WORK_UNASKED
+    for x in _counters(statement)[:2]:
+        yield (Induct(statement.place, x, (), (), ()),), WORK_FOR_A_GUESS
 
 
 def _counters(statement: Statement) -> list[Term]:

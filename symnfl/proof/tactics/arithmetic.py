@@ -7,9 +7,11 @@ from dataclasses import replace
 
 from symnfl.language.build import FALSE, number
 from symnfl.language.terms import Term, make
+from symnfl.language.types import REAL
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.encoding import Mode
-from symnfl.proof.kernel.normal import CLOSED, Unfolding, normal
+from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, normal
+from symnfl.proof.kernel.polynomial import in_order
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics import instances
 from symnfl.proof.tactics.context import Context
@@ -70,6 +72,15 @@ class Arithmetic:
                     known = self._sample_total(is_one, problem)
                 if known:
                     yield rules.convert(known, is_one, CLOSED)
+        # Over Bool or a small Fin, a total is written out as several sums.
+        for total in problem.sight.get("add", ()):
+            if total in denominators and total.type == REAL:
+                is_one = make("eq", total, number(1, REAL))
+                [(first, *others), coefficient], *_ = in_order(expand(total, CLOSED))
+                known = problem.facts.get(normal(is_one, CLOSED))
+                if known and not others and coefficient == 1 and first.type == REAL:
+                    rest = make("add", first, make("sub", *is_one.args[::-1]))
+                    yield rules.convert(known, make("eq", first, normal(rest, CLOSED)), CLOSED)
 
     def _sample_total(self, is_one: Term, problem: Problem) -> Theorem | None:
         known = self._totals.get(is_one)

@@ -25,7 +25,7 @@ from symnfl.proof.tactics.matching import matches
 from symnfl.proof.tactics.pointwise import COMPARISONS, comparisons
 from symnfl.proof.tactics.problem import Problem
 from symnfl.proof.tactics.sight import definitions_in
-from symnfl.proof.tactics.venn import signs_of_sums
+from symnfl.proof.tactics.venn import orders_of_sums, signs_of_sums
 
 MOST_NESTED_SUMS = 3
 _LOGIC = ("and", "implies", "all")
@@ -35,7 +35,7 @@ class Automation:
     def __init__(self, seed: int, work: int) -> None:
         self.seed, self.budget = seed, Budget(work)
         self.arithmetic = Arithmetic(seed, self.budget)
-        self._signs: dict[Problem, list[Theorem]] = {}
+        self._signs: dict[tuple[Problem, object], list[Theorem]] = {}
 
     def prove(self, goal: Term, context: Context, most: Effort = Effort.DEEP) -> Theorem | None:
         efforts = tuple(effort for effort in Effort if min(most, Effort.QUICK) <= effort <= most)
@@ -115,11 +115,20 @@ class Automation:
         self, goal: Term, context: Context, unfolding: Unfolding, effort: Effort
     ) -> Theorem | None:
         problem = self.arithmetic.problem(goal, context, unfolding)
-        if problem not in self._signs:
-            glance = partial(self._decompose, efforts=(Effort.GLANCE,), depth=MOST_NESTED_SUMS)
-            self._signs[problem] = list(signs_of_sums(problem, glance))
-        signs = self._signs[problem]
-        return self.arithmetic.prove(goal, context.knowing(*signs), unfolding, effort) if signs else None
+        for relate, prove in ((signs_of_sums, self._at_a_glance), (orders_of_sums, self._briefly)):
+            if (problem, relate) not in self._signs:
+                self._signs[problem, relate] = list(relate(problem, prove))
+            if signs := self._signs[problem, relate]:
+                context = context.knowing(*signs)
+                if found := self.arithmetic.prove(goal, context, unfolding, effort):
+                    return found
+        return None
+
+    def _at_a_glance(self, goal: Term, context: Context) -> Theorem | None:
+        return self._decompose(goal, context, (Effort.GLANCE,), MOST_NESTED_SUMS)
+
+    def _briefly(self, goal: Term, context: Context) -> Theorem | None:
+        return self.arithmetic.prove(goal, context.refocused(), CLOSED, Effort.QUICK)
 
 
 def _first(attempts: Iterable[Theorem | None]) -> Theorem | None:

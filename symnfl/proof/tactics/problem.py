@@ -44,6 +44,7 @@ class Problem:
         self.add(*reversed(context.facts[: context.focus]))
         for equation in self._equations:
             self._record(self._normalised(equation))
+        self.given = list(self.facts)
 
     def _normal_parts(self, theorem: Theorem) -> Iterator[Theorem]:
         try:

@@ -85,7 +85,7 @@ class Schema:
             values = dict(zip(parameters, self.arguments, strict=True))
             return tuple(
                 tuple(
-                    bare(normal(substitute(substitute_types(t, types), values), unfolding)) for t in trigger
+                    _atom(substitute(substitute_types(t, types), values), unfolding) for t in trigger
                 )
                 for trigger in self.source.triggers
             )
@@ -125,6 +125,12 @@ def choose_triggers(formulas: Iterable[Term], wanted: frozenset[Term]) -> tuple[
     return (tuple(trigger),) if trigger else ()
 
 
+def _atom(pattern: Term, unfolding: Unfolding) -> Term:
+    """The term that stands in sight for a pattern: an `any` is there as an `all`."""
+    found = bare(normal(pattern, unfolding))
+    return found.args[0] if found.op == "not" else found
+
+
 def _is_flexible(term: Term) -> bool:
     """A call of an unknown function on an unknown matches nearly anything."""
     return term.op == "apply" and is_unknown(term.args[0]) and bool(unknowns(term.args[1]))
@@ -137,7 +143,7 @@ def bindings(
     if not trigger:
         yield so_far or Binding()
         return
-    pattern = trigger[0] if so_far is None else bare(normal(resolve(trigger[0], so_far), unfolding))
+    pattern = trigger[0] if so_far is None else _atom(resolve(trigger[0], so_far), unfolding)
     if pattern in sight.get(pattern.op, ()):
         yield from bindings(trigger[1:], sight, unfolding, so_far)
     elif pattern.op not in GLUE and (unknowns(pattern) or has_unknown_type(pattern)):

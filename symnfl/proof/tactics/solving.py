@@ -14,6 +14,9 @@ from symnfl.proof.kernel.normal import CLOSED, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.solver import z3_backend
 
+# What a query is charged when only the backstop ends it.
+RUNAWAY_WORK = 3_000_000
+
 
 def solve(
     goal: Term, facts: Sequence[Theorem], mode: Mode, rlimit: int, seed: int
@@ -26,9 +29,13 @@ def solve(
         for i, f in enumerate(facts)
     ]
     script = "\n".join(encoder.lines + lines)
-    answer = z3_backend.solve(script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=TACTICS[mode])
+    patience = rules.cpu_backstop(mode, rlimit)
+    answer = z3_backend.solve(
+        script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=TACTICS[mode], cpu_seconds=patience
+    )
     if answer.status != "unsat":
-        return None, answer.work
+        ran_away = answer.status == "unknown" and answer.work < rlimit and "incomplete" not in answer.reason
+        return None, RUNAWAY_WORK if ran_away else answer.work
     core = [fact for i, fact in enumerate(facts) if f"f{i}" in answer.core]
     # Unused facts can still bring terms whose signs or gaps the proof needs.
     attempts = (rules.solve(goal, given, mode, rlimit=4 * rlimit, seed=seed) for given in (core, facts))

@@ -6,13 +6,14 @@ probabilities of events in general.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import permutations, product
 
 from symnfl.language.build import conjunction
 from symnfl.language.terms import Term, domain_of, instantiate, make, substitute, variable
-from symnfl.language.types import REAL
+from symnfl.language.types import INT, REAL
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import member
@@ -24,9 +25,10 @@ from symnfl.proof.tactics.matching import matches
 from symnfl.proof.tactics.pointwise import Binders, Prover, summed
 from symnfl.proof.tactics.problem import Problem
 from symnfl.proof.tactics.sight import quantities
-from symnfl.proof.tactics.spreading import ZERO
+from symnfl.proof.tactics.spreading import ZERO, Spreading
 
 MOST_EVENTS = 4
+MOST_WEIGHTS = 4
 MOST_DIAGRAMS = 12
 
 
@@ -57,18 +59,60 @@ def signs_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
         if len(large.binders) > len(small.binders):
             large.absorb(small)
     for diagram in diagrams:
-        events = list(diagram.events)[:MOST_EVENTS]
+        if len(diagram.binders) == 1:
+            # A single point is an event too: no term exceeds the sum.
+            [(x, _)] = diagram.binders
+            points = [a for a in problem.sight.get("var", ()) if a.type == x.type and a in problem.goal.free]
+            diagram.events.update((make("eq", x, a), None) for a in points[:1] if a.type != INT)
         if positive := prove(make("le", ZERO, diagram.weight), diagram.inside):
-            regions = (conjunction(sides) for sides in product(*((e, make("not", e)) for e in events)))
-            claims = conjunction(make("le", ZERO, make("if", r, diagram.weight, ZERO)) for r in regions)
-            if each := rules.solve(claims, [positive], "linear", rlimit=500_000):
-                yield from (summed(diagram.binders, part) for part in parts(each))
+            yield from _regions(diagram.binders, positive, diagram.events)
+
+
+def orders_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
+    """The same for a weight that is the difference of others, such as D(x) - D(x) * loss(x)."""
+    sums = _sums(problem)
+    domains = Counter(domain for term in sums for domain in {d: None for _, d in Spreading().domains(term)})
+    for domain, _ in domains.most_common(1):
+        x, inside = problem.context.arbitrary(domain_of(domain))
+        inside = inside.knowing(rules.assume(member(x, domain)))
+        events: dict[Term, None] = {}
+        weights: dict[Term, None] = {}
+        for summand, _ in filter(None, (Spreading().spread(term, domain, x) for term in sums)):
+            for factors in expand(summand, CLOSED):
+                events.update((f.args[0], None) for f in factors if f.op == "indicator")
+                weights[_weight(factors)] = None
+        for weight in _combinations(list(weights)[:MOST_WEIGHTS]):
+            if positive := prove(make("le", ZERO, weight), inside):
+                yield from _regions(((x, domain),), positive, events)
+
+
+def _combinations(weights: list[Term]) -> Iterator[Term]:
+    yield from (make("sub", a, b) for a, b in permutations(weights, 2))
+    calls = [weight for weight in weights if weight.op == "apply"]
+    for part in calls if len(calls) > 2 else ():
+        yield make("sub", poly.balanced("add", [other for other in calls if other is not part]), part)
+
+
+def _regions(binders: Binders, positive: Theorem, events: Iterable[Term]) -> Iterator[Theorem]:
+    sides = [(event, make("not", event)) for event in events][:MOST_EVENTS]
+    weight = positive.conclusion.args[1]
+    claims = conjunction(make("le", ZERO, make("if", conjunction(r), weight, ZERO)) for r in product(*sides))
+    if each := rules.solve(claims, [positive], "linear", rlimit=500_000):
+        yield from (summed(binders, part) for part in parts(each))
+
+
+def _sums(problem: Problem) -> list[Term]:
+    every = (q for formula in problem.given for q in sorted(quantities(formula), key=poly.order))
+    return list(dict.fromkeys(q for q in every if q.op == "sum"))
+
+
+def _weight(factors: poly.Monomial) -> Term:
+    return poly.to_term(poly.unknown(*(f for f in factors if f.op != "indicator")), REAL)
 
 
 def _diagrams(problem: Problem) -> list[_Diagram]:
     found: dict[tuple[Binders, Term], _Diagram] = {}
-    every = (q for formula in problem.facts for q in sorted(quantities(formula), key=poly.order))
-    for term in dict.fromkeys(q for q in every if q.op == "sum"):
+    for term in _sums(problem):
         binders: Binders = ()
         inside = problem.context
         while term.op == "sum":
@@ -76,7 +120,7 @@ def _diagrams(problem: Problem) -> list[_Diagram]:
             inside = inside.knowing(rules.assume(member(x, term.args[0])))
             binders, term = (*binders, (x, term.args[0])), instantiate(term.args[2], x)
         for factors in expand(term, CLOSED):
-            weight = poly.to_term(poly.unknown(*(f for f in factors if f.op != "indicator")), REAL)
+            weight = _weight(factors)
             diagram = found.setdefault((binders, weight), _Diagram(binders, weight, inside))
             diagram.events.update((f.args[0], None) for f in factors if f.op == "indicator")
     return list(found.values())

@@ -1,0 +1,11 @@
+"""`symnfl axioms`."""
+
+
+def axioms() -> None:
+    """List all that the proof kernel takes for granted: its rules, its normal form and its axioms."""
+    from symnfl.proof.kernel import encoding, normal, rules, sums
+
+    # The kernel's files open with their own account, so this listing cannot drift from the code.
+    for module in (rules, normal, sums, encoding):
+        print((module.__doc__ or "").strip(), end="\n\n")
+    print("The axioms:", *(axiom.text.rstrip() for axiom in rules.axioms()), sep="\n\n")
