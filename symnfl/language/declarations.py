@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -75,6 +76,19 @@ class Statement:
         for parameter in reversed(self.parameters):
             formula = reduction("all", parameter.variable, formula)
         return formula
+
+    @property
+    def citable(self) -> frozenset[Statement]:
+        """Its hints, and the statements that its proof names."""
+        return frozenset([*self.hints, *_statements_in(self.proof)])
+
+
+def _statements_in(part: object) -> Iterator[Statement]:
+    if isinstance(part, Statement):
+        yield part
+    elif isinstance(part, tuple) or is_dataclass(part):
+        for inner in part if isinstance(part, tuple) else [getattr(part, f.name) for f in fields(part)]:
+            yield from _statements_in(inner)
 
 
 @dataclass(frozen=True, eq=False)

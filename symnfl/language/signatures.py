@@ -20,6 +20,7 @@ class IllTyped(Exception):
 REDUCTIONS = frozenset({"sum", "prod", "min", "max", "argmin", "argmax", "all", "any", "concat"})
 # A domain is typed as the set of its elements, and stands only as a reduction's first argument.
 DOMAINS = frozenset({"universe", "range", "entries", "sequences"})
+_LEAVES = frozenset({"number", "element", "def", "var", "bound", "default", "self", "universe"})
 
 _FIXED: dict[str, tuple[Type, ...]] = {
     "not": (BOOL, BOOL),
@@ -100,19 +101,23 @@ def _given_type(op: str, args: Sequence[Term], data: Any, given: Type | None) ->
             fits = isinstance(data, Fraction) and (given == REAL or given == INT and data.denominator == 1)
         case "element", Fin(size):
             fits = data in range(size)
-        case "var" | "bound" | "default" | "def" | "self", _:
-            fits = not args and given is not None and given == erase(given)
+        case "def", _:
+            fits = given == data[0].type_at(data[1])
+        case "var", _ if not isinstance(data[1], int):  # a fresh variable takes the next serial
+            fits = False
+        case "var" | "bound" | "default" | "self", _:
+            fits = given is not None and given == erase(given)
         case "list", Seq(item):
             fits = all(t == item for t in types)
         case "table", Function(domain, result):
             fits = types == (domain, result) * (len(types) // 2)
         case "universe", Function(_, result):
-            fits = not args and result == BOOL
+            fits = result == BOOL
         case "sequences", Function(Seq(item), result):
             fits = types == (INT,) and result == BOOL and is_finite(item)
         case _:
             fits = False
-    return given if fits else None
+    return given if fits and not (args and op in _LEAVES) else None
 
 
 def _reduction_type(op: str, args: Sequence[Term]) -> Type | None:

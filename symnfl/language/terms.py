@@ -67,6 +67,9 @@ class Term:
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("terms are immutable")
 
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("terms are immutable")
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _intern, (self.op, self.args, self.data, self.type, self.hint)
 
@@ -123,6 +126,18 @@ def make(op: str, *args: Term, data: Any = None, type: Type | None = None) -> Te
 
 def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
     """The term with other arguments of the same types."""
+
+    def checked(bound: Term, binders: int) -> Term:
+        if bound.data == binders and bound.type != domain_of(term):
+            raise IllTyped(f"a lambda on {domain_of(term)} cannot bind a variable of type {bound.type}")
+        return bound
+
+    if term.op == "lambda" and args != term.args:
+        _replace(args[0], lambda t, k: t.loose > k, checked)
+    return _rebuild(term, args)
+
+
+def _rebuild(term: Term, args: tuple[Term, ...]) -> Term:
     return term if args == term.args else _intern(term.op, args, term.data, term.type, term.hint)
 
 
@@ -143,7 +158,7 @@ def _replace(term: Term, touched: Callable[[Term, int], bool], leaf: Callable[[T
             return t
         if (t, binders) not in memo:
             inner = binders + (t.op == "lambda")
-            new = rebuild(t, tuple([visit(a, inner) for a in t.args])) if t.args else leaf(t, binders)
+            new = _rebuild(t, tuple([visit(a, inner) for a in t.args])) if t.args else leaf(t, binders)
             memo[t, binders] = new
         return memo[t, binders]
 

@@ -30,8 +30,8 @@ class Fin:
     size: int
 
     def __post_init__(self) -> None:
-        if self.size < 1:
-            raise ValueError("every type has an element")
+        if self.size < 1 or self.size % 1:
+            raise ValueError("a type has a whole number of elements, and at least one")
 
     def __str__(self) -> str:
         return f"Fin[{self.size}]"

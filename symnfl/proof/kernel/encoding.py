@@ -7,6 +7,7 @@ uninterpreted function, so the real meaning is one of the script's models, and `
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from typing import Literal
@@ -80,9 +81,8 @@ class Encoder:
             return f"(* {' '.join(map(self._unknown, factors))})"
         times = self._name("times", "(declare-fun {} (Real Real) Real)")
         square = next((i for i in range(len(factors) - 1) if factors[i] is factors[i + 1]), None)
-        left = factors[:1] if square is None or len(factors) == 2 else factors[square : square + 2]
-        start = factors.index(left[0])
-        a, b = self._product(left), self._product(factors[:start] + factors[start + len(left) :])
+        start, end = (0, 1) if square is None or len(factors) == 2 else (square, square + 2)
+        a, b = self._product(factors[start:end]), self._product(factors[:start] + factors[end:])
         ab = self._define("Real", f"({times} {a} {b})")
         self.lines.append(
             f"(assert (and (= (> {ab} 0.0) (or (and (> {a} 0.0) (> {b} 0.0)) (and (< {a} 0.0) (< {b} 0.0))))"
@@ -92,6 +92,8 @@ class Encoder:
         return ab
 
     def _new_unknown(self, t: Term) -> str:
+        if t.op == "index" and isinstance(t.args[0].type, Fin):
+            return self.encode(t.args[0])  # an element is encoded as its position
         if self.mode == "real":
             return self._name(t, f"(declare-const {{}} {self._sort(t)})")
         key, arguments = _skeleton(t) if t.op == "lambda" else ((t.op, t.data), t.args)
@@ -111,8 +113,9 @@ _CONNECTIVES = {"not": "not", "and": "and", "eq": "=", "le": "<=", "if": "ite"}
 
 
 def _numeral(value: Fraction) -> str:
-    size = f"{abs(value.numerator)}.0"
-    size = size if value.denominator == 1 else f"(/ {size} {value.denominator}.0)"
+    # Decimal prints integers of any length, which `str` does not.
+    size = f"{Decimal(abs(value.numerator)):f}.0"
+    size = size if value.denominator == 1 else f"(/ {size} {Decimal(value.denominator):f}.0)"
     return f"(- {size})" if value < 0 else size
 
 

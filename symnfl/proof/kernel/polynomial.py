@@ -13,7 +13,7 @@ from symnfl.language.types import INT, REAL, Type
 
 MOST_MONOMIALS = 4000
 
-# Factors with repeats, in `order`. An indicator is its own square, so it occurs once.
+# Factors with repeats, in `order`. An indicator is its own square, so its repeats are dropped.
 Monomial = tuple[Term, ...]
 Polynomial = dict[Monomial, Fraction]
 
@@ -24,7 +24,10 @@ class TooBig(Exception):
 
 @lru_cache(maxsize=1 << 17)
 def order(term: Term) -> tuple[int, tuple[tuple[int, str], ...], int]:
-    """Sorts by shape, then by the age of the variables, so that renaming seldom reorders a term."""
+    """Sorts by shape, then by the age of the variables, so that renaming seldom reorders a term.
+
+    Distinct terms can tie, as two definitions of one name do, so nothing sound may depend on it.
+    """
     if term.op == "var":
         return zlib.crc32(str(term.type).encode()), (term.data[::-1],), term.fingerprint
     if not term.args:

@@ -24,7 +24,6 @@ true, its hypotheses imply its conclusion.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NoReturn, final
@@ -47,8 +46,8 @@ class Refused(Exception):
 
 
 @final
-@dataclass(frozen=True, slots=True, init=False, eq=False)
 class Theorem:
+    __slots__ = ("axioms", "cites", "conclusion", "hypotheses", "queries")
     hypotheses: frozenset[Term]
     conclusion: Term
     cites: frozenset[Statement]
@@ -58,8 +57,10 @@ class Theorem:
     def __new__(cls, *_: Any, **__: Any) -> Theorem:
         raise Refused("only the kernel's rules make theorems")
 
-    def __init_subclass__(cls) -> NoReturn:
+    def _refuse(*_: Any) -> NoReturn:
         raise Refused("only the kernel's rules make theorems")
+
+    __init_subclass__ = __setattr__ = __delattr__ = __reduce__ = _refuse
 
 
 def _derive(
@@ -180,12 +181,19 @@ def normalise(theorem: Theorem, unfolding: Unfolding) -> Theorem:
     return _derive(normal(theorem.conclusion, unfolding), [theorem])
 
 
+def cpu_backstop(mode: Mode, rlimit: int) -> float | None:
+    """On a few nonlinear problems z3 stops counting its work. This is far above what a proof takes."""
+    return None if mode == "linear" else 1.5 + rlimit / 200_000
+
+
 def solve(goal: Term, facts: Sequence[Theorem], mode: Mode, *, rlimit: int, seed: int = 0) -> Theorem | None:
     encoder, premises = Encoder(mode), tuple(facts)
     formulas = [make("not", goal), *(fact.conclusion for fact in premises)]
     assertions = [f"(assert {encoder.encode(normal(formula, CLOSED))})" for formula in formulas]
     query = "\n".join(encoder.lines + assertions)
-    answer = z3_backend.solve(query, rlimit=rlimit, seed=seed, tactic=TACTICS[mode])
+    answer = z3_backend.solve(
+        query, rlimit=rlimit, seed=seed, tactic=TACTICS[mode], cpu_seconds=cpu_backstop(mode, rlimit)
+    )
     return _derive(goal, premises, queries=[query]) if answer.status == "unsat" else None
 
 
@@ -194,4 +202,6 @@ def certify(statement: Statement, theorem: Theorem) -> Theorem:
     _require(
         all(cited.rank < statement.rank for cited in theorem.cites), "a proof cites earlier statements only"
     )
+    # Others know a cited statement by its key alone, so a look-alike must not stand in for it.
+    _require(theorem.cites <= statement.citable, "a proof cites only its hints and what it names")
     return _derive(theorem.conclusion, [theorem])

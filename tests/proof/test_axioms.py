@@ -1,0 +1,107 @@
+"""The kernel's axioms hold under the exact evaluator, at seeded sizes and values.
+
+Only the two induction axioms quantify over an infinite type. The bounded reading of `models` is exact for
+them, since a sampled predicate is constant beyond the window.
+"""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from symnfl.language.build import conjunction
+from symnfl.language.loader import AXIOMS_FILE, Loader
+from symnfl.language.terms import subterms
+from symnfl.proof.kernel import rules
+from symnfl.proof.prover import prove
+from tests.proof.models import Model
+from tests.proof.random_terms import seeds
+
+AXIOMS = {axiom.name: axiom for axiom in rules.axioms()}
+LOADER = Loader()
+# An axiom, a piece of its text, and a slip in that piece.
+SLIPS = [
+    ("induction", "P(0) and", "P(1) and"),
+    ("induction", "k in Nat", "k in Nat if k > 0"),
+    ("sequence_induction", "P([]) and ", ""),
+    ("sequence_induction", "for x in A", "for x in A if index(x) == 0"),
+    ("reciprocal", "x != 0", "x >= 0"),
+    ("floor_bounds", "<= x", "< x"),
+    ("power_negative", "1 / x", "-x"),
+    ("factorial_start", "(n == 0)", "1"),
+    ("binomial_start", "n == 0 and k == 0", "k == 0"),
+    ("pascal", "k - 1) +", "k + 1) +"),
+    ("square_root", "max(x, 0)", "x"),
+    ("exp_add", "exp(x) * exp(y)", "exp(x) + exp(y)"),
+    ("exp_tangent", "<=", "<"),
+    ("logarithm", "x > 0", "x >= 0"),
+    ("sum_last", "a <= b", "a <= b + 1"),
+    ("prod_last", "* f(b)", "* f(b + 1)"),
+    ("sum_last_draw", "s + [x]", "[x] + s + [x]"),
+    ("entry_of_joined", "i < len(s)", "i <= len(s)"),
+    ("entry_out_of_range", "0 <= i", "0 < i"),
+    ("list_last", "+ [f(b)]", "+ [f(a)]"),
+    ("count_functions", "card(B) ** card(A)", "card(A) ** card(B)"),
+    ("index_counts_earlier", "<", ">"),
+    ("index_of_pair", "card(B)", "card(A)"),
+    ("index_of_function", "card(A) - 1 - index(x)", "index(x)"),
+    ("prod_of_sums", "(f(x)) for x in A", "(f(x)) for x in A if index(x) > 0"),
+    ("argmax_is_first_best", "index(best) <= index(x)", "index(best) >= index(x)"),
+    ("argmin_is_argmax", "-f(x)", "f(x)"),
+    ("maximum", "top == 0", "top == 1"),
+    ("range_maximum", "all(f(k) <= top for k in range(a, b)", "all(f(k) <= top for k in range(a, b + 1)"),
+    ("range_argmax_is_first_best", "best <= k", "best >= k"),
+    ("range_argmax_of_nothing", "== 0", "== a"),
+]
+
+
+def verdicts(statement, models=3000):
+    """Whether the claim holds, in each model that meets the hypotheses."""
+    premise, claim = conjunction(statement.premises), conjunction(statement.claims)
+    for seed in seeds(models):
+        model = Model(Random(seed), premise, claim)
+        if model.value(premise):
+            yield model.value(claim)
+
+
+@pytest.mark.parametrize("name", AXIOMS)
+def test_the_axiom_holds(name):
+    found = list(verdicts(AXIOMS[name], 100))
+    assert all(found)
+    assert len(found) >= 10
+
+
+@pytest.mark.parametrize("name", [name for name, axiom in AXIOMS.items() if axiom.premises])
+def test_the_models_notice_any_missing_hypothesis(name):
+    axiom = AXIOMS[name]
+    untyped = tuple(replace(p, declared=p.variable.type) for p in axiom.parameters)
+    for dropped in axiom.premises:
+        kept = tuple(premise for premise in axiom.premises if premise is not dropped)
+        assert not all(verdicts(replace(axiom, parameters=untyped, hypotheses=kept)))
+
+
+@pytest.mark.parametrize(("name", "right", "wrong"), SLIPS)
+def test_the_models_notice_a_slip(name, right, wrong):
+    assert right in AXIOMS[name].text
+    [slipped] = LOADER.load_text(AXIOMS[name].text.replace(right, wrong, 1)).statements
+    assert not all(verdicts(slipped))
+
+
+def test_the_file_holds_only_axioms_about_built_ins():
+    module = LOADER.load(AXIOMS_FILE)
+    assert not module.imports
+    assert {statement.kind for statement in module.statements} == {"axiom"}
+    assert all(t.op != "def" for axiom in AXIOMS.values() for t in subterms(axiom.formula))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lemma it:\n    show index(False) < index(True)",
+        "lemma it(e: Fin[3]):\n    show index(e) <= 2 and (index(e) == 1 iff e == 1)",
+        "lemma it(f: Int -> Real, n: Nat):\n    show f(0) <= f(argmax(f(k) for k in range(n + 1)))",
+        "lemma it(s: Seq[Real]):\n    show s[-1] == 0\n    proof:\n        use real_entry_out_of_range",
+    ],
+)
+def test_the_axioms_reach_these_built_ins(text):
+    assert prove(LOADER.load_text(text).statements[0]).proved
