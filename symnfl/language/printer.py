@@ -347,6 +347,7 @@ class _Printer:
             body.op == op
             and op in ("sum", "prod", "all", "any", "concat")
             and body not in self.names
+            and len(loops) < limits.CLAUSES - 1
             and not as_membership(body)
         ):
             loop, body = open_reduction(body)

@@ -2,9 +2,10 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from symnfl.exact.evaluator import Undecided
-from symnfl.exact.instances import Sized, judge
+from symnfl.exact.instances import Sized
 from symnfl.exact.values import Table
 from symnfl.language.types import INT, NAT, PROB, REAL, Function, Product, Refined, Seq, erase, is_finite
 from tests.engines.reference import Reference
@@ -46,23 +47,33 @@ def sample_value(random, reference, declared):
     return random.choice(reference.elements(declared))
 
 
+def sized(statement, sizes):
+    return _sized(statement, tuple(sizes.items()))
+
+
+@lru_cache(maxsize=32)
+def _sized(statement, sizes):
+    return Sized(statement, dict(sizes))
+
+
 def sample_instance(random, statement, largest=2):
     sizes = {var.name: random.choice([largest, *range(1, largest + 1)]) for var in statement.type_parameters}
     reference = Reference(sizes)
     values = {p.name: sample_value(random, reference, p.declared) for p in statement.parameters}
-    return Sized(statement, sizes).instance(values)
+    return sized(statement, sizes).instance(values)
 
 
 def judged_samples(random, statement, count, oracle=None, largest=2):
     for _ in range(count):
         instance = sample_instance(random, statement, largest)
+        at = sized(statement, instance.sizes)
         with suppress(Undecided):
-            yield instance, judge(statement, instance, oracle, work=WORK)
+            yield instance, at.judge(at.evaluator(at.values(instance), oracle, WORK))
 
 
 def within(statement, instance, scope):
     """Whether an instance lies in a box of sizes. What the box does not name is unbounded."""
-    values = Sized(statement, instance.sizes).values(instance)
+    values = sized(statement, instance.sizes).values(instance)
     extents = {p.name: _extent(values[p.name], p.variable.type) for p in statement.parameters}
     return all({**instance.sizes, **extents}[name] <= bound for name, bound in scope)
 

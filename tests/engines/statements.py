@@ -7,7 +7,6 @@ from functools import cache
 from random import Random
 
 from symnfl.exact.evaluator import Undecided, evaluate
-from symnfl.exact.instances import Sized
 from symnfl.exact.values import to_term
 from symnfl.language.diagnostics import BadInput
 from symnfl.language.loader import Loader, library_folder, parse_expression
@@ -16,7 +15,7 @@ from symnfl.language.types import BOOL, INT, NAT, PROB, REAL, Fin, Function, Pro
 from tests.engines.expressions import COMPARED, PREAMBLE, THREE, Writer, X, Y
 from tests.engines.inequalities import HYPOTHESES, quantity
 from tests.engines.laws import LAWS, nudged
-from tests.engines.samples import SAMPLES, WORK, judged_samples, sample_instance
+from tests.engines.samples import SAMPLES, WORK, judged_samples, sample_instance, sized
 
 PARAMETERS = {
     "x": REAL,
@@ -128,8 +127,8 @@ def _near_its_extreme(writer, expression, hypotheses):
     seen = []
     for instance, verdict in judged_samples(Random(0), probe, SAMPLES):
         if verdict.meets_hypotheses:
-            sized = Sized(probe, instance.sizes)
-            seen.append(sized.evaluator(sized.values(instance)).value(sized.claim.args[0]))
+            at = sized(probe, instance.sizes)
+            seen.append(at.evaluator(at.values(instance)).value(at.claim.args[0]))
     relation, slack = writer.pick([("<=", 0), ("<=", 0), ("<", 0), ("<=", -1), ("<", 1), ("!=", 0)])
     bound = show_number(Fraction(max(seen, default=0) + slack, _GRAIN))
     return statement_text(*lines, f"show {expression} {relation} {bound}")

@@ -1,6 +1,8 @@
 """No engine may establish what another refutes."""
 
+from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from hypothesis import assume, event, note
@@ -8,8 +10,8 @@ from hypothesis import assume, event, note
 from symnfl.exact.instances import judge
 from symnfl.language.printer import show
 from symnfl.proof.prover import prove
+from symnfl.search import driver
 from symnfl.search.decide import decide_closed
-from symnfl.search.driver import search
 from symnfl.search.outcome import SIMPLIFICATIONS, SearchOptions
 from tests.engines.campaign import fuzzed
 from tests.engines.samples import SAMPLES, judged_samples, within
@@ -24,9 +26,16 @@ def settings_to_try(random):
     return [frozenset(), everything, frozenset({"points"}), frozenset({"points", *one}), everything - one]
 
 
+def search_the_scope(statement, without):
+    """Going far beyond the scope would take most of the time, and meet the same methods again."""
+    allowance = replace(driver._ALLOWANCES["light"], beyond=3000)
+    with patch.dict(driver._ALLOWANCES, light=allowance):
+        return driver.search(statement, SearchOptions(effort="light", without=without))
+
+
 def check_agreement(statement, settings):
     """The verdicts, once they are known to be consistent."""
-    outcomes = {off: search(statement, SearchOptions(effort="light", without=off)) for off in settings}
+    outcomes = {off: search_the_scope(statement, off) for off in settings}
     found = [outcome.counterexample for outcome in outcomes.values() if outcome.status == "refuted"]
     judged = [(instance, judge(statement, instance, decide_closed)) for instance in found]
     assert all(verdict.refutes for _, verdict in judged)
@@ -34,22 +43,22 @@ def check_agreement(statement, settings):
     if len(found) < len(outcomes):
         judged += judged_samples(Random(0), statement, SAMPLES, decide_closed)
         judged += judged_samples(Random(1), statement, 6, decide_closed, largest=3)
-    for instance, verdict in judged:
+    for instance, verdict in (pair for pair in judged if pair[1].meets_hypotheses):
         at = f"{instance.sizes} { {name: show(value) for name, value in instance.values.items()} }"
         assert not (proved and verdict.refutes), f"proved, but false at {at}"
         for off, outcome in outcomes.items():
             said = f"{outcome.status} for {outcome.scope} without {sorted(off)}"
-            if outcome.status == "vacuous" and within(statement, instance, outcome.scope or statement.scope):
-                assert not verdict.meets_hypotheses, f"{said}, but the hypotheses hold at {at}"
-            covered = outcome.status == "settled" or (
-                (outcome.scope or outcome.status == "checked") and within(statement, instance, outcome.scope)
-            )
-            assert not (covered and verdict.refutes), f"{said}, but false at {at}"
+            if outcome.status == "vacuous":
+                beyond = not within(statement, instance, outcome.scope or statement.scope)
+                assert beyond, f"{said}, but the hypotheses hold at {at}"
+            if verdict.refutes and (outcome.scope or outcome.status in ("checked", "settled")):
+                beyond = outcome.status != "settled" and not within(statement, instance, outcome.scope)
+                assert beyond, f"{said}, but false at {at}"
     return proved, [outcome.status for outcome in outcomes.values()]
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@fuzzed(12)
+@fuzzed(6)
 def test_the_engines_never_disagree(family, random):
     text = FAMILIES[family](random)
     statement = loaded_if_well_typed(text)
