@@ -24,7 +24,7 @@ class Axis:
             return level <= self.limit
         most, gap = (10, 4) if self.is_type else (32, 64)
         if level in self.met or not self.met:
-            return level <= self.start + 16 * gap
+            return level <= self.start + 8 * gap
         return len(self.met) < most and level <= max(self.met) + gap or level < max(self.met)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import islice, product
 
+from symnfl.language.build import FALSE
 from symnfl.language.declarations import Statement
 from symnfl.search.coverage import Axis, Coverage, Size
 from symnfl.search.one_size import Finding, Replan, check_size
@@ -32,6 +33,7 @@ _ALLOWANCES = {
 _UNASKED_PATIENCE = 4_000_000  # for the first size, where there is no scope line
 _WORK_TO_GO_SMALLER = 4_000_000
 _WORK_TO_AVOID_FALLBACKS = 200_000
+_WORK_BEFORE_LOOKING_FAR = 40_000
 _MOST_SMALLER_SIZES = 5000
 
 
@@ -72,7 +74,23 @@ class _Search:
         if self.refutation is not None:
             self._go_smaller()
             self._avoid_fallbacks()
-        return self._outcome()
+        outcome = self._outcome()
+        unlimited = self.plan.bounded - set(self.limits)
+        if outcome.status != "vacuous" or not unlimited or self.plan.statement.claims == (FALSE,):
+            return outcome
+        self._look_far()
+        # Any values that meet the hypotheses refute `False`.
+        anywhere = search(
+            replace(self.plan.statement, claims=(FALSE,)), replace(self.options, effort="light")
+        )
+        if anywhere.status != "refuted" or unlimited != self.plan.bounded:
+            return outcome
+        reason = "only integers beyond those that were searched meet the hypotheses"
+        return self._so_far("unknown", reason, "add a `scope` line that reaches them, or write a proof")
+
+    def _look_far(self) -> None:
+        if not self.plan.far and self.plan.bounded - set(self.limits):
+            raise Replan(replace(self.plan, far=True))
 
     def _check(self, size: Size, work: int) -> Finding:
         axes = self.coverage.axes
@@ -121,6 +139,8 @@ class _Search:
             if finding.status == "refuted":
                 self.refutation = size, finding
                 return
+            if allowance.beyond - left["ruled out"] > _WORK_BEFORE_LOOKING_FAR and not self.met:
+                self._look_far()
             first_met = not self.met and all(map(coverage.covers, coverage.before(size)))
             if finding.status in ("stuck", "unground") and stage < 2 and patience and (needed or first_met):
                 heappush(queue, (2, sum(size), size))

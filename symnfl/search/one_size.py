@@ -35,6 +35,7 @@ _MOST_ORBITS = 300
 _MOST_CASES = 5000
 _WORK_TO_AVOID_FALLBACKS = 250_000
 _GUESSES = 40
+_COST_OF_A_SIZE = 300
 
 Fixed = dict[Term, Value]
 
@@ -90,7 +91,10 @@ def check_size(
     finding = size.found or finding
     engines = tuple(size.portfolio.engines) or (ALGEBRA,)
     return replace(
-        finding, engines=engines, queries=tuple(size.portfolio.queries), work=size.budget.spent + 60
+        finding,
+        engines=engines,
+        queries=tuple(size.portfolio.queries),
+        work=size.budget.spent + _COST_OF_A_SIZE,
     )
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from symnfl.language.build import conjuncts
 from symnfl.language.declarations import Parameter, Statement
 from symnfl.language.terms import Term, type_variables_in
-from symnfl.language.types import INT, Function, Product, Seq, Type, TypeVariable, erase
+from symnfl.language.types import INT, REAL, Function, Product, Seq, Type, TypeVariable
 from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, Formula
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.unknowns import Owner
@@ -24,7 +24,7 @@ from symnfl.search.work import Budget, GivenUp
 _SCANNED = 64  # levels, before the solver is asked
 _MOST_SCANNED = 2048
 _FURTHEST = 10**12
-_WORK_TO_START = 400_000
+_WORK_TO_START = 1_000_000
 
 
 def holds_values_of(type_: Type, kind: type | Type) -> bool:
@@ -47,6 +47,7 @@ class Plan:
     # Likewise, variables of the claim's own quantifiers, and then those of the hypotheses'.
     quantified: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
+    far: bool = False  # whether to ask the solver where the integers start, since no small ones will do
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -76,32 +77,55 @@ class Plan:
         return unordered_types(statement.type_parameters, (*statement.hypotheses, *statement.claims))
 
     def first_level(self, name: str, limit: int | None, options: SearchOptions, queries: list[str]) -> int:
-        """Below it, hypotheses that speak of this size alone cannot hold."""
+        """Below it, the hypotheses cannot hold."""
         statement = self.statement
         facts = [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)]
         budget, level = Budget(_WORK_TO_START), 0
         last = _FURTHEST if limit is None else limit
-        parameter = next((p for p in statement.parameters if p.name == name), None)
+        integers = {p.name: p for p in statement.parameters if p.variable.type == INT}
         with suppress(GivenUp, NeedsBound):
             if TypeVariable(name) in statement.type_parameters:
-                level = 1
+                level, last = 1, min(last, _MOST_SCANNED)
                 own = [f for f in facts if not f.free and type_variables_in(f) == {TypeVariable(name)}]
-                while (
-                    level < min(last, _MOST_SCANNED)
-                    and _all_of(Grounder({name: level}, budget), own) is False
-                ):
+                while level < last and _all_of(Grounder({name: level}, budget), own) is False:
                     level += 1
-            elif parameter is not None and erase(parameter.declared) == INT:
-                own = [f for f in facts if f.free == {parameter.variable} and not type_variables_in(f)]
-                g = Grounder({}, budget)
-                while level < min(last, _MOST_SCANNED) and not _may_hold(g, own, parameter, level):
+            elif name in integers:
+                facts, g = [f for f in facts if not type_variables_in(f)], Grounder({}, budget)
+                own = [f for f in facts if f.free == {integers[name].variable}]
+                while level < min(last, _SCANNED) and not _may_hold(g, own, integers[name], level):
                     level += 1
-                    if level == _SCANNED:
-                        with suppress(NeedsBound):
-                            return _least_magnitude(
-                                own, parameter, range(level, last), budget, options, queries
-                            )
+                if level == _SCANNED or self.far:
+                    level = self._least_magnitude(facts, name, range(level, last), g, options, queries)
         return level
+
+    def _least_magnitude(
+        self,
+        facts: Sequence[Term],
+        name: str,
+        levels: range,
+        g: Grounder,
+        options: SearchOptions,
+        queries: list[str],
+    ) -> int:
+        """By bisection, with every parameter unknown."""
+        algebra, portfolio = g.algebra, Portfolio(g.normaliser, options)
+        numbers = [p for p in self.statement.parameters if p.variable.type in (INT, REAL)]
+        unknowns = {p.variable: g.unknowns.make(p.declared, Owner(p.name)) for p in numbers}
+        g.fix(unknowns)
+        n, known = next(unknowns[p.variable] for p in numbers if p.name == name), []
+        for fact in [fact for fact in facts if fact.free <= unknowns.keys()]:
+            with suppress(NeedsBound):
+                known.append(g.run(fact))
+
+        def reached(level: int) -> bool:
+            within = (algebra.relate(n, level, NONPOSITIVE), algebra.relate(n, -level, NONNEGATIVE))
+            return portfolio.attempt(algebra.all((*known, *within)), 0) is not False
+
+        doubled = (1 << k for k in range(len(levels).bit_length() + 1))
+        far_enough = next((count for count in doubled if reached(levels.start + count - 1)), 0)
+        skipped = bisect_left(levels[:far_enough], True, key=reached)
+        queries += portfolio.queries
+        return levels.start + skipped
 
 
 def _all_of(g: Grounder, facts: Sequence[Term]) -> Formula:
@@ -114,29 +138,3 @@ def _may_hold(g: Grounder, facts: Sequence[Term], parameter: Parameter, magnitud
         if _all_of(g, facts) is not False:
             return True
     return False
-
-
-def _least_magnitude(
-    facts: Sequence[Term],
-    parameter: Parameter,
-    levels: range,
-    budget: Budget,
-    options: SearchOptions,
-    queries: list[str],
-) -> int:
-    g = Grounder({}, budget)
-    n = g.unknowns.make(parameter.declared, Owner(parameter.name))
-    g.fix({parameter.variable: n})
-    algebra, portfolio, formula = g.algebra, Portfolio(g.normaliser, options), _all_of(g, facts)
-
-    def reached(level: int) -> bool:
-        within = (algebra.relate(n, level, NONPOSITIVE), algebra.relate(n, -level, NONNEGATIVE))
-        return portfolio.decide(algebra.all((formula, *within))) is not False
-
-    level = (
-        levels.start + bisect_left(levels, True, key=reached)
-        if levels and reached(levels[-1])
-        else levels.start
-    )
-    queries += portfolio.queries
-    return level

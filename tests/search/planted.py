@@ -9,6 +9,7 @@ from symnfl.exact.reals import floor
 from symnfl.language.loader import Loader, parse_expression
 from symnfl.language.printer import show
 
+LOADER = Loader()
 HEAD = """conjecture c[X](D: Dist[X], Q: Dist[X], P: Dist[X * Bool], e: X -> Prob, p: Prob, q: Prob, t: Real,
     A: X -> Bool, g: X -> X, a: X):"""
 LOGGED = ("D(x)", "D(x) / Q(x)", "(D(x) + Q(x)) / 2", "3", "1 - D(x)")
@@ -108,7 +109,7 @@ def _values(size: int, random: Random) -> dict[str, str]:
 
 
 def _statement(body: str):
-    return Loader().load_text(f"{HEAD}\n{body}\n").statements[0]
+    return LOADER.load_text(f"{HEAD}\n{body}\n").statements[0]
 
 
 def planted(family: str, seed: int):
@@ -149,7 +150,7 @@ def planted(family: str, seed: int):
 def _rounded(value) -> tuple[Fraction, Fraction]:
     if isinstance(value, Fraction):
         return value, value
-    low = Fraction(floor(value * 10**6), 10**6)
+    low = Fraction(floor(value * Fraction(10**6)), 10**6)
     return low, low + Fraction(1, 10**6)
 
 
