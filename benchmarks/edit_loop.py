@@ -1,9 +1,9 @@
 """How long `symnfl verify` keeps a user waiting: cold against warm, after one edit, and as files grow.
 
-    python benchmarks/edit_loop.py
+    python benchmarks/edit_loop.py [--cpu]
 
 Each figure is the wall-clock time of the whole command, with a cache of its own.
-A warm one is the median of five.
+A warm one is the median of five. With --cpu it is processor time, workers included, for a busy machine.
 """
 
 import os
@@ -26,12 +26,17 @@ def statements(count):
     return "\n".join(SHAPES[i % len(SHAPES)].format(i=i + 2) for i in range(count))
 
 
+def clock():
+    return sum(os.times()[2:4]) if "--cpu" in sys.argv else time.perf_counter()
+
+
 def seconds(cache, *arguments):
-    started = time.perf_counter()
+    started = clock()
     environment = os.environ | {"SYMNFL_CACHE_DIR": str(cache)}
     command = [sys.executable, "-m", "symnfl", *map(str, arguments)]
-    subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - started
+    if status := subprocess.run(command, env=environment, stdout=subprocess.DEVNULL).returncode:
+        print(f"`symnfl {' '.join(command[3:])}` exited with {status}", file=sys.stderr)
+    return clock() - started
 
 
 def cold_and_warm(cache, *arguments):

@@ -122,9 +122,8 @@ def changed_statements(mutant, library):
 
 
 def try_mutant(mutant):
-    from symnfl.search.driver import search
-
     from symnfl.proof.prover import prove
+    from symnfl.search.driver import search
     from symnfl.search.outcome import SearchOptions
 
     def refuted(statement, effort):

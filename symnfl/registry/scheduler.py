@@ -39,7 +39,7 @@ class Scheduler:
         self._inquire, self._workers, self._cache, self._watcher = inquire, workers, cache, watcher
         self.results: dict[Statement, Result] = {}
         self.errors: list[str] = []
-        self.repeatable = True  # no task was lost
+        self.repeatable = True  # no task was cut short
         self._inquiries: dict[Statement, Steps[Result]] = {}
         self._turn: dict[Statement, tuple[int, int]] = {}  # the lowest goes first, so results come in order
         self._resumable: deque[tuple[Statement, Any]] = deque()
@@ -118,9 +118,10 @@ class Scheduler:
         error = job.exception()
         if isinstance(error, NoWorkers):
             raise error
+        final = error is None and task.is_final(job.result())
         if error is None:
             done = Done(job.result(), job.seconds)
-            if self._cache:
+            if self._cache and final:
                 self._cache.put(task.key, (done.value, done.seconds), pack)
         elif isinstance(error, WorkerLost):
             done = Done(error.progress, job.seconds, lost=str(error), timed_out=error.cause == "time")
@@ -132,5 +133,5 @@ class Scheduler:
         else:
             self._watcher.crashed(statement.name, error)
             done = Done(None, job.seconds, lost=f"internal error while {task.activity}: {error!r}")
-        self.repeatable &= error is None
+        self.repeatable &= final
         self._resumable.appendleft((statement, done))

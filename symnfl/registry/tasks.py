@@ -28,6 +28,10 @@ class Task:
     function: Callable[..., Any]
     arguments: tuple[object, ...]
 
+    def is_final(self, value: object) -> bool:
+        """Whether it would come out the same again. The second solver gives up by the clock."""
+        return not (self.function is run_cross_check and value == "undecided")
+
 
 @dataclass(frozen=True)
 class Done:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import nullcontext
 
 import pexpect
@@ -14,6 +15,9 @@ import z3
 
 from symnfl.cli.main import main
 from symnfl.language.loader import parse_expression
+from symnfl.registry.options import Options
+from symnfl.registry.verify import verify_paths
+from symnfl.registry.watchers import Watcher
 
 STUDY = '''
 def total[Z](D: Dist[Z]): Real = sum(D(z) for z in Z)
@@ -256,3 +260,18 @@ def test_watch_follows_edits_on_a_terminal_and_ctrl_c_stops_everything(write, tm
         terminal.expect(pexpect.EOF)
     assert terminal.exitstatus == 130 and "Traceback" not in terminal.before
     assert not any(worker.is_running() for worker in workers)
+
+
+def test_a_killed_worker_costs_one_unknown(write, engines):
+    worker = [engines.call(os.getpid)]
+
+    class Saboteur(Watcher):
+        def waiting(self):
+            if worker:
+                time.sleep(0.2)
+                psutil.Process(worker.pop()).kill()
+
+    path = write("a.nfl", ENDLESS + "theorem easy:\n    show 1 < 2\n")
+    endless, easy = verify_paths([path], Options(proofs=False, cache=False), Saboteur(), engines)
+    assert (endless.status, easy.status) == ("unknown", "proved")
+    assert "worker process" in endless.reason

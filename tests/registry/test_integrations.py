@@ -73,7 +73,12 @@ def test_a_dask_cluster_survives_a_lost_worker(write):
     import psutil
 
     path = write("a.nfl", "".join(f"theorem t{i}(x: Real):\n    show x * x >= {i - 20}\n" for i in range(24)))
-    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50, "threads_per_worker": 1}
+    settings = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "silence_logs": 50,
+        "threads_per_worker": 1,
+    }
     with distributed.LocalCluster(n_workers=2, **settings) as cluster:
         pids = [nanny.pid for nanny in cluster.workers.values()]
 

@@ -257,3 +257,9 @@ def test_lost_work_is_never_cached(write, own_cache):
     path = write("a.nfl", declare("a"))
     assert verify_paths([path], workers=Scripted({"a": OUT_OF_TIME}, {"a": KILLED}))[0].status == "unknown"
     assert verify_paths([path], workers=Scripted({}, {"a": [[]]}))[0].status == "proved"
+
+
+def test_a_second_solver_that_gave_up_is_asked_again(write, own_cache):
+    path, options = write("a.nfl", declare("a")), Options(cross_check=True)
+    assert verify_paths([path], options, workers=Scripted({}, {}, "undecided")).cross_check.undecided == 1
+    assert verify_paths([path], options, workers=Scripted({}, {})).cross_check.confirmed == 1
