@@ -9,6 +9,7 @@ from flint import fmpq
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
+    CHOICES,
     NEGATIVE,
     NONNEGATIVE,
     NONZERO,
@@ -123,6 +124,8 @@ def _literal_for_all(normaliser: Normaliser, choices: int, literal: Node) -> For
 
 def without_private_choices(normaliser: Normaliser, whole: Node) -> Formula | None:
     """Where only one comparison reads some choices, it is replaced by: they can be chosen to make it true."""
+    if not whole.traits & CHOICES:
+        return None
     algebra, literals, waiting = normaliser.algebra, {whole: None}, [whole]
     while waiting:
         node = waiting.pop()

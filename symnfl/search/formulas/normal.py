@@ -38,6 +38,7 @@ from symnfl.search.formulas.rewrite import Rewriter
 _MOST_TERMS = 60_000
 _MOST_INDICATOR_TERMS = 1024
 _MOST_CHOICES_IN_COMPARISON = 12
+_MOST_VALUES_OF_MAXIMUM = 8
 
 
 Powers = dict[int, list[Number]]  # of what replaces an atom, by its id
@@ -72,15 +73,23 @@ class Normaliser:
         if value.named and value.named[1] in self._expanded:
             return self.algebra.scale(self._expanded[value.named[1]], value.named[0])
         nodes = self.algebra.nodes
-        result = self._replaced(
-            self._cancelled(value), self._powers_of_sums, lambda a: a.data if a.op == "sum" else None
-        )
+        result = self._replaced(self._cancelled(value), self._powers_of_sums, self._written_out)
         if any(nodes[i].op in ("sqrt", "exp", "inverse") for _, atoms in terms_of(result) for i in atoms):
             merged = self.algebra.total(self._merged(*key, c) for key, c in terms_of(result).items())
             result = result if terms_of(merged) == terms_of(result) else self.expanded(merged)
         if value.named:
             self._expanded[value.named[1]] = self.algebra.scale(result, 1 / fmpq(value.named[0]))
         return result
+
+    def _written_out(self, atom: Node) -> Number | None:
+        if (
+            atom.op == "max"
+            and not atom.traits & ~FINITE
+            and atom.support.bit_count() <= _MOST_CHOICES_IN_COMPARISON
+        ):
+            cases = self.algebra.cases(as_number(atom), _MOST_VALUES_OF_MAXIMUM)
+            return None if cases is None else self.algebra.total(cases)
+        return atom.data if atom.op == "sum" else None
 
     def _replaced(self, value: Number, known: Powers, replacement: Callable[[Node], Number | None]) -> Number:
         """Multiplied out after replacing atoms."""

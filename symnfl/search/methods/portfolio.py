@@ -10,7 +10,6 @@ from typing import Literal
 from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values, without_private_choices
 from symnfl.search.formulas.models import Model, carried_back, satisfies
 from symnfl.search.formulas.nodes import (
-    CHOICES,
     GUARDS,
     INTEGERS,
     NONLINEAR,
@@ -55,6 +54,13 @@ ARB, Z3 = "Arb", "z3"
 _FIRST_EFFORT = 20_000
 _GROWTH = 5
 LEVELS = 6
+# Each with its switch, and its share of the effort.
+_WEAKENINGS: list[tuple[str, Weakening, int]] = [
+    ("linear", with_named_forms, 20),
+    ("signs", by_weights, 12),
+    ("equations", without_private_choices, 6),
+    ("signs", by_independent_parts, 6),
+]
 _TAYLOR = [partial(with_taylor_bounds, 2 ** (3 + min(level, 3)) - 1) for level in range(LEVELS + 4)]
 _COST_OF_CALL = 3500
 
@@ -167,23 +173,14 @@ class Portfolio:
             yield effort // 4, lambda: self._points(formula, rounds)
         if self.uses("tables") and row_count(self.algebra, formula):
             yield 2 * effort, lambda: self._tabled(formula)
-        if whole and self.uses("equations") and traits & CHOICES and traits & REALS and (hard or level):
-            yield 6 * effort, lambda: self._through(without_private_choices, formula, level, whole=True)
-        if whole and self.uses("linear") and hard:
-            yield 20 * effort, lambda: self._through(with_named_forms, formula, level, whole=True)
-        if self.uses("vertices") and (hard or level):
-            yield 3 * effort, lambda: self._at_vertices(formula, level)
         if hard and self.uses("signs"):
             yield effort, lambda: self._subdivided(formula, level)
-        if (
-            whole
-            and self.uses("signs")
-            and traits & REALS
-            and not traits & TRANSCENDENTALS
-            and (hard or level)
-        ):
-            yield 6 * effort, lambda: self._through(by_weights, formula, level, whole=True)
-            yield 6 * effort, lambda: self._through(by_independent_parts, formula, level)
+        if self.uses("vertices") and (hard or level):
+            yield 3 * effort, lambda: self._at_vertices(formula, level)
+        if whole and traits & REALS and not traits & TRANSCENDENTALS and (hard or level):
+            for switch, weaken, share in _WEAKENINGS:
+                if self.uses(switch):
+                    yield share * effort, partial(self._through, weaken, formula, level, whole=True)
         if traits & TRANSCENDENTALS:
             if whole and self.uses("intervals"):
                 yield 3 * effort, lambda: self._through(_TAYLOR[level], formula, min(level, 1), whole=True)
