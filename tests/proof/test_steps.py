@@ -1,0 +1,166 @@
+"""Each step of the proof language, and what a failed one reports."""
+
+import textwrap
+
+import pytest
+
+from symnfl.language.loader import Loader
+from symnfl.proof.prover import prove
+
+
+def outcome(text, **options):
+    return prove(Loader().load_text(textwrap.dedent(text).lstrip("\n")).statements[-1], **options)
+
+
+def cited_names(result):
+    return {key.rpartition("::")[2] for key in result.cites}
+
+
+PROOFS = {
+    "suppose an antecedent": """
+        theorem t(x: Real):
+            show x > 1 implies x * x > 1
+            proof:
+                suppose big: x > 1
+                use big
+        """,
+    "suppose the contrary": """
+        theorem t[X](D: Dist[X]):
+            show any(D(x) >= 1 / card(X) for x in X)
+            proof:
+                suppose all(D(x) < 1 / card(X) for x in X)
+                obtain a: X with True
+                use sum_strictly_less(D, lambda x: 1 / card(X), a)
+        """,
+    "witness and obtain": """
+        theorem t(n: Int):
+            assume any(n == 2 * k for k in Int)
+            show any(n * n == 4 * m for m in Int)
+            proof:
+                obtain k: Int with n == 2 * k
+                witness k * k
+        """,
+    "cases": """
+        theorem t(x: Real):
+            show abs(x) * abs(x) == x * x
+            proof:
+                cases:
+                    case x >= 0
+                    case x < 0
+        """,
+    "a strict calc": """
+        theorem t(x: Real):
+            assume x > 2
+            show x * x > 4
+            proof:
+                calc x * x:
+                    > 2 * x
+                    >= 4
+        """,
+    "fix with a filter": """
+        theorem t[X](f: X -> Real):
+            show all(f(x) * f(y) > 0 for x in X if f(x) > 0 for y in X if f(y) > 0)
+            proof:
+                fix x, y
+        """,
+    "induction on a recursive definition, for all values of another variable": """
+        def twice(a: Real, n: Nat): Real = a if n <= 0 else twice(2 * a, n - 1)
+        theorem t(a: Real, n: Nat):
+            show twice(a, n) == 2 ** n * a
+            proof:
+                induct n generalizing a:
+                    step:
+                        use ih(2 * a)
+        """,
+    "a base case that names the variable": """
+        theorem t(n: Nat):
+            let total = sum(2 * k + 1 for k in range(n))
+            show total == n * n
+            proof:
+                induct n:
+                    base:
+                        have total == 0
+        """,
+    "induction on a sequence": """
+        theorem t[X](f: X -> Prob, s: Seq[X]):
+            show prod(f(x) for x in s) <= 1
+            proof:
+                induct s:
+                    step:
+                        fix a
+                        have 0 <= f(a) <= 1
+        """,
+}
+
+
+@pytest.mark.parametrize("text", PROOFS.values(), ids=PROOFS.keys())
+def test_step(text):
+    assert outcome(text).failure is None
+
+
+def test_arguments_are_found_by_matching_and_only_real_uses_count():
+    result = outcome("""
+        def opaque(n: Nat): Real = 0 if n <= 0 else opaque(n - 1) + 1
+        axiom known(n: Int):
+            show opaque(n + 7) <= opaque(n) + 7
+        lemma needless(x: Real):
+            show x * x >= 0
+        theorem t(m: Int):
+            show opaque(2 * m + 8) <= opaque(2 * m + 1) + 8
+            proof:
+                use known, needless(m)
+        """)
+    assert cited_names(result) == {"known"}
+
+
+def test_a_trigger_makes_a_lemma_automatic_unless_it_is_excluded():
+    text = """
+        axiom bounded(x: Real):
+            show integral(lambda t: t * x, 0, 1) == x / 2
+            trigger integral(lambda t: t * x, 0, 1)
+        theorem t(y: Prob):
+            show integral(lambda t: t * y, 0, 1) <= 1/2
+        """
+    result = outcome(text)
+    assert cited_names(result) == {"bounded"}
+    assert not outcome(text, excluding=frozenset(result.cites)).proved
+
+
+def test_a_false_step_reports_its_line_goal_facts_and_counterexample():
+    failure = outcome("""
+        theorem t[X](D: Dist[X], a: X):
+            let weight = D(a)
+            show weight <= 1
+            proof:
+                have weight >= 0
+                have weight <= 1/2
+        """).failure
+    assert (failure.place.line, failure.goal) == (6, "weight <= 1/2")
+    assert "weight >= 0" in failure.facts
+    assert failure.counterexample == ("X = Fin[1]", "D = [1]", "a = 0")
+
+
+def test_a_true_step_that_is_too_hard_gets_no_counterexample():
+    failure = outcome("""
+        theorem t(n: Nat):
+            show True
+            proof:
+                have sum(binomial(n, k) for k in range(n + 1)) == 2 ** n
+        """).failure
+    assert failure.place.line == 4
+    assert failure.counterexample == ()
+    assert "split it" in failure.reason
+
+
+@pytest.mark.parametrize(
+    ("steps", "reason"),
+    [
+        ("cases:\n    case n > 0", "this step is false"),
+        ("induct n", "this step is false"),
+        ("witness 1", "`witness` needs"),
+        ("fix k: Int", "`fix` needs"),
+    ],
+)
+def test_a_step_that_does_not_fit_says_so(steps, reason):
+    text = "theorem t(n: Int):\n    show n * n >= 0\n    proof:\n" + textwrap.indent(steps, " " * 8)
+    assert reason in outcome(text).failure.reason

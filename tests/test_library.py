@@ -1,0 +1,79 @@
+"""The bundled library and the examples, through the command as users run it."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from symnfl.language.loader import Loader, library_folder
+from symnfl.proof.prover import prove
+
+ROOT = Path(__file__).parent.parent
+CLAIMS = ROOT.parent / "shared" / "design" / "claims.md"
+HEADLINES = ["aga_half", "egp_zero_iff_symmetry", "lemma1a", "lemma1b", "lemma2_monotone"]
+
+
+@pytest.fixture(scope="module")
+def statements():
+    loader = Loader()
+    modules = [loader.load(path) for path in sorted(library_folder().glob("*.nfl"))]
+    return {statement.name: statement for module in modules for statement in module.statements}
+
+
+def verify(*arguments):
+    run = subprocess.run(["symnfl", "verify", "--json", *arguments], capture_output=True, encoding="utf-8")
+    assert run.returncode == 0, run.stdout + run.stderr
+    return {result["name"]: result for result in json.loads(run.stdout)["results"]}
+
+
+def test_every_theorem_is_proved_and_every_nontheorem_refuted(statements):
+    results = verify("--require", "proved")
+    assert results.keys() == statements.keys()
+    for result in results.values():
+        assert result["status"] == ("refuted" if result["kind"] == "nontheorem" else "proved")
+    assert results["egp_zero_needs_mirror"]["counterexample"]["sizes"] == {"Z": 3}
+    assert results["conservation_any_sampler"]["counterexample"]["sizes"] == {"X": 2}
+    values = results["lemma2_without_min"]["counterexample"]["values"]
+    assert (values["n"], values["r"]) == ("2", "1")
+    assert "lemma2_monotone" in results["theorem1"]["depends_on"]
+
+
+def test_nothing_is_assumed_and_everything_is_explained(statements):
+    for statement in statements.values():
+        assert statement.kind in ("theorem", "lemma", "nontheorem")
+        assert statement.doc, statement.name
+        assert statement.source or statement.kind == "lemma", statement.name
+
+
+def test_the_headline_proofs_are_short(statements):
+    for name in ("aga_half", "egp_zero_iff_symmetry"):
+        assert len(statements[name].text.partition("proof:")[2].strip().splitlines()) <= 12
+    assert statements["lemma1a"].proof is None
+    assert statements["lemma1b"].proof is None
+
+
+@pytest.mark.parametrize("seed", range(1, 6))
+def test_the_headline_proofs_pass_under_other_seeds(statements, seed):
+    assert [name for name in HEADLINES if not prove(statements[name], seed=seed).proved] == []
+
+
+def test_the_examples_come_out_as_their_files_say():
+    results = verify(str(ROOT / "examples"))
+    assert results["unlearnable_iff_independent"]["scope"]["X"] >= 4
+
+
+def test_every_claim_of_the_design_has_an_entry(statements):
+    if not CLAIMS.exists():
+        pytest.skip("the design's list of claims is not here")
+    cells = re.findall(r"^\| ((?:\*\*N\*\* )?`.*?) \|", CLAIMS.read_text(encoding="utf-8"), re.MULTILINE)
+    wanted = {name: "**N**" in cell for cell in cells for name in re.findall(r"`(\w+)`", cell)}
+    del wanted["unlearnable_iff_independent"]
+    assert {name: statements[name].kind == "nontheorem" for name in wanted} == wanted
+
+
+def test_the_axioms_are_listed():
+    listing = subprocess.run(["symnfl", "axioms"], capture_output=True, encoding="utf-8", check=True).stdout
+    assert "modus_ponens" in listing
+    assert "axiom pascal(" in listing
