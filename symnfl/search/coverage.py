@@ -36,7 +36,7 @@ class Coverage:
         # The corner of the box that must be covered.
         self.required = tuple([axis.start if axis.limit is None else axis.limit for axis in axes])
         self.best: Size | None = None
-        # For each corner of a box that holds throughout: how far the sizes in it reach that are not ruled out.
+        # For the corner of each box that holds: how far its sizes reach that are not ruled out.
         self._reach: dict[Size, Size] = {}
 
     def is_required(self, size: Size) -> bool:

@@ -61,13 +61,14 @@ class _Search:
         self.limits = {name: limit for name, limit in (*statement.scope, *options.scope) if name in names}
         self.limits |= {name: max(1, self.limits[name]) for name in types if name in self.limits}
         self.queries: list[str] = []
-        self.coverage = Coverage([
-            Axis(name, name in types, plan.first_level(name, self.limits.get(name), options, self.queries), self.limits.get(name))
-            for name in plan.sizes
-        ])  # fmt: skip
+        self.coverage = Coverage([self._axis(name, name in types) for name in plan.sizes])
         self.engines: dict[str, None] = {}
         self.met = False
         self.refutation: tuple[Size, Finding] | None = None
+
+    def _axis(self, name: str, is_type: bool) -> Axis:
+        limit = self.limits.get(name)
+        return Axis(name, is_type, self.plan.first_level(name, limit, self.options, self.queries), limit)
 
     def run(self) -> SearchOutcome:
         self._explore()
@@ -165,7 +166,7 @@ class _Search:
         )
 
     def _unsettled(self, corner: Size) -> list[Size]:
-        """The sizes up to a corner that may still hold a counterexample, those of the smallest types first."""
+        """The sizes up to a corner that may still hold a counterexample, smallest types first."""
         coverage, types = self.coverage, len(self.plan.statement.type_parameters)
         ranges = (
             range(start, min(stop, start + _MOST_SMALLER_SIZES) + 1)
@@ -213,8 +214,8 @@ class _Search:
                     return
 
     def _so_far(self, status: SearchStatus, reason: str = "", advice: str = "") -> SearchOutcome:
-        best = self.coverage.best
-        # An integer that the solver decided is covered at every magnitude, and so at the one that was asked for.
+        best = None if self.plan.assumed else self.coverage.best
+        # An integer that the solver decided is covered at every magnitude, so at the one asked for.
         box = (
             {}
             if best is None or not self.plan.sizes

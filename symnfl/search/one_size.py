@@ -1,4 +1,4 @@
-"""A statement at one size: split into cases up to symmetry, ground each, decide it, and confirm what is found."""
+"""A statement at one size: its cases up to symmetry, each ground and decided; what is found is judged."""
 
 from __future__ import annotations
 
@@ -103,7 +103,7 @@ class _Size:
         self.plan, self.statement, self.sizes, self.budget = plan, plan.statement, sizes, budget
         self.g = g = Grounder(sizes, budget, simplify="equations" not in options.without)
         g.open_value = self._open_value
-        g.quantifiers.levels = {name: sizes[name] for name in (*plan.quantified, *plan.assumed)}
+        g.quantifiers.levels = {name: sizes[name] for name in plan.quantified}
         g.quantifiers.reserved = frozenset(plan.names)
         g.quantifiers.integers_open = plan.bounded != plan.with_integers
         self.portfolio = Portfolio(g.normaliser, options)
@@ -188,7 +188,7 @@ class _Size:
         integers = sum(v.support for v in g.algebra.variables_in(support) if v.op == "int")
         names = [owner.name for owner in g.unknowns.owners if owner.support & integers]
         if own := plan.with_integers.intersection(names) - plan.bounded:
-            # The statement cannot now be settled, so the solver gains little by keeping a scope's integers open.
+            # It cannot now be settled, so little is gained by keeping a scope's other integers open.
             scoped = plan.with_integers.intersection(
                 dict((*self.statement.scope, *self.portfolio.options.scope))
             )
@@ -196,15 +196,13 @@ class _Size:
         if self.has_open_integers():
             return replace(plan, bounded=plan.with_integers)
         if new := tuple(dict.fromkeys(name for name in names if name not in plan.sizes)):
-            if g.quantifiers.assumed.isdisjoint(new):
-                return replace(plan, quantified=plan.quantified + new)
-            return replace(plan, assumed=plan.assumed + new)
+            return replace(plan, quantified=plan.quantified + new)
         raise Unsupported(
             "an integer with too many possible values is used as a size, an exponent or a range"
         )
 
     def decide(self, ask_if_met: bool) -> Finding:
-        """Every case gets a little effort before any gets more, so that a hard one hides no counterexample."""
+        """Every case gets a little effort before any gets more, so a hard one hides no counterexample."""
         fresh, hard = deque(self._first_cases()), deque[_Case]()
         hypotheses: dict[Formula, bool] = {}
         while fresh or hard:

@@ -14,6 +14,7 @@ from symnfl.language.terms import Term, type_variables_in
 from symnfl.language.types import INT, REAL, Function, Product, Seq, Type, TypeVariable
 from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, Formula
 from symnfl.search.ground.grounder import Grounder
+from symnfl.search.ground.quantifiers import ASSUMED
 from symnfl.search.ground.unknowns import Owner
 from symnfl.search.ground.values import NeedsBound
 from symnfl.search.methods.portfolio import Portfolio
@@ -44,9 +45,8 @@ class Plan:
     statement: Statement
     # The parameters whose integers are tried one magnitude at a time. The others' are left to the solver.
     bounded: frozenset[str] = frozenset()
-    # Likewise, variables of the claim's own quantifiers, and then those of the hypotheses'.
+    # Likewise, quantified variables.
     quantified: tuple[str, ...] = ()
-    assumed: tuple[str, ...] = ()
     far: bool = False  # whether to ask the solver where the integers start, since no small ones will do
 
     @cached_property
@@ -69,7 +69,12 @@ class Plan:
             for p in statement.parameters
             if p.name in self.bounded or holds_values_of(p.variable.type, Seq)
         )
-        return (*(t.name for t in statement.type_parameters), *parameters, *self.quantified, *self.assumed)
+        return (*(t.name for t in statement.type_parameters), *parameters, *self.quantified)
+
+    @cached_property
+    def assumed(self) -> list[str]:
+        """Those that a hypothesis only says exist. Trying their small values covers no size wholly."""
+        return [name.removeprefix(ASSUMED) for name in self.quantified if name.startswith(ASSUMED)]
 
     @cached_property
     def unordered(self) -> list[TypeVariable]:

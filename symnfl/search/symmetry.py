@@ -60,7 +60,7 @@ class Symmetry:
     def representatives(
         self, type_: Type, length: int | None, fixed: Sequence[tuple[Value, Type]]
     ) -> list[Value]:
-        """Values of the type, such that any other becomes one of them by a renaming that keeps `fixed` as it is."""
+        """Any value of the type becomes one of these by a renaming that keeps `fixed` as it is."""
         key = type_, length, tuple(self._swaps_that_keep(fixed, set(type_variables(type_))))
         if key not in self._orbits:
             if isinstance(type_, Seq):

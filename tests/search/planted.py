@@ -1,4 +1,4 @@
-"""Random statements with a counterexample planted in them, at which every comparison is as tight as can be."""
+"""Random statements with a counterexample planted in them, at which the comparisons are tight."""
 
 from fractions import Fraction
 from random import Random
@@ -58,7 +58,7 @@ class Writer:
             self.number(depth - 1, y),
         )
         mass = pick([f"D({y})", f"P({y}, True)"])
-        op = pick(FAMILIES[self.family])
+        op, leaf = pick(FAMILIES[self.family]), self.leaf(x)
         forms = {
             "power": f"({u}) ** {pick([2, 3])}",
             "sum": f"sum({mass} * {inner} for {y} in X)",
@@ -74,7 +74,7 @@ class Writer:
             "if": f"({u} if {self.test(0, x)} else {v})",
             "max": pick([f"max({u}, {v})", f"min({inner} for {y} in X if {self.test(0, y)})"]),
             "best": f"index(argmin({inner} for {y} in X if {self.test(0, y)}))",
-            "integral": f"integral(lambda w: w * abs({self.leaf(x)} * w - {self.leaf(x)}), {self.leaf(x)}, 1/2)",
+            "integral": f"integral(lambda w: w * abs({self.leaf(x)} * w - {leaf}), {self.leaf(x)}, 1/2)",
             "root": f"root([{self.leaf(x)}, -2, {self.leaf(x)}], {pick([0, 1])})",
             "entropy": f"sum({pick('DQ')}({y}) * log({pick(LOGGED).replace('x', y)}) for {y} in X)",
         }
@@ -113,7 +113,7 @@ def _statement(body: str):
 
 
 def planted(family: str, seed: int):
-    """A statement, and an instance that refutes it. The claim is a bound that only the best of some points breaks."""
+    """A statement and its counterexample. The claim is a bound that only the best of some points breaks."""
     random = Random(f"{family} {seed}")
     writer = Writer(family, random)
     size = random.choice([2, 2, 3, 4] if family in ("guarded", "rational", "finite") else [2, 2, 3])
@@ -155,4 +155,5 @@ def _rounded(value) -> tuple[Fraction, Fraction]:
 
 
 def described(statement, instance) -> str:
-    return f"{statement.text}\nat {instance.sizes}, { {name: show(term) for name, term in instance.values.items()} }"
+    values = {name: show(term) for name, term in instance.values.items()}
+    return f"{statement.text}\nat {instance.sizes}, {values}"

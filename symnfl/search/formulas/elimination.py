@@ -83,7 +83,7 @@ def extreme(normaliser: Normaliser, value: Number, choices: int, largest: bool) 
 
 
 def for_all(normaliser: Normaliser, choices: int, matrix: Formula, most_cases: int) -> Formula | None:
-    """The formula at all values of these choices. Where nothing better applies, up to `most_cases` are listed."""
+    """The formula at all values of these choices. Failing all else, up to `most_cases` are listed."""
     algebra = normaliser.algebra
     if isinstance(matrix, bool) or not matrix.support & choices:
         return matrix
@@ -154,7 +154,7 @@ def _block(variable: Node) -> tuple[Node, ...]:
 def settled_at_vertices(algebra: Functions, formula: Node, among: int = -1) -> list[tuple[Node, ...]]:
     """The simplices and unit intervals such that, if the formula can hold, it holds at a vertex of each.
 
-    That is so where one comparison at a time reads the block, and asks for a convex function of it to be large.
+    That is so where one comparison at a time reads the block, and wants a convex function of it large.
     """
     reads: dict[Node, int] = {}
     # For an atom, the blocks in which it is not convex, and not concave. For a formula, those that fail.

@@ -25,7 +25,7 @@ from symnfl.search.formulas.nodes import (
 
 
 class Rewriter:
-    """`values` gives numbers for atoms; `facts` gives the values left to a choice, or the signs left to an atom.
+    """`values` gives numbers for atoms; `facts` the values left to a choice, or the signs to an atom.
 
     Subclasses simplify further by overriding `comparison`, `apply` and `touches`.
     """

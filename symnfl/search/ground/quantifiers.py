@@ -44,6 +44,7 @@ from symnfl.search.work import MAX_ELEMENTS, TooLarge, Unsupported
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder
 
+ASSUMED = "some "  # starts the name of a hypothesis's existential
 _ALWAYS_LISTED = 16  # functions
 _SUMMED = 128
 _LISTED = 4096
@@ -75,7 +76,7 @@ def _refinements(type_: Type) -> list[Type]:
 
 @lru_cache(maxsize=1 << 10)
 def _declaration(quantifier: Term) -> tuple[Type, tuple[Term, ...]]:
-    """The variable's type with its `Nat`, `Prob` and `Dist`, read back from the filter; and the rest of that."""
+    """The variable's type with its `Nat`, `Prob` and `Dist`, read off the filter; and the filter's rest."""
     plain, filters = domain_of(quantifier.args[0]), tuple(conjuncts(quantifier.args[1].args[0]))
     x = variable("x", plain)
     for declared in _refinements(plain):
@@ -93,7 +94,6 @@ class Quantifiers:
         self.integers_open = False  # whether bounding a parameter's integers might help
         self.witnesses: dict[Value, tuple[Value, Type]] = {}
         self.pools: dict[Type, list[Value]] = {}
-        self.assumed: set[str] = set()  # the names of the hypotheses' existentials
         self.weakened = False
         self.instantiating = False
         self._assuming = False
@@ -327,7 +327,7 @@ class Quantifiers:
         name = term.args[2].hint if isinstance(term.args[2].hint, str) else "x"
         while name in self.reserved:
             name += "_"
-        self.assumed.update([name] if self._assuming else [])
+        name = ASSUMED + name if self._assuming else name
         level = self.levels.get(name)
         if level is not None and declared in (INT, NAT):
             return over([(True, integers_up_to(level, declared))])

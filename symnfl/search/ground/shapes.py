@@ -1,7 +1,7 @@
 """Types at given sizes: how many elements they have, and which.
 
-An element of `Bool` is a bool, of `Fin` or a type variable an int, and of a product a tuple. A function is the
-tuple of its values, in the order of its domain.
+An element of `Bool` is a bool, of `Fin` or a type variable an int, and of a product a tuple. A function is
+the tuple of its values, in the order of its domain.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Values that stand for every value of a declared type. A large table gets variables only where it is read."""
+"""Values that stand for every value of a declared type. A table gets variables only where it is read."""
 
 from __future__ import annotations
 

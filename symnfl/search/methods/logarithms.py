@@ -1,8 +1,8 @@
 """Identities and inequalities of entropy's kind, which are tight and so beyond any subdivision.
 
-Each probability is either 0 or positive. On each such face, every log splits into logs of irreducible positive
-factors, where identities cancel. What is left is gathered by monomial into terms `m * log(w)`, and bounded by
-`log(w) >= 1 - 1 / w`, or by a closer bound of the same kind: the usual proof of Gibbs's inequality.
+Each probability is either 0 or positive. On each such face, every log splits into logs of irreducible
+positive factors, where identities cancel. The rest is gathered by monomial into terms `m * log(w)`, bounded
+by `log(w) >= 1 - 1 / w`, or by a closer bound of the same kind: the usual proof of Gibbs's inequality.
 """
 
 from __future__ import annotations
@@ -42,7 +42,7 @@ _HIGHEST_POWER = 16
 
 
 def faces(algebra: Functions, formula: Node) -> list[dict[Node, Number]] | None:
-    """Values, in new positive variables, that together cover the variables under a log. The open face is last."""
+    """Values in new positive variables, which cover the variables under a log. The open face is last."""
     support = 0
     for node in below(formula):
         support |= node.support if node.op == "log" else 0

@@ -1,7 +1,7 @@
 """Merges the entries of a distribution that the formula cannot tell apart.
 
 If a distribution enters only through a few linear forms, each entry has a column of coefficients in them,
-which may depend on choices and other probabilities. All that matters is how much mass each possible column gets.
+which may depend on choices and other probabilities. All that matters is each possible column's mass.
 """
 
 from __future__ import annotations

@@ -8,7 +8,7 @@ from flint import fmpq
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, satisfies
-from symnfl.search.formulas.nodes import NEGATIVE, ZERO, Node, Rational, plain
+from symnfl.search.formulas.nodes import NEGATIVE, POSITIVE, ZERO, Node, Rational, plain
 
 
 def point(algebra: Functions, support: int, round: int, random: Random) -> Model:
@@ -43,6 +43,8 @@ def _scalar(variable: Node, a: int, b: int, random: Random | None) -> Rational:
     if variable.unit:
         return plain(fmpq(a, a + b)) if a else 0
     value = a if variable.op == "int" else plain(fmpq(a, max(b, 1)))
+    if not variable.signs & POSITIVE:
+        return -value
     return -value if variable.signs & NEGATIVE and random and random.random() < 0.4 else value
 
 

@@ -1,4 +1,4 @@
-"""Decides whether a ground formula can hold: exact algebra first, then z3 and case splits with growing effort."""
+"""Decides whether a ground formula can hold: algebra first, then z3 and splits with growing effort."""
 
 from __future__ import annotations
 

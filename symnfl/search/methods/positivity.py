@@ -1,4 +1,4 @@
-"""Certificates that a polynomial in non-negative weights, and perhaps some free variables, is not negative."""
+"""Certificates that a polynomial in non-negative weights, and perhaps free variables, is not negative."""
 
 from __future__ import annotations
 

@@ -59,7 +59,7 @@ class Region:
         self._cut: dict[tuple[Node, ...], Block | None] = {}
 
     def blocks(self, coordinates: Sequence[Node], loose: bool) -> list[Block]:
-        """They cover the coordinates. If `loose`, whatever is not in a simplex is taken to be any real number."""
+        """They cover the coordinates. If `loose`, what is in no simplex may be any real number."""
         blocks: list[Block] = []
         covered: set[Node] = set()
         for coordinate in coordinates:

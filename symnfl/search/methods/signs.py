@@ -37,7 +37,7 @@ _MOST_FACTORED = 3000  # terms
 
 
 class Signs(Rewriter):
-    """With `thorough`, it also factors and subdivides, and keeps the points at which that fails as `suspects`."""
+    """With `thorough`, it also factors and subdivides, and keeps as `suspects` where that fails."""
 
     def __init__(self, algebra: Functions, formula: Formula, thorough: bool = False) -> None:
         super().__init__(algebra)

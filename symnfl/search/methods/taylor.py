@@ -1,4 +1,4 @@
-"""Replaces `exp` by a Taylor polynomial on the safe side of it. That can settle a bound that is tight at 0."""
+"""Replaces `exp` by a Taylor polynomial on the safe side of it. That settles bounds that are tight at 0."""
 
 from __future__ import annotations
 

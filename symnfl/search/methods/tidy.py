@@ -1,4 +1,4 @@
-"""Simplifications that keep a formula's meaning: using what it asserts outright, and normalising comparisons."""
+"""Simplifications that keep a formula's meaning: using what it asserts, and normalising comparisons."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ _MOST_CLEARED = 6  # denominators of one comparison
 
 
 def propagated(algebra: Functions, formula: Formula) -> tuple[Formula, Model]:
-    """Simplifies each conjunct by the literals among the others. Choices that are forced leave the formula."""
+    """Simplifies each conjunct by the literals among the others. Forced choices leave the formula."""
     forced: Model = {}
     for _ in range(_MOST_ROUNDS):
         conjuncts = parts_of("and", formula)
