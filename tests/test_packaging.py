@@ -72,3 +72,4 @@ def test_it_installs_and_verifies_outside_the_checkout(project, package):
         "egp_zero_needs_mirror": "refuted",
     }
     assert all(Path(result["file"]).is_relative_to(home.resolve()) for result in results)
+    assert "--nfl" in call(sys.executable, "-m", "pytest", "--help", cwd=home.parent, env=environment)

@@ -63,6 +63,8 @@ def grouped(entries: Sequence[_E], *, fold: bool) -> tuple[dict[str, list[_E]], 
             papers.setdefault(entry.paper, []).append(entry)
         else:
             files.setdefault(short_path(entry.file), []).append(entry)
+    for members in papers.values():
+        members.sort(key=lambda entry: entry.height)  # what is built on comes first, as in the paper
     for file, members in files.items():
         papers.setdefault(file, []).extend(members)
     return papers, lemmas

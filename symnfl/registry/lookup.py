@@ -70,7 +70,7 @@ def load_files(files: Iterable[Path], loader: Loader | None = None) -> tuple[lis
         except InputError as error:
             looks_like_a_name = str(file).isidentifier() and not os.path.lexists(file)
             errors.append(
-                f"{error}\nFor a statement of that name, write --only {file}"
+                f"{error}\nFor a statement, write `symnfl verify --only {file}`"
                 if looks_like_a_name
                 else str(error)
             )

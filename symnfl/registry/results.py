@@ -34,6 +34,7 @@ class Entry:
     line: int
     source: str = ""
     key: str = field(repr=False)
+    height: int = field(default=0, repr=False)  # of its file, among those that import one another
 
     @staticmethod
     def of(statement: Statement) -> Entry:
@@ -44,6 +45,7 @@ class Entry:
             line=statement.place.line,
             source=statement.source,
             key=statement.key,
+            height=statement.rank[0],
         )
 
     @property
