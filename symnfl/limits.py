@@ -17,6 +17,9 @@ STATEMENT_PARTS = 500  # parameters, hypotheses and claims together
 INTEGRAND_STEPS = 3_000  # unfolding the functions under the integrals of one line
 INFERENCE_RETRIES = 50_000  # subexpressions of one line that are read again to find their types
 
+# Proofs.
+PROOF_GOAL_SIZE = 50_000  # operations in a goal or a fact, with every `def` written out
+
 _FRAMES_PER_LEVEL = 15
 
 

@@ -34,8 +34,9 @@ def prove(statement: Statement, *, seed: int = 0, excluding: frozenset[str] = fr
         theorem = _theorem(statement, seed, excluding)
     except StepFailed as failed:
         return ProofOutcome(described(failed, statement))
-    except TooBig:
-        return ProofOutcome(StepFailure(statement.place, "a formula is too large to multiply out", "", ()))
+    except (TooBig, RecursionError):
+        reason = "a formula is too large for the kernel once it is written out"
+        return ProofOutcome(StepFailure(statement.place, reason, "", ()))
     cites = tuple(sorted({cited.key for cited in theorem.cites}))
     return ProofOutcome(None, cites, tuple(sorted(theorem.axioms)), tuple(sorted(theorem.queries)))
 

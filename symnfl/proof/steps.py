@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import reduce
 
+from symnfl import limits
 from symnfl.language import declarations as written
 from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
 from symnfl.language.declarations import Block, Citation, Place, Statement
@@ -22,6 +23,7 @@ from symnfl.language.types import INT, Seq, Type
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import guard, instance
 from symnfl.proof.kernel.normal import head
+from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.state import State, StepFailed
 from symnfl.proof.tactics.automation import Automation
@@ -36,6 +38,7 @@ from symnfl.proof.tactics.derived import (
 from symnfl.proof.tactics.effort import Effort
 from symnfl.proof.tactics.matching import Binding
 from symnfl.proof.tactics.schemas import Schema
+from symnfl.proof.tactics.sight import written_out_size
 
 _STUCK = "the automation cannot prove this step; split it with `have` or `calc`, or cite a lemma with `by`"
 
@@ -61,6 +64,9 @@ class Runner:
         return self._close(goal, state, place)
 
     def _close(self, goal: Term, state: State, place: Place, reason: str = _STUCK) -> Theorem:
+        formulas = [goal, *(fact.conclusion for fact in state.context.facts)]
+        if max(map(written_out_size, formulas)) > limits.PROOF_GOAL_SIZE:
+            raise TooBig
         if not (found := Automation(self.seed, self.work).prove(goal, state.context)):
             raise StepFailed(place, reason, goal, state, unproved=True)
         return forget_witnesses(found)

@@ -164,3 +164,11 @@ def test_a_true_step_that_is_too_hard_gets_no_counterexample():
 def test_a_step_that_does_not_fit_says_so(steps, reason):
     text = "theorem t(n: Int):\n    show n * n >= 0\n    proof:\n" + textwrap.indent(steps, " " * 8)
     assert reason in outcome(text).failure.reason
+
+
+@pytest.mark.parametrize("body", ["f{0}(x + 3) * f{0}(x * x + 1)", "f{0}(f{0}(x))", "f{0}(x) * f{0}(x)"])
+def test_definitions_that_double_are_refused(body):
+    lines = ["def f0(x: Real): Real = x + 1"]
+    lines += [f"def f{i + 1}(x: Real): Real = {body.format(i)}" for i in range(60)]
+    result = outcome("\n".join([*lines, "theorem t(x: Real):", "    show f60(x) > 2"]))
+    assert "too large" in result.failure.reason

@@ -29,6 +29,12 @@ def definitions_in(term: Term) -> frozenset[Definition]:
 
 
 @lru_cache(maxsize=1 << 15)
+def written_out_size(term: Term) -> int:
+    """How many operations it has with every definition written out at each of its uses."""
+    return 1 + sum(map(written_out_size, (term.data[0].body,) if term.op == "def" else term.args))
+
+
+@lru_cache(maxsize=1 << 15)
 def quantifiers(formula: Term) -> tuple[tuple[Term, bool], ...]:
     """Each `all`, with True where the formula may assert it and False where it may deny it."""
     return tuple(dict.fromkeys(_signed(formula, True)))
