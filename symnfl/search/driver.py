@@ -192,7 +192,7 @@ class _Search:
     def _go_smaller(self) -> None:
         assert self.refutation is not None
         found, types = self.refutation[0], len(self.plan.statement.type_parameters)
-        stop = self.work + (_WORK_TO_GO_SMALLER if self.limits else _WORK_TO_GO_SMALLER // 4)
+        stop = self.work + _WORK_TO_GO_SMALLER
         for size in self._unsettled(self._widened(found)):
             if self.work >= stop:
                 return

@@ -34,7 +34,7 @@ _MOST_VALUES = 8192  # of a parameter that is split into cases
 _MOST_ORBITS = 300
 _MOST_CASES = 5000
 _WORK_TO_AVOID_FALLBACKS = 250_000
-_GUESSES = 40
+_GUESSES = 80
 _COST_OF_A_SIZE = 300
 
 Fixed = dict[Term, Value]
@@ -295,7 +295,7 @@ class _Size:
         except Undecided as error:
             self.doubt = f"the evaluator could not judge a possible counterexample: {error}"
             return False
-        self.budget.spent += judgement.work
+        self.budget.spent += min(judgement.work, 3000) if judgement.used_oracle else judgement.work
         if judgement.refutes and (self.found is None or not judgement.fallbacks):
             self.found = Finding(
                 "refuted", True, counterexample=instance, rests_on_fallback=bool(judgement.fallbacks)

@@ -28,7 +28,7 @@ from symnfl.search.methods.portfolio import Portfolio
 from symnfl.search.methods.relaxation import Relaxation
 from symnfl.search.methods.signs import Signs
 from symnfl.search.methods.splitting import split
-from symnfl.search.methods.summands import by_independent_parts, by_weights
+from symnfl.search.methods.summands import by_independent_parts, by_unknown_factors, by_weights
 from symnfl.search.methods.tables import by_truth_table
 from symnfl.search.methods.taylor import with_taylor_bounds
 from symnfl.search.methods.tidy import propagated, simplified
@@ -128,6 +128,7 @@ def decided_by(method, normaliser, formula):
 
 
 WEAKENINGS = [lumped, with_named_forms, linearised, by_weights, by_independent_parts, without_private_choices]
+WEAKENINGS += [by_unknown_factors]
 WEAKENINGS += [at_vertices, narrowed, partial(with_taylor_bounds, 1), partial(with_taylor_bounds, 3)]
 WEAKENINGS += [partial(method, flag) for method in (relaxed, on_faces) for flag in (False, True)]
 WEAKENINGS += [partial(decided_by, subdivide), partial(decided_by, by_truth_table)]

@@ -9,12 +9,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
+from math import prod
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
+    CHOICES,
     FINITE,
     NEGATIVE,
     NONZERO,
@@ -38,6 +40,7 @@ from symnfl.search.formulas.rewrite import Rewriter
 _MOST_TERMS = 60_000
 _MOST_INDICATOR_TERMS = 1024
 _MOST_CHOICES_IN_COMPARISON = 12
+_MOST_MIXED_CASES = 32  # of a comparison that reads real variables too
 _MOST_VALUES_OF_MAXIMUM = 8
 
 
@@ -215,17 +218,18 @@ class Normaliser:
         if formula.op != "in":
             raise Swollen
         subject = formula.args[0]
-        finite = not subject.traits & ~FINITE and subject.support
-        if subject.op != "choice" and finite and subject.support.bit_count() <= _MOST_CHOICES_IN_COMPARISON:
-            return self._by_first_choice(formula)
+        if subject.op != "choice" and subject.traits & CHOICES and subject.support.bit_count() <= 64:
+            choices = [v for v in algebra.variables_in(subject.support) if v.op == "choice"]
+            finite = not subject.traits & ~FINITE and len(choices) <= _MOST_CHOICES_IN_COMPARISON
+            if choices and (finite or prod(choice.data for choice in choices) <= _MOST_MIXED_CASES):
+                return self._by_choice(formula, choices[0])
         omitted = subject.signs & -subject.signs
         listed = subject.signs & ~formula.data if formula.data & omitted else formula.data
         total = algebra.total((algebra.literal(subject, 1 << k), 1) for k in bits(listed))
         return algebra.subtract(1, total) if formula.data & omitted else total
 
-    def _by_first_choice(self, formula: Node) -> Number:
+    def _by_choice(self, formula: Node, choice: Node) -> Number:
         algebra = self.algebra
-        choice = algebra.variables[next(bits(formula.support))]
         branches = [
             self.indicator(Rewriter(algebra, facts={choice: 1 << k}).formula(formula))
             for k in range(choice.data)

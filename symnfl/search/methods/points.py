@@ -14,11 +14,11 @@ from symnfl.search.formulas.nodes import NEGATIVE, POSITIVE, ZERO, Node, Rationa
 def point(algebra: Functions, support: int, round: int, random: Random) -> Model:
     """Later rounds are finer and reach further. They share values, since ties are where claims break."""
     grain = 1 + round // 3 if round < 18 else random.choice((4, 10, 20, 100))
-    skewed = round % 4 == 3
+    skewed = round % 4 == 3 or round > 18 and round % 2
     model: Model = {}
 
     def weight() -> int:
-        return 1 if round == 0 else random.randint(0, grain) ** (3 if skewed else 1)
+        return 1 if round == 0 else random.randint(round % 3 == 2, grain) ** (3 if skewed else 1)
 
     for variable in algebra.variables_in(support):
         if variable in model:

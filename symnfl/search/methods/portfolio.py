@@ -35,7 +35,7 @@ from symnfl.search.methods.points import try_points
 from symnfl.search.methods.relaxation import Relaxation
 from symnfl.search.methods.signs import Signs
 from symnfl.search.methods.splitting import split
-from symnfl.search.methods.summands import by_independent_parts, by_weights
+from symnfl.search.methods.summands import by_independent_parts, by_unknown_factors, by_weights
 from symnfl.search.methods.tables import by_truth_table, row_count
 from symnfl.search.methods.taylor import with_taylor_bounds
 from symnfl.search.methods.tidy import propagated, simplified
@@ -58,6 +58,7 @@ LEVELS = 6
 _WEAKENINGS: list[tuple[str, Weakening, int]] = [
     ("linear", with_named_forms, 20),
     ("signs", by_weights, 12),
+    ("signs", by_unknown_factors, 12),
     ("equations", without_private_choices, 6),
     ("signs", by_independent_parts, 6),
 ]
@@ -141,7 +142,7 @@ class Portfolio:
     def _signed(self, formula: Formula) -> Formula:
         if isinstance(formula, bool) or not self.uses("signs"):
             return formula
-        result = formula
+        result: Formula = formula
         with self.budget.attempt(self.budget.left // 2 if formula.traits & NONLINEAR else 1500):
             result = Signs(self.algebra, formula).simplified()
         if result is not formula:
@@ -168,19 +169,20 @@ class Portfolio:
         if whole and self.uses("equations") and traits & GUARDS and any(restricted):
             yield everything, lambda: self._narrowed(formula, level)
             return
-        if whole:
-            rounds = range(6) if level == 0 else range(6 * 4 ** (level - 1), 6 * 4**level)
-            yield effort // 4, lambda: self._points(formula, rounds)
+        if whole and (hard or not level):
+            rounds = range(8**level, 4 * 8 ** (level + 1)) if level else range(8)
+            yield effort // 2, lambda: self._points(formula, rounds)
         if self.uses("tables") and row_count(self.algebra, formula):
             yield 2 * effort, lambda: self._tabled(formula)
-        if hard and self.uses("signs"):
+        cases = split(self.algebra, formula) if self.uses("cases") and (hard or level) else None
+        tactics = _tactics(traits, level) if whole or cases is None or not hard else []
+        solvers = [(everything, partial(self._solved, formula, tactic, effort)) for tactic in tactics]
+        if not hard:
+            yield from solvers
+        elif self.uses("signs"):
             yield effort, lambda: self._subdivided(formula, level)
-        if self.uses("vertices") and (hard or level):
+        if self.uses("vertices") and (hard or level and traits & GUARDS):
             yield 3 * effort, lambda: self._at_vertices(formula, level)
-        if whole and traits & REALS and not traits & TRANSCENDENTALS and (hard or level):
-            for switch, weaken, share in _WEAKENINGS:
-                if self.uses(switch):
-                    yield share * effort, partial(self._through, weaken, formula, level, whole=True)
         if traits & TRANSCENDENTALS:
             if whole and self.uses("intervals"):
                 yield 3 * effort, lambda: self._through(_TAYLOR[level], formula, min(level, 1), whole=True)
@@ -189,13 +191,15 @@ class Portfolio:
             if self.uses("intervals"):
                 yield effort, lambda: self._on_boxes(written)
             return
-        cases = split(self.algebra, formula) if self.uses("cases") and (hard or level) else None
-        tactics = _tactics(traits, level) if whole or cases is None or not hard else []
-        solvers = [(everything, partial(self._solved, formula, tactic, effort)) for tactic in tactics]
-        yield from solvers[: not level]
+        for switch, weaken, share in _WEAKENINGS if whole and traits & REALS and (hard or level) else ():
+            if self.uses(switch):
+                yield share * effort, partial(self._through, weaken, formula, level, whole=True)
+        # A first small dose of z3 settles most small problems for less than linearising costs.
+        early = int(not level)
+        yield from solvers[:early] if hard else ()
         if self.uses("linear") and tactics and traits & (PRODUCTS | GUARDS) and formula.op != "in":
             yield 5 * effort, lambda: self._through(linearised, formula, level + 1)
-        yield from solvers[not level :]
+        yield from solvers[early:] if hard else ()
         if cases is not None:
             yield 6 * effort if whole else everything, lambda: self._each(cases, level)
 

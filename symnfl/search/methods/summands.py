@@ -9,9 +9,10 @@ from symnfl.search.formulas.nodes import (
     GUARDS,
     MAXIMA,
     NEGATIVE,
+    NONZERO,
     ONE,
+    POSITIVE,
     PRODUCTS,
-    ZERO,
     Formula,
     Node,
     Number,
@@ -32,13 +33,22 @@ def by_weights(normaliser: Normaliser, formula: Node) -> Formula | None:
     return _weakened(normaliser, formula, _coefficients, PRODUCTS)
 
 
+def by_unknown_factors(normaliser: Normaliser, formula: Node) -> Formula | None:
+    """A sum is not 0 only if the coefficient of some product of real variables is not."""
+    return _weakened(normaliser, formula, _of_any_reals, GUARDS, (NONZERO,))
+
+
 def by_independent_parts(normaliser: Normaliser, formula: Node) -> Formula | None:
     """The parts share no variable."""
     return _weakened(normaliser, formula, _components, GUARDS | MAXIMA)
 
 
 def _weakened(
-    normaliser: Normaliser, whole: Node, parts_of: Callable[[Normaliser, Poly], list[Number]], traits: int
+    normaliser: Normaliser,
+    whole: Node,
+    parts_of: Callable[[Normaliser, Poly], list[Number]],
+    traits: int,
+    masks: Sequence[int] = (NEGATIVE, POSITIVE, NONZERO),
 ) -> Formula | None:
     algebra, known = normaliser.algebra, dict[Node, Formula]()
 
@@ -47,7 +57,7 @@ def _weakened(
             known[formula] = formula
             if formula.traits & traits and formula.op in ("and", "or"):
                 known[formula] = algebra.join(formula.op, map(visit, formula.args))
-            elif formula.traits & traits and formula.op == "in" and not formula.data & ZERO:
+            elif formula.traits & traits and formula.op == "in" and formula.data in masks:
                 with suppress(Swollen):
                     value = normaliser.expanded(body(formula.args[0]))
                     parts = parts_of(normaliser, value) if type(value) is Poly else []
@@ -87,7 +97,19 @@ def _coefficients(normaliser: Normaliser, value: Poly) -> list[Number]:
     result: Number = value
     for block in chosen:
         result = _homogeneous(normaliser, result, block) if block[0].data else result
-    weights = {v.id for block in chosen for v in block}
+    return _grouped(normaliser, result, {v.id for block in chosen for v in block})
+
+
+def _of_any_reals(normaliser: Normaliser, value: Poly) -> list[Number]:
+    reals = [v for v in normaliser.algebra.mentioned(value) if v.op == "real"]
+    result: Number = value
+    for simplex in dict.fromkeys(v.data for v in reals if v.data):
+        result = _homogeneous(normaliser, result, simplex)
+    return _grouped(normaliser, result, {w.id for v in reals for w in v.data or (v,)})
+
+
+def _grouped(normaliser: Normaliser, result: Number, weights: set[int]) -> list[Number]:
+    algebra = normaliser.algebra
     groups: dict[tuple[int, ...], Terms] = {}
     algebra.budget.spend(3 * len(terms_of(result)))
     for (guard, atoms), c in terms_of(result).items():

@@ -28,7 +28,7 @@ from symnfl.search.methods.signs import Signs
 
 
 def taylor(algebra: Functions, x: Number, degree: int) -> Number:
-    """At most exp(x) if the degree is odd; at least exp(x) if it is even and x <= 0."""
+    """At most exp(x) if the degree is odd."""
     return algebra.sum(algebra.scale(algebra.power(x, k), fmpq(1, factorial(k))) for k in range(degree + 1))
 
 
@@ -36,6 +36,12 @@ def with_taylor_bounds(odd_degree: int, normaliser: Normaliser, whole: Node) -> 
     """A formula that follows from this one."""
     algebra, signs = normaliser.algebra, Signs(normaliser.algebra, whole)
     known: dict[Node, Formula] = {}
+
+    def ceiling(x: Number) -> int:
+        for limit in (0, 1, 2, 4, 8, 16):
+            if not signs.signs(algebra.subtract(x, limit)) & POSITIVE:
+                return limit
+        raise Swollen
 
     def bound(value: Number, from_below: bool) -> Number:
         by_exp: dict[Node | None, Terms] = {}
@@ -51,9 +57,13 @@ def with_taylor_bounds(odd_degree: int, normaliser: Normaliser, whole: Node) -> 
             if exp is not None:
                 side = signs.signs(number(terms)) & NONZERO
                 under = (side == POSITIVE) == from_below
-                if side == NONZERO or not under and signs.signs(exp.data[0]) & POSITIVE:
+                if side == NONZERO:
                     raise Swollen
-                factor = taylor(algebra, exp.data[0], odd_degree + (not under))
+                factor = taylor(algebra, exp.data[0], odd_degree)
+                if not under:
+                    # Lagrange's remainder, which has an even degree and so is not negative.
+                    largest = fmpq(3 ** ceiling(exp.data[0]), factorial(odd_degree + 1))
+                    factor = algebra.add(factor, algebra.power(exp.data[0], odd_degree + 1), largest)
             parts.append(algebra.multiply(number(terms), factor))
         return algebra.sum(parts)
 
