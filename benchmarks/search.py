@@ -1,4 +1,4 @@
-"""The largest size that the search settles in ten seconds, beside z3 by hand. Takes about four minutes.
+"""The largest size that the search settles in ten seconds, beside z3 by hand. Takes about five minutes.
 
 z3 has the time for each size. `symnfl verify --no-proofs` has it once, for all the sizes up to the one shown.
 """
@@ -29,8 +29,8 @@ class Claim:
 CLAIMS = (
     Claim("aga_half", "Z", 14, {"Z": 400}, ("aga_half_by_counting", "aga_half_by_chance")),
     Claim("egp_zero_iff_symmetry", "Z", 7, {"Z": 14}, ("egp_by_pairs", "egp_by_the_best")),
-    Claim("lemma1a", "X", 10, {"X": 100, "Y": 2}, ("lemma1a_by_sums", "lemma1a_by_inputs")),
-    Claim("lemma2_monotone", "n", 40, {"n": 80, "r": 80}, ("lemma2_by_a_step", "lemma2_by_contraposition")),
+    Claim("lemma1a", "X", 10, {"X": 400, "Y": 2}, ("lemma1a_by_sums", "lemma1a_by_inputs")),
+    Claim("lemma2_monotone", "n", 40, {"n": 60, "r": 60}, ("lemma2_by_a_step", "lemma2_by_contraposition")),
 )
 
 
@@ -52,6 +52,15 @@ def by_hand(claim: Claim, seconds: float) -> tuple[int, int]:
 
 
 def by_search(claim: Claim, name: str, seconds: float) -> tuple[int, int]:
+    """A wide scope is covered cheapest first, not as a growing square: so the target has its own run."""
+    near = {size: min(limit, claim.target) for size, limit in claim.scope.items()}
+    sizes, megabytes = zip(
+        *(verified(claim, name, scope, seconds) for scope in (near, claim.scope)), strict=True
+    )
+    return max(sizes), max(megabytes)
+
+
+def verified(claim: Claim, name: str, scope: dict[str, int], seconds: float) -> tuple[int, int]:
     reworded = name != claim.name
     command = [
         sys.executable,
@@ -63,9 +72,7 @@ def by_search(claim: Claim, name: str, seconds: float) -> tuple[int, int]:
         name,
     ]
     command += ["--no-proofs", "--no-cache", "--json", "--jobs=1", f"--timeout={seconds}"]
-    command += [
-        f"--scope={size}={limit}" for size, limit in claim.scope.items() if size != "Y" or not reworded
-    ]
+    command += [f"--scope={size}={limit}" for size, limit in scope.items() if size != "Y" or not reworded]
     output, megabytes = measured(command, 6 * seconds)
     (result,) = (result for result in json.loads(output)["results"] if result["name"] == name)
     if result["status"] not in ("checked", "unknown"):

@@ -110,6 +110,8 @@ class Functions(Algebra):
         key = op, arguments
         if key not in self._known:
             node = self._new(key, op, self.mentioned(*arguments), arguments, _TRAITS[op])
+            for argument in arguments:
+                node.traits |= self.name(argument)[1].traits if type(argument) is Poly else 0
             node.signs = signs if node.support else signs & constant_signs(self, node)
             node.integral = op == "floor" or op == "max" and all(map(self.is_integral, arguments))
         return self._known[key]

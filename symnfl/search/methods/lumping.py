@@ -114,7 +114,7 @@ def lumped(normaliser: Normaliser, formula: Node) -> Formula | None:
     blocks = {v.data[0]: v.data for v in algebra.variables_in(formula.support) if v.op == "real" and v.data}
     result: Formula = formula
     for block in sorted(blocks.values(), key=len, reverse=True)[:4]:
-        if len(block) > 3 and not isinstance(result, bool):
+        if not isinstance(result, bool):
             smaller = _lump(normaliser, result, block)
             result = result if smaller is None else smaller
     return None if result is formula else result

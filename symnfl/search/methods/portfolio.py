@@ -57,10 +57,10 @@ LEVELS = 6
 # Each with its switch, and its share of the effort.
 _WEAKENINGS: list[tuple[str, Weakening, int]] = [
     ("linear", with_named_forms, 20),
-    ("signs", by_weights, 12),
+    ("signs", by_weights, 8),
     ("signs", by_unknown_factors, 12),
     ("equations", without_private_choices, 6),
-    ("signs", by_independent_parts, 6),
+    ("signs", by_independent_parts, 3),
 ]
 _TAYLOR = [partial(with_taylor_bounds, 2 ** (3 + min(level, 3)) - 1) for level in range(LEVELS + 4)]
 _COST_OF_CALL = 3500
@@ -193,7 +193,9 @@ class Portfolio:
             return
         for switch, weaken, share in _WEAKENINGS if whole and traits & REALS and (hard or level) else ():
             if self.uses(switch):
-                yield share * effort, partial(self._through, weaken, formula, level, whole=True)
+                # Independent parts are cases, and are not weakened again.
+                afresh = weaken is not by_independent_parts
+                yield share * effort, partial(self._through, weaken, formula, level, afresh)
         # A first small dose of z3 settles most small problems for less than linearising costs.
         early = int(not level)
         yield from solvers[:early] if hard else ()
