@@ -2,6 +2,11 @@
 
 A number becomes a polynomial in the parts that are not arithmetic, and a formula uses only `not`, `and`,
 `eq`, `0 <= ...` and `all`. Soundness needs only the same value; that equal terms often meet is a bonus.
+
+It uses the laws of rings, of order and of logic; calls of lambdas, tables and definitions; 1 / 0 = 0,
+1 / (x y) = (1 / x) (1 / y) and 1 / (1 / x) = x; the definitions of abs, min, max, ceil, // and %; that `card`
+and `len` are sums of 1; and that a reduction splits as its domain does: over tuples, joined sequences,
+comprehensions, and domains that are small enough to list.
 """
 
 from __future__ import annotations
