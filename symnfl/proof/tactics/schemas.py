@@ -84,9 +84,7 @@ class Schema:
             parameters = (substitute_types(p.variable, types) for p in self.source.parameters)
             values = dict(zip(parameters, self.arguments, strict=True))
             return tuple(
-                tuple(
-                    _atom(substitute(substitute_types(t, types), values), unfolding) for t in trigger
-                )
+                tuple(_atom(substitute(substitute_types(t, types), values), unfolding) for t in trigger)
                 for trigger in self.source.triggers
             )
         claims = [normal(claim, unfolding) for claim in self.conclusions]
