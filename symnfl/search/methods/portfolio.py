@@ -56,7 +56,6 @@ _GROWTH = 5
 LEVELS = 6
 # Each with its switch, and its share of the effort.
 _WEAKENINGS: list[tuple[str, Weakening, int]] = [
-    ("linear", with_named_forms, 20),
     ("signs", by_weights, 8),
     ("signs", by_unknown_factors, 12),
     ("equations", without_private_choices, 6),
@@ -191,16 +190,18 @@ class Portfolio:
             if self.uses("intervals"):
                 yield effort, lambda: self._on_boxes(written)
             return
-        for switch, weaken, share in _WEAKENINGS if whole and traits & REALS and (hard or level) else ():
-            if self.uses(switch):
-                # Independent parts are cases, and are not weakened again.
-                afresh = weaken is not by_independent_parts
-                yield share * effort, partial(self._through, weaken, formula, level, afresh)
+        if whole and self.uses("linear") and hard:
+            yield 20 * effort, lambda: self._through(with_named_forms, formula, level, whole=True)
         # A first small dose of z3 settles most small problems for less than linearising costs.
         early = int(not level)
         yield from solvers[:early] if hard else ()
         if self.uses("linear") and tactics and traits & (PRODUCTS | GUARDS) and formula.op != "in":
             yield 5 * effort, lambda: self._through(linearised, formula, level + 1)
+        for switch, weaken, share in _WEAKENINGS if whole and traits & REALS and (hard or level) else ():
+            if self.uses(switch):
+                # Independent parts are cases, and are not weakened again.
+                afresh = weaken is not by_independent_parts
+                yield share * effort, partial(self._through, weaken, formula, level, afresh)
         yield from solvers[early:] if hard else ()
         if cases is not None:
             yield 6 * effort if whole else everything, lambda: self._each(cases, level)
