@@ -224,7 +224,11 @@ def test_the_same_work_gives_the_same_outcome():
     assert first == second
 
 
-@pytest.mark.parametrize("without", [*({name} for name in SIMPLIFICATIONS), set(SIMPLIFICATIONS)], ids=str)
+@pytest.mark.parametrize(
+    "without",
+    [*({name} for name in SIMPLIFICATIONS), set(SIMPLIFICATIONS)],
+    ids=lambda off: "+".join(sorted(off)),
+)
 def test_the_queries_that_are_kept_are_unsat_with_any_simplification_off(without):
     lines = (
         "assume all(D(a) <= 1/2 for a in A)",
