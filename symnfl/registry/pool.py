@@ -38,6 +38,8 @@ _START = (
 )
 # One hash seed makes the work repeatable. The others keep idle threads and arenas out of the memory cap.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+# Each query makes and frees a z3 context. Without these, glibc maps that memory afresh every time.
+_ENVIRONMENT |= {"MALLOC_TRIM_THRESHOLD_": str(128 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 
 
 class WorkerLost(Exception):
