@@ -282,11 +282,19 @@ class Normaliser:
         if type(normal) is not Poly:
             return normal
         factor, atom = self.algebra.name(normal)
+        # A variable that cancels may be a quantifier's, which must not be carried to where it is not bound.
+        if self._blocks_read(value) != self._blocks_read(normal):
+            value = normal
         first = self._by_normal_form.setdefault(atom, self.algebra.scale(value, 1 / fmpq(factor)))
         # A form whose sign is plain says more than an earlier one whose sign is not.
         if self.algebra.signs(value).bit_count() < self.algebra.signs(first).bit_count():
             first = self._by_normal_form[atom] = self.algebra.scale(value, 1 / fmpq(factor))
         return self.algebra.scale(first, factor)
+
+    def _blocks_read(self, value: Poly) -> set[Node]:
+        """Its variables, with one entry standing for each simplex."""
+        variables = self.algebra.variables_in(self.algebra.support(value))
+        return {v.data[0] if v.op == "real" and v.data else v for v in variables}
 
 
 class Ring:
