@@ -6,7 +6,7 @@ A truth value is `None` where the balls do not settle it.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import groupby
 from typing import Any
 
@@ -69,7 +69,12 @@ def ends(value: Enclosure) -> tuple[Rational, Rational] | None:
 
 def real_roots(coefficients: list[int]) -> list[arb]:
     """Disjoint balls around the distinct real roots, in order."""
-    polynomial = fmpz_poly(coefficients)
+    return _real_roots(tuple(coefficients), ctx.prec)
+
+
+@lru_cache(maxsize=256)
+def _real_roots(coefficients: tuple[int, ...], precision: int) -> list[arb]:
+    polynomial = fmpz_poly(list(coefficients))
     simple = polynomial // polynomial.gcd(polynomial.derivative())
     roots: list[Any] = simple.complex_roots()
     balls = [z.real for z, _ in roots if z.imag.is_zero()]

@@ -28,7 +28,7 @@ from symnfl.search.formulas.nodes import (
     bits,
     terms_of,
 )
-from symnfl.search.formulas.numeric import Valuation, ends
+from symnfl.search.formulas.numeric import Valuation, ends, exact
 from symnfl.search.work import Unsupported
 from symnfl.solver.z3_backend import Root, Scalar
 
@@ -142,10 +142,12 @@ class Script:
         coefficients = atom.data[0]
         powers = [_joined("*", [_numeral(c), *[name] * k], "") for k, c in enumerate(coefficients)]
         with ctx.workprec(64):
-            bounds = ends(Valuation(self.algebra, {}).atom(atom))
-        if bounds is None:
-            raise Unsupported("a root is too large to write down")
-        return [f"(= (+ {' '.join(powers)}) 0.0)", f"(<= {_numeral(bounds[0])} {name} {_numeral(bounds[1])})"]
+            ball = Valuation(self.algebra, {}).atom(atom)
+            if ends(ball) is None:
+                raise Unsupported("a root is too large to write down")
+        # Rounded ends could take in the next root too.
+        low, high = (_numeral(exact(ball.mid()) + side * exact(ball.rad())) for side in (-1, 1))
+        return [f"(= (+ {' '.join(powers)}) 0.0)", f"(<= {low} {name} {high})"]
 
     def _definition(self, node: Node) -> str:
         op, whole = node.op, self._sort(node) == "Int"
