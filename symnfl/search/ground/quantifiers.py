@@ -44,7 +44,9 @@ from symnfl.search.work import MAX_ELEMENTS, TooLarge, Unsupported
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder
 
-ASSUMED = "some "  # starts the name of a hypothesis's existential
+# Starts the name of an existential that cannot stand as a parameter: a hypothesis's, or one that follows a
+# choice from an infinite type, as n does in `any(all(f(n) <= c for n in Nat) for c in Real)`.
+ASSUMED = "some "
 _ALWAYS_LISTED = 16  # functions
 _SUMMED = 128
 _LISTED = 4096
@@ -323,7 +325,11 @@ class Quantifiers:
                 return self._exactly(term, scope, truth)
             except Unsupported:
                 self.weakened = True
-                return over([(True, instances(g, domain_of(term.args[0])) if self.instantiating else [])])
+            assuming, domain = self._assuming, domain_of(term.args[0])
+            self._assuming |= not is_finite(domain)
+            formula = over([(True, instances(g, domain) if self.instantiating else [])])
+            self._assuming = assuming
+            return formula
         name = term.args[2].hint if isinstance(term.args[2].hint, str) else "x"
         while name in self.reserved:
             name += "_"
