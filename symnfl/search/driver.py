@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import islice, product
@@ -13,7 +14,8 @@ from symnfl.search.coverage import Axis, Coverage, Size
 from symnfl.search.one_size import Finding, Replan, check_size
 from symnfl.search.outcome import SearchOptions, SearchOutcome, SearchStatus
 from symnfl.search.plan import Plan
-from symnfl.search.work import deep_stack
+from symnfl.search.size_facts import SizeFacts
+from symnfl.search.work import Budget, GivenUp, deep_stack
 
 Progress = Callable[[SearchOutcome], None]
 
@@ -35,6 +37,7 @@ _WORK_TO_GO_SMALLER = 4_000_000
 _WORK_TO_AVOID_FALLBACKS = 200_000
 _WORK_BEFORE_LOOKING_FAR = 40_000
 _MOST_SMALLER_SIZES = 5000
+_LEAPS = (32, 128, 1024)  # beyond the sizes that the hypotheses rule out
 
 
 def search(
@@ -60,6 +63,7 @@ class _Search:
         names = {*types, *plan.sizes, *plan.with_integers}
         self.limits = {name: limit for name, limit in (*statement.scope, *options.scope) if name in names}
         self.limits |= {name: max(1, self.limits[name]) for name in types if name in self.limits}
+        self.unlimited = set(plan.sizes) - set(self.limits) - set(plan.quantified)
         self.queries: list[str] = []
         self.coverage = Coverage([self._axis(name, name in types) for name in plan.sizes])
         self.engines: dict[str, None] = {}
@@ -72,26 +76,47 @@ class _Search:
 
     def run(self) -> SearchOutcome:
         self._explore()
+        if self.refutation is None and self._verdict()[0] == "vacuous" and self.unlimited:
+            self._look_far()
+            if self._may_be_met_further_on() and self.refutation is None:
+                reason = "only sizes beyond those that were searched can meet the hypotheses"
+                advice = "add a `scope` line that reaches them, or write a proof"
+                return self._so_far("unknown", reason, advice)
         if self.refutation is not None:
             self._go_smaller()
             self._avoid_fallbacks()
-        outcome = self._outcome()
-        unlimited = self.plan.bounded - set(self.limits)
-        if outcome.status != "vacuous" or not unlimited or self.plan.statement.claims == (FALSE,):
-            return outcome
-        self._look_far()
-        # Any values that meet the hypotheses refute `False`.
-        anywhere = search(
-            replace(self.plan.statement, claims=(FALSE,)), replace(self.options, effort="light")
-        )
-        if anywhere.status != "refuted" or unlimited != self.plan.bounded:
-            return outcome
-        reason = "only integers beyond those that were searched meet the hypotheses"
-        return self._so_far("unknown", reason, "add a `scope` line that reaches them, or write a proof")
+        return self._outcome()
 
     def _look_far(self) -> None:
-        if not self.plan.far and self.plan.bounded - set(self.limits):
+        if not self.plan.far and self.unlimited:
             raise Replan(replace(self.plan, far=True))
+
+    def _may_be_met_further_on(self) -> bool:
+        """Where no scope line ends the search, the place where it stopped must not make a claim vacuous."""
+        plan, origin, best = self.plan, self.coverage.origin, self.coverage.best
+        assert best is not None
+        with suppress(GivenUp):
+            facts = SizeFacts(plan.statement, self.options, Budget(self.allowance.glance))
+            if not facts.allow(self.limits):
+                return False
+            if not facts.allow(self.limits | dict(zip(plan.sizes, best, strict=True))):
+                return True
+        for k in [k for k, name in enumerate(plan.sizes) if name in self.unlimited]:
+            for leap in _LEAPS:
+                size = (*origin[:k], best[k] + leap, *origin[k + 1 :])
+                sizes = dict(zip(plan.sizes, size, strict=True))
+                finding = check_size(plan, sizes, self.allowance.glance, self.options)
+                self.work += finding.work
+                self.refutation = (size, finding) if finding.status == "refuted" else None
+                if finding.met:
+                    return True
+                if finding.status != "holds":
+                    break
+        if not plan.bounded or not plan.bounded <= self.unlimited or plan.statement.claims == (FALSE,):
+            return False
+        # Any values that meet the hypotheses refute `False`.
+        anywhere = search(replace(plan.statement, claims=(FALSE,)), replace(self.options, effort="light"))
+        return anywhere.status == "refuted"
 
     def _check(self, size: Size, work: int) -> Finding:
         axes = self.coverage.axes
@@ -264,8 +289,8 @@ class _Search:
             return "unknown", where + finding.reason, self._advice(finding)
         if plan.assumed:
             name = plan.assumed[0]
-            reason = f"a hypothesis says that some {name} exists, and only small values of it were tried"
-            return "unknown", reason, f"make {name} a parameter"
+            reason = f"it depends on whether some {name} exists, and only small values of it were tried"
+            return "unknown", reason, f"make {name} a parameter, or write a proof"
         if met_in_box or self.met:
             return "checked" if plan.sizes else "settled", "", ""
         if self.options.effort == "light" and any(axis.limit is None for axis in coverage.axes):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,14 +10,13 @@ from functools import cached_property
 from symnfl.language.build import conjuncts
 from symnfl.language.declarations import Parameter, Statement
 from symnfl.language.terms import Term, type_variables_in
-from symnfl.language.types import INT, REAL, Function, Product, Seq, Type, TypeVariable
-from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, Formula
+from symnfl.language.types import INT, Function, Product, Seq, Type, TypeVariable
+from symnfl.search.formulas.nodes import Formula
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.quantifiers import ASSUMED
-from symnfl.search.ground.unknowns import Owner
 from symnfl.search.ground.values import NeedsBound
-from symnfl.search.methods.portfolio import Portfolio
 from symnfl.search.outcome import SearchOptions
+from symnfl.search.size_facts import SizeFacts
 from symnfl.search.symmetry import unordered_types
 from symnfl.search.work import Budget, GivenUp
 
@@ -47,7 +45,7 @@ class Plan:
     bounded: frozenset[str] = frozenset()
     # Likewise, quantified variables.
     quantified: tuple[str, ...] = ()
-    far: bool = False  # whether to ask the solver where the integers start, since no small ones will do
+    far: bool = False  # whether to ask the solver where the sizes start, since no small ones will do
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -73,7 +71,7 @@ class Plan:
 
     @cached_property
     def assumed(self) -> list[str]:
-        """Those that a hypothesis only says exist. Trying their small values covers no size wholly."""
+        """The quantified variables whose small values cover no size wholly: see `ASSUMED`."""
         return [name.removeprefix(ASSUMED) for name in self.quantified if name.startswith(ASSUMED)]
 
     @cached_property
@@ -90,47 +88,23 @@ class Plan:
         integers = {p.name: p for p in statement.parameters if p.variable.type == INT}
         with suppress(GivenUp, NeedsBound):
             if TypeVariable(name) in statement.type_parameters:
-                level, last = 1, min(last, _MOST_SCANNED)
+                level = 1
                 own = [f for f in facts if not f.free and type_variables_in(f) == {TypeVariable(name)}]
-                while level < last and _all_of(Grounder({name: level}, budget), own) is False:
+                while (
+                    level < min(last, _MOST_SCANNED)
+                    and _all_of(Grounder({name: level}, budget), own) is False
+                ):
                     level += 1
             elif name in integers:
                 facts, g = [f for f in facts if not type_variables_in(f)], Grounder({}, budget)
                 own = [f for f in facts if f.free == {integers[name].variable}]
                 while level < min(last, _SCANNED) and not _may_hold(g, own, integers[name], level):
                     level += 1
-                if level == _SCANNED or self.far:
-                    level = self._least_magnitude(facts, name, range(level, last), g, options, queries)
+            if self.far or level == (_SCANNED if name in integers else _MOST_SCANNED):
+                size_facts = SizeFacts(statement, options, budget)
+                level = size_facts.least(name, range(level, last))
+                queries += size_facts.portfolio.queries
         return level
-
-    def _least_magnitude(
-        self,
-        facts: Sequence[Term],
-        name: str,
-        levels: range,
-        g: Grounder,
-        options: SearchOptions,
-        queries: list[str],
-    ) -> int:
-        """By bisection, with every parameter unknown."""
-        algebra, portfolio = g.algebra, Portfolio(g.normaliser, options)
-        numbers = [p for p in self.statement.parameters if p.variable.type in (INT, REAL)]
-        unknowns = {p.variable: g.unknowns.make(p.declared, Owner(p.name)) for p in numbers}
-        g.fix(unknowns)
-        n, known = next(unknowns[p.variable] for p in numbers if p.name == name), []
-        for fact in [fact for fact in facts if fact.free <= unknowns.keys()]:
-            with suppress(NeedsBound):
-                known.append(g.run(fact))
-
-        def reached(level: int) -> bool:
-            within = (algebra.relate(n, level, NONPOSITIVE), algebra.relate(n, -level, NONNEGATIVE))
-            return portfolio.attempt(algebra.all((*known, *within)), 0) is not False
-
-        doubled = (1 << k for k in range(len(levels).bit_length() + 1))
-        far_enough = next((count for count in doubled if reached(levels.start + count - 1)), 0)
-        skipped = bisect_left(levels[:far_enough], True, key=reached)
-        queries += portfolio.queries
-        return levels.start + skipped
 
 
 def _all_of(g: Grounder, facts: Sequence[Term]) -> Formula:

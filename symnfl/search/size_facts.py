@@ -1,0 +1,81 @@
+"""What the hypotheses say about sizes and numbers alone, with each `card` and `len` an unknown integer."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache, reduce
+
+from symnfl.language.build import conjuncts
+from symnfl.language.declarations import Statement
+from symnfl.language.signatures import IllTyped
+from symnfl.language.terms import Term, make, rebuild, type_variables_in, variable
+from symnfl.language.types import INT, NAT, REAL, Product, Seq, Type, TypeVariable
+from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, POSITIVE
+from symnfl.search.ground.grounder import Grounder
+from symnfl.search.ground.unknowns import Owner
+from symnfl.search.ground.values import NeedsBound
+from symnfl.search.methods.portfolio import Portfolio
+from symnfl.search.outcome import SearchOptions
+from symnfl.search.work import Budget, Unsupported
+
+
+class SizeFacts:
+    """May raise `GivenUp`."""
+
+    def __init__(self, statement: Statement, options: SearchOptions, budget: Budget) -> None:
+        g = Grounder({}, budget)
+        self.algebra, self.portfolio = g.algebra, Portfolio(g.normaliser, options)
+        types = [t.name for t in statement.type_parameters]
+        lengths = [p.name for p in statement.parameters if isinstance(p.variable.type, Seq)]
+        declared: dict[Term, Type] = {variable(name, INT): NAT for name in (*types, *lengths)}
+        declared |= {p.variable: p.declared for p in statement.parameters if p.variable.type in (INT, REAL)}
+        values = {v: g.unknowns.make(type_, Owner(v.data[0])) for v, type_ in declared.items()}
+        g.fix(values)
+        self.sizes = {v.data[0]: value for v, value in values.items() if v.type == INT}
+        self.known = [g.algebra.compare(self.sizes[name], POSITIVE) for name in types]
+        for part in (part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)):
+            # An integer's exponent may be a `card`, but not a variable.
+            with suppress(IllTyped, NeedsBound, Unsupported):
+                fact = _with_unknown_sizes(part)
+                if fact.free <= values.keys() and not type_variables_in(fact):
+                    self.known.append(g.run(fact))
+
+    def allow(self, box: Mapping[str, int]) -> bool:
+        """`False` only if no sizes up to these meet the hypotheses."""
+        within = [
+            self.algebra.relate(self.sizes[name], end, signs)
+            for name, level in box.items()
+            if name in self.sizes
+            for end, signs in ((level, NONPOSITIVE), (-level, NONNEGATIVE))
+        ]
+        return self.portfolio.attempt(self.algebra.all((*self.known, *within)), 0) is not False
+
+    def least(self, name: str, levels: range) -> int:
+        """By bisection: the first of the levels that is allowed, or the one that follows them."""
+
+        def reached(level: int) -> bool:
+            return self.allow({name: level})
+
+        doubled = (1 << k for k in range(len(levels).bit_length() + 1))
+        far_enough = next((count for count in doubled if reached(levels.start + count - 1)), 0)
+        return levels.start + bisect_left(levels[:far_enough], True, key=reached)
+
+
+def _with_unknown_sizes(root: Term) -> Term:
+    @cache
+    def visit(term: Term) -> Term:
+        if term.op == "card":
+            return _count(term.data)
+        if term.op == "len" and term.args[0].op == "var":
+            return variable(term.args[0].data[0], INT)
+        return rebuild(term, tuple(map(visit, term.args)))
+
+    return visit(root)
+
+
+def _count(type_: Type) -> Term:
+    if isinstance(type_, Product):
+        return reduce(lambda a, b: make("mul", a, b), map(_count, type_.items))
+    return variable(type_.name, INT) if isinstance(type_, TypeVariable) else make("card", data=type_)
