@@ -105,13 +105,11 @@ def print_entry(module: Module, entry: Statement | DefinitionEntry) -> None:
 
 
 def as_latex(entry: Statement | DefinitionEntry) -> str:
-    """With its counterexample, for a kind of statement that may well have one."""
+    """With its counterexample, if it has one: a false `theorem` must not reach a paper unmarked."""
     from symnfl.cli.graphs import verified_graph
     from symnfl.report.latex import definition_latex, statement_latex
 
     if not isinstance(entry, Statement):
         return harmless(definition_latex(entry))
-    counterexample = None
-    if entry.kind in ("nontheorem", "conjecture"):
-        counterexample = verified_graph([entry]).nodes[entry.key]["node"].result.counterexample
+    counterexample = verified_graph([entry]).nodes[entry.key]["node"].result.counterexample
     return harmless(statement_latex(entry, counterexample))

@@ -275,3 +275,9 @@ def test_a_killed_worker_costs_one_unknown(write, engines):
     endless, easy = verify_paths([path], Options(proofs=False, cache=False), Saboteur(), engines)
     assert (endless.status, easy.status) == ("unknown", "proved")
     assert "worker process" in endless.reason
+
+
+def test_latex_marks_a_false_theorem(write):
+    path = write("false.nfl", "theorem too_small(x: Prob):\n    show x < 1\n")
+    command = ["symnfl", "show", str(path), "too_small", "--format", "latex"]
+    assert "Counterexample" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
