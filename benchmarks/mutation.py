@@ -48,7 +48,7 @@ OUTCOMES = (
     "not refuted",
     "refuted, proof fails",
     "refuted, with a lemma",
-    "out of time",
+    "worker lost",
     "FAULT",
 )
 USERS_TRIED = 4  # of the statements that a changed definition reaches
@@ -155,7 +155,7 @@ def run(mutants, pool, timeout=120):
     """Each mutant with its outcome."""
     jobs = [pool.submit(try_mutant, mutant, timeout=timeout) for mutant in mutants]
     for mutant, job in zip(mutants, jobs, strict=True):
-        yield mutant, "out of time" if isinstance(job.exception(), WorkerLost) else job.result()
+        yield mutant, "worker lost" if isinstance(job.exception(), WorkerLost) else job.result()
 
 
 def main():
@@ -170,7 +170,7 @@ def main():
     with Pool(options.jobs) as pool:
         for mutant, outcome in run(chosen, pool):
             counts[mutant.kind, outcome] += 1
-            if outcome in ("FAULT", "out of time"):
+            if outcome in ("FAULT", "worker lost"):
                 print(f"{outcome}: {mutant}", flush=True)
     kinds = sorted({kind for kind, _ in counts})
     print(

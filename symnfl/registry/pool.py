@@ -11,6 +11,7 @@ They do not hear Ctrl-C: the parent does, and leaving the `with` block kills the
 from __future__ import annotations
 
 import json
+import mmap
 import os
 import pickle
 import queue
@@ -99,7 +100,14 @@ class _Worker:
 
     @property
     def usable(self) -> bool:
-        return not self._overdue and self.process.poll() is None
+        # The engines' caches grow from job to job, and must not use up the next job's memory.
+        return not self._overdue and self.process.poll() is None and self._resident() < self._memory // 4
+
+    def _resident(self) -> int:
+        """Its memory in bytes, where the system tells."""
+        with suppress(OSError), open(f"/proc/{self.process.pid}/statm") as pages:
+            return int(pages.read().split()[1]) * mmap.PAGESIZE
+        return 0
 
     def run(self, request: _Request) -> Any:
         assert self.process.stdin and self.process.stdout

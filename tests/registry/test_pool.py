@@ -30,6 +30,11 @@ def identity(value):
     return value
 
 
+def hoard(megabytes):
+    sys.hoarded = b"x" * (megabytes << 20)
+    return os.getpid()
+
+
 def refuse():
     raise MissingExtra("This", "that")
 
@@ -122,3 +127,9 @@ def test_no_worker_outlives_an_unguarded_script(tmp_path, blow):
             time.sleep(0.05)
     except psutil.NoSuchProcess:
         pass
+
+
+@linux_only
+def test_a_worker_that_has_grown_is_replaced_between_jobs():
+    with Pool(1) as pool:
+        assert pool.call(hoard, 10) == pool.call(hoard, 600) != pool.call(os.getpid)
