@@ -17,7 +17,7 @@ from typing import Any
 from symnfl.errors import InputError
 from symnfl.files import write_atomically
 
-_ENGINES = ("z3", "cvc5", "sympy", "flint", "lark")
+_ENGINES = ("z3", "cvc5", "flint", "lark")
 _DAY = 24 * 60 * 60
 _KEPT_FOR = 30 * _DAY
 

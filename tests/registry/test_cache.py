@@ -159,4 +159,4 @@ def test_help_and_warm_runs_import_no_engine(run, write, monkeypatch, arguments)
     trace = subprocess.run(command, capture_output=True, text=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
     assert "symnfl.cli.main" in imported
-    assert imported.isdisjoint({"z3", "cvc5", "sympy", "flint", "networkx", "lark", "symnfl.registry.pool"})
+    assert imported.isdisjoint({"z3", "cvc5", "flint", "networkx", "lark", "symnfl.registry.pool"})
