@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 from symnfl.exact.evaluator import TooLarge, evaluate
-from symnfl.language.loader import Loader, parse_expression
+from symnfl.frontend.loader import Loader, parse_expression
 
 MODULE = Loader().load_text("""
 def GA[Z](l: Z -> Bool, f: Z -> Bool): Real = sum(1 / card(Z) for e in Z if l(e) == f(e))

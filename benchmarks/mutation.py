@@ -19,7 +19,7 @@ from functools import cache
 from pathlib import Path
 
 from symnfl.errors import InputError
-from symnfl.language.loader import Loader, library_folder
+from symnfl.frontend.loader import Loader, library_folder
 from symnfl.registry.graph import definitions_beneath, usable_lemmas
 from symnfl.registry.pool import Pool, WorkerLost
 

@@ -7,7 +7,7 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 
-from symnfl.language.loader import Loader, library_folder
+from symnfl.frontend.loader import Loader, library_folder
 from symnfl.proof.prover import prove
 
 

@@ -64,7 +64,7 @@ def save(name, body):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_examples_run(page, tmp_path, monkeypatch):
-    from symnfl.language.loader import Loader
+    from symnfl.frontend.loader import Loader
 
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from symnfl.language.loader import Loader, library_folder
+from symnfl.frontend.loader import Loader, library_folder
 from symnfl.proof.prover import prove
 
 ROOT = Path(__file__).parent.parent

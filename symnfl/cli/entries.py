@@ -11,12 +11,12 @@ from rich.text import Text
 
 from symnfl.cli.counterexamples import can_draw
 from symnfl.cli.verdicts import details, grouped, harmless, headline, say, short_path
-from symnfl.language.declarations import DefinitionEntry, Statement
+from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.registry.lookup import with_imports
 from symnfl.registry.results import Entry, Result
 
 if TYPE_CHECKING:
-    from symnfl.language.loader import Module
+    from symnfl.frontend.loader import Module
     from symnfl.registry.graph import Trust
 
 

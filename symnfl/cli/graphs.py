@@ -13,7 +13,7 @@ from rich.text import Text
 from symnfl.cli.counterexamples import can_draw
 from symnfl.cli.verdicts import Progress, say, status_style
 from symnfl.errors import InputError
-from symnfl.language.declarations import DefinitionEntry, Statement
+from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.registry.graph import Node, dependency_graph
 from symnfl.registry.verify import verify_statements
 

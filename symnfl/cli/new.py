@@ -32,7 +32,7 @@ conjecture NAME[Z](P: Dist[Z -> Bool], D: Dist[Z], l: Z -> Bool):
 
 def _text_for(stem: str) -> str:
     """The template, with a name as near to the file's as the language allows."""
-    from symnfl.language.loader import Loader
+    from symnfl.frontend.loader import Loader
 
     name = re.sub(r"\W+", "_", stem).strip("_")
     for candidate in (name, f"claim_{name}"):

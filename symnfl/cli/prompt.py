@@ -25,8 +25,8 @@ from symnfl.explore.exploration import Findings
 from symnfl.explore.explorer import Explorer
 from symnfl.explore.frames import Narrowing, parse_assignments
 from symnfl.explore.results import Absence
-from symnfl.language.builtins import BUILTIN_USAGE
-from symnfl.language.declarations import Statement
+from symnfl.frontend.builtins import BUILTIN_USAGE
+from symnfl.logic.declarations import Statement
 from symnfl.registry.cache import cache_folder
 from symnfl.registry.lookup import parse_sizes
 from symnfl.search.shown_values import shown

@@ -14,8 +14,8 @@ import pytest
 from symnfl.errors import InputError
 
 if TYPE_CHECKING:
-    from symnfl.language.declarations import Statement
-    from symnfl.language.loader import Loader
+    from symnfl.frontend.loader import Loader
+    from symnfl.logic.declarations import Statement
     from symnfl.registry.pool import Pool
 
 _LOADER: pytest.StashKey[Loader] = pytest.StashKey()
@@ -37,7 +37,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> StatementF
 
 class StatementFile(pytest.File):
     def collect(self) -> Iterator[StatementTest]:
-        from symnfl.language.loader import Loader
+        from symnfl.frontend.loader import Loader
 
         if _LOADER not in self.config.stash:
             self.config.stash[_LOADER] = Loader()

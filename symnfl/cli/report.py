@@ -32,7 +32,7 @@ def report(
     """
     from symnfl.cli.verdicts import Progress
     from symnfl.errors import InputError
-    from symnfl.language.loader import Loader
+    from symnfl.frontend.loader import Loader
     from symnfl.registry.cache import Cache
     from symnfl.registry.lookup import load_modules
     from symnfl.registry.verify import verify_statements

@@ -8,8 +8,8 @@ from typing import Any
 from symnfl.exact.grounds import WHOLE, Read
 from symnfl.exact.limits import spend
 from symnfl.exact.values import Rule, Table, Value, to_term
-from symnfl.language.terms import Term, rebuild
-from symnfl.language.types import Function
+from symnfl.logic.terms import Term, rebuild
+from symnfl.logic.types import Function
 
 
 class Scope:

@@ -28,9 +28,9 @@ from symnfl.exact.values import (
     sequences,
     to_term,
 )
-from symnfl.language.build import reduction
-from symnfl.language.terms import Term, domain_of, make, unfold, variable
-from symnfl.language.types import INT, Function, Product, Seq, Type, is_finite
+from symnfl.logic.build import reduction
+from symnfl.logic.terms import Term, domain_of, make, unfold, variable
+from symnfl.logic.types import INT, Function, Product, Seq, Type, is_finite
 
 __all__ = ["Evaluator", "Oracle", "TooLarge", "Undecided", "evaluate"]
 

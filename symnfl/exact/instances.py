@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from symnfl.exact.evaluator import Evaluator, Oracle
 from symnfl.exact.limits import DEFAULT_WORK
 from symnfl.exact.values import Value, is_listable, to_term
-from symnfl.language.build import TRUE, conjunction, constraint
-from symnfl.language.declarations import Parameter, Statement
-from symnfl.language.terms import Term, substitute, substitute_types
-from symnfl.language.types import Fin, Type, TypeVariable, substitute_type
+from symnfl.logic.build import TRUE, conjunction, constraint
+from symnfl.logic.declarations import Parameter, Statement
+from symnfl.logic.terms import Term, substitute, substitute_types
+from symnfl.logic.types import Fin, Type, TypeVariable, substitute_type
 
 
 @dataclass(frozen=True)

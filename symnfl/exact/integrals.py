@@ -14,7 +14,7 @@ from itertools import count, zip_longest
 from symnfl.exact.functions import real_roots, value_at
 from symnfl.exact.limits import Undecided, allow_degree, spend
 from symnfl.exact.reals import ONE, ZERO, Real, Symbolic, bounded, floor, sign
-from symnfl.language.terms import Term
+from symnfl.logic.terms import Term
 
 _SERIALS = count()
 

@@ -18,9 +18,9 @@ from flint import arb, ctx
 from symnfl.exact.algebraic import PRECISIONS, Algebraic, ball_of
 from symnfl.exact.limits import MAX_PRECISION, MAX_WRITTEN, TooLarge, Undecided, allow_bits, spend
 from symnfl.exact.reals import ONE, ZERO, Real, Symbolic, bounded, power
-from symnfl.language.build import number
-from symnfl.language.terms import Term, make
-from symnfl.language.types import REAL, Seq
+from symnfl.logic.build import number
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import REAL, Seq
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from symnfl.exact.limits import MAX_BITS, allow_bits
-from symnfl.language.terms import Term
+from symnfl.logic.terms import Term
 
 ZERO, ONE = Fraction(0), Fraction(1)
 RATIONAL = (int, Fraction)

@@ -19,9 +19,9 @@ from typing import Any
 
 from symnfl.exact.limits import MAX_ELEMENTS, TooLarge, spend
 from symnfl.exact.reals import ZERO, Symbolic, bounded, power
-from symnfl.language.build import number
-from symnfl.language.terms import Term, make
-from symnfl.language.types import BOOL, INT, REAL, Fin, Function, Product, Seq, Type, is_finite, parts
+from symnfl.logic.build import number
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Seq, Type, is_finite, parts
 
 # A term's type says which of the above its value is; Python's types cannot follow that.
 Value = Any

@@ -15,8 +15,8 @@ from symnfl.explore.explorer import Explorer
 from symnfl.explore.frames import Narrowing
 from symnfl.explore.python_values import to_python, to_text
 from symnfl.explore.workshop import DEFAULT_TIMEOUT, Workshop
-from symnfl.language.declarations import Statement
-from symnfl.language.loader import Loader, Module
+from symnfl.frontend.loader import Loader, Module
+from symnfl.logic.declarations import Statement
 from symnfl.registry.api import is_text
 from symnfl.registry.lookup import did_you_mean, find_statement, normal_name, split_target
 

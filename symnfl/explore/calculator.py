@@ -13,11 +13,11 @@ from symnfl.exact.values import Value
 from symnfl.explore.frames import parse_within
 from symnfl.explore.python_values import to_text
 from symnfl.explore.workshop import Workshop
-from symnfl.language.declarations import Statement
-from symnfl.language.diagnostics import NeedsContext
-from symnfl.language.loader import Loader, Module, library_folder, parse_expression
-from symnfl.language.terms import Term
-from symnfl.language.types import BOOL, INT, REAL, Fin, Function, Product, Type
+from symnfl.frontend.diagnostics import NeedsContext
+from symnfl.frontend.loader import Loader, Module, library_folder, parse_expression
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term
+from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Type
 
 
 def scope_of(imports: Iterable[str | os.PathLike[str]]) -> Module | None:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from symnfl.exact.grounds import WHOLE
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.values import Table, Value, elements, has_at_most, is_listable, is_literal, to_term
-from symnfl.language.build import number
-from symnfl.language.declarations import Statement
-from symnfl.language.terms import Term, make
-from symnfl.language.types import REAL, Fin, Function, Product, Type, erase, type_variables
+from symnfl.logic.build import number
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import REAL, Fin, Function, Product, Type, erase, type_variables
 from symnfl.search.decide import decide_closed
 from symnfl.search.side_conditions import all_of, differs, disjunction, part_term
 from symnfl.search.simpler_values import Path, Renaming

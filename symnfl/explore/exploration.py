@@ -21,12 +21,12 @@ from symnfl.explore.results import Absence, Cell, Found, Grid, Needs, Optimisati
 from symnfl.explore.surveys import needed_hypotheses, size_map
 from symnfl.explore.workshop import Workshop
 from symnfl.files import write_atomically
-from symnfl.language.declarations import Statement
-from symnfl.language.loader import parse_expression
-from symnfl.language.types import REAL
+from symnfl.frontend.loader import parse_expression
+from symnfl.logic.declarations import Statement
+from symnfl.logic.types import REAL
 
 if TYPE_CHECKING:
-    from symnfl.language.loader import Module
+    from symnfl.frontend.loader import Module
 
 MOST_COUNTEREXAMPLES = 1_000
 

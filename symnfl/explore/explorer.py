@@ -15,11 +15,11 @@ from symnfl.explore.jobs import find_counterexample
 from symnfl.explore.optimum import Peak, optimise
 from symnfl.explore.results import Absence, Found, Optimisation, described
 from symnfl.explore.workshop import Workshop
-from symnfl.language.declarations import Statement
+from symnfl.logic.declarations import Statement
 from symnfl.registry.pool import WorkerLost
 
 if TYPE_CHECKING:
-    from symnfl.language.loader import Module
+    from symnfl.frontend.loader import Module
 
 _MOST_DOUBTS = 2  # sizes left unknown, before the larger ones are given up
 _MOST_SIZES = 200

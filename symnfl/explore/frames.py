@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING
 from symnfl.errors import InputError
 from symnfl.exact.instances import Instance, Sized
 from symnfl.explore.results import described
-from symnfl.language.build import number
-from symnfl.language.declarations import Statement
-from symnfl.language.diagnostics import BadInput
-from symnfl.language.loader import parse_expression
-from symnfl.language.terms import Term, make
-from symnfl.language.types import BOOL, INT, NAT, REAL, Seq, Type, erase
+from symnfl.frontend.diagnostics import BadInput
+from symnfl.frontend.loader import parse_expression
 from symnfl.limits import FIN_SIZE
+from symnfl.logic.build import number
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import BOOL, INT, NAT, REAL, Seq, Type, erase
 from symnfl.registry.lookup import did_you_mean, normal_name
 
 if TYPE_CHECKING:
-    from symnfl.language.loader import Module
+    from symnfl.frontend.loader import Module
 
 _MOST_GUESSES = 600
 

@@ -9,8 +9,8 @@ from symnfl.exact.limits import Undecided
 from symnfl.explore.distinct import Likeness
 from symnfl.explore.frames import Frame
 from symnfl.explore.results import Absence, Found, described
-from symnfl.language.declarations import Statement
-from symnfl.language.types import Seq
+from symnfl.logic.declarations import Statement
+from symnfl.logic.types import Seq
 from symnfl.registry.worker import send_progress
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search

@@ -25,10 +25,10 @@ from symnfl.exact.values import to_term
 from symnfl.explore.frames import Frame
 from symnfl.explore.jobs import absence, explained
 from symnfl.explore.results import Absence, Extreme, Found
-from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
-from symnfl.language.declarations import Statement
-from symnfl.language.terms import Term, fresh_variable, make, substitute
-from symnfl.language.types import INT, REAL, Function, Product, Seq, erase
+from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term, fresh_variable, make, substitute
+from symnfl.logic.types import INT, REAL, Function, Product, Seq, erase
 from symnfl.registry.worker import send_progress
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search

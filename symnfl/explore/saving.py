@@ -9,14 +9,14 @@ from symnfl.errors import InputError
 from symnfl.exact.instances import Instance, Sized
 from symnfl.explore.results import described
 from symnfl.files import write_atomically
-from symnfl.language.build import TRUE, constraint
-from symnfl.language.builtins import BUILTIN_USAGE
-from symnfl.language.declarations import Statement
-from symnfl.language.loader import Loader
-from symnfl.language.printer import show
-from symnfl.language.terms import Definition, Term, make, rebuild, reference, subterms, unfold, variable
-from symnfl.language.type_expressions import TYPE_NAMES
-from symnfl.language.types import Function, Product
+from symnfl.frontend.builtins import BUILTIN_USAGE
+from symnfl.frontend.loader import Loader
+from symnfl.frontend.printer import show
+from symnfl.frontend.type_expressions import TYPE_NAMES
+from symnfl.logic.build import TRUE, constraint
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Definition, Term, make, rebuild, reference, subterms, unfold, variable
+from symnfl.logic.types import Function, Product
 from symnfl.search.side_conditions import applied
 
 

@@ -11,16 +11,16 @@ from symnfl.explore.frames import Frame, Narrowing, axes, check_names, frame_at,
 from symnfl.explore.jobs import covered, explained, limits_of, searched
 from symnfl.explore.results import Cell, CellStatus, Hypothesis, Needs, described
 from symnfl.explore.workshop import Workshop
-from symnfl.language.build import TRUE, conjunction, conjuncts
-from symnfl.language.declarations import Statement
-from symnfl.language.printer import show
-from symnfl.language.terms import Term
-from symnfl.language.types import INT
+from symnfl.frontend.printer import show
+from symnfl.logic.build import TRUE, conjunction, conjuncts
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term
+from symnfl.logic.types import INT
 from symnfl.registry.pool import WorkerLost
 from symnfl.search.shrink import shrink
 
 if TYPE_CHECKING:
-    from symnfl.language.loader import Module
+    from symnfl.frontend.loader import Module
 
 MOST_CELLS = 1_000
 _DEFAULT_EXTENTS = (0, 6, 4, 3, 2)  # by the number of axes

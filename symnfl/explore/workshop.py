@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
 from symnfl.errors import InputError
-from symnfl.language.terms import Term
+from symnfl.logic.terms import Term
 from symnfl.registry.pool import Pool, WorkerLost
 
 DEFAULT_TIMEOUT = 120.0

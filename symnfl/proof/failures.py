@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
-from symnfl.language.build import conjunction, conjuncts, constraint
-from symnfl.language.declarations import Parameter, Statement
-from symnfl.language.printer import show
-from symnfl.language.terms import Term, instantiate, lam, open_lambda, rebuild, substitute, variable
+from symnfl.frontend.printer import show
+from symnfl.logic.build import conjunction, conjuncts, constraint
+from symnfl.logic.declarations import Parameter, Statement
+from symnfl.logic.terms import Term, instantiate, lam, open_lambda, rebuild, substitute, variable
 from symnfl.proof.outcome import StepFailure
 from symnfl.proof.state import StepFailed
 from symnfl.search.driver import search

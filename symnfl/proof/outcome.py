@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from symnfl.language.declarations import Place
+from symnfl.logic.declarations import Place
 
 
 @dataclass(frozen=True)

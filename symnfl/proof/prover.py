@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symnfl.language.build import conjunction, reduction
-from symnfl.language.declarations import Block, Induct, Statement
-from symnfl.language.terms import Term, subterms
-from symnfl.language.types import INT, Seq
 from symnfl.limits import make_room_for_deep_terms
+from symnfl.logic.build import conjunction, reduction
+from symnfl.logic.declarations import Block, Induct, Statement
+from symnfl.logic.terms import Term, subterms
+from symnfl.logic.types import INT, Seq
 from symnfl.proof.failures import described
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import normal

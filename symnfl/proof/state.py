@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from symnfl.language.build import conjuncts
-from symnfl.language.declarations import Place, Statement
-from symnfl.language.terms import Term, substitute
+from symnfl.logic.build import conjuncts
+from symnfl.logic.declarations import Place, Statement
+from symnfl.logic.terms import Term, substitute
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.context import Context

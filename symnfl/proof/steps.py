@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import reduce
 
 from symnfl import limits
-from symnfl.language import declarations as written
-from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
-from symnfl.language.declarations import Block, Citation, Place, Statement
-from symnfl.language.terms import (
+from symnfl.logic import declarations as written
+from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.logic.declarations import Block, Citation, Place, Statement
+from symnfl.logic.terms import (
     Term,
     domain_of,
     fresh_variable,
@@ -19,7 +19,7 @@ from symnfl.language.terms import (
     open_lambda,
     substitute,
 )
-from symnfl.language.types import INT, Seq, Type
+from symnfl.logic.types import INT, Seq, Type
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import guard, instance
 from symnfl.proof.kernel.normal import head

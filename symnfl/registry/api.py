@@ -47,7 +47,7 @@ def verify(
     else:
         from textwrap import dedent
 
-        from symnfl.language.loader import Loader
+        from symnfl.frontend.loader import Loader
 
         verification = verify_modules([Loader().load_text(dedent(str(sources[0])))], options)
     if verification.errors:

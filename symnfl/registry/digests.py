@@ -6,8 +6,8 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from symnfl.language.declarations import Place, Statement
-from symnfl.language.terms import Definition, Term
+from symnfl.logic.declarations import Place, Statement
+from symnfl.logic.terms import Definition, Term
 from symnfl.registry.cache import digest
 from symnfl.registry.parcels import bottom_up
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass, fields, is_dataclass
 
 import networkx as nx
 
-from symnfl.language.declarations import Citation, Statement
-from symnfl.language.terms import Definition, Term, subterms
+from symnfl.logic.declarations import Citation, Statement
+from symnfl.logic.terms import Definition, Term, subterms
 from symnfl.registry.parcels import bottom_up
 from symnfl.registry.results import Result
 

@@ -11,8 +11,8 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from symnfl.language.declarations import Statement
-from symnfl.language.printer import show
+from symnfl.frontend.printer import show
+from symnfl.logic.declarations import Statement
 from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.cache import digest

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING
 from symnfl.errors import InputError
 
 if TYPE_CHECKING:
-    from symnfl.language.declarations import DefinitionEntry, Statement
-    from symnfl.language.loader import Loader, Module
+    from symnfl.frontend.loader import Loader, Module
+    from symnfl.logic.declarations import DefinitionEntry, Statement
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
@@ -45,7 +45,7 @@ def files_under(path: Path) -> list[Path]:
 
 def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
     """Each file that the paths name, once, or else the library's; and what was wrong with the paths."""
-    from symnfl.language.loader import library_folder
+    from symnfl.frontend.loader import library_folder
 
     files: dict[str, Path] = {}
     errors = []
@@ -60,7 +60,7 @@ def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
 
 def load_files(files: Iterable[Path], loader: Loader | None = None) -> tuple[list[Module], list[str]]:
     """The files that load, and what is wrong with the others."""
-    from symnfl.language.loader import Loader
+    from symnfl.frontend.loader import Loader
 
     loader = loader or Loader()
     modules, errors = [], []
@@ -147,7 +147,7 @@ def find_declaration(
 def find_statement(
     name: str | None, file: Path | None = None, loader: Loader | None = None
 ) -> tuple[Module, Statement]:
-    from symnfl.language.declarations import Statement
+    from symnfl.logic.declarations import Statement
 
     module, found = find_declaration(name, file, loader)
     if not isinstance(found, Statement):

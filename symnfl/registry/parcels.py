@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from symnfl.language.declarations import Statement
-from symnfl.language.terms import Term
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term
 
 _PACKED_LEMMAS: WeakKeyDictionary[Statement, bytes] = WeakKeyDictionary()
 

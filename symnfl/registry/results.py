@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from symnfl.language.declarations import Kind, Statement
+    from symnfl.logic.declarations import Kind, Statement
     from symnfl.proof.outcome import StepFailure
     from symnfl.search.explanation import Explanation
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from symnfl.errors import InputError
-from symnfl.language.declarations import Statement
+from symnfl.logic.declarations import Statement
 from symnfl.registry.cache import Cache
 from symnfl.registry.inquiry import Steps
 from symnfl.registry.parcels import pack

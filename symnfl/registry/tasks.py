@@ -10,7 +10,7 @@ from symnfl.registry.worker import send_progress
 
 if TYPE_CHECKING:
     from symnfl.exact.instances import Instance
-    from symnfl.language.declarations import Statement
+    from symnfl.logic.declarations import Statement
     from symnfl.proof.outcome import ProofOutcome
     from symnfl.search.explanation import Explanation
     from symnfl.search.outcome import SearchOptions, SearchOutcome

@@ -11,7 +11,7 @@ from symnfl.registry.results import Entry, Result, Status
 from symnfl.search.outcome import SearchOutcome
 
 if TYPE_CHECKING:
-    from symnfl.language.declarations import Statement
+    from symnfl.logic.declarations import Statement
     from symnfl.search.explanation import Explanation
 
 

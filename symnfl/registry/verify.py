@@ -19,8 +19,8 @@ from symnfl.registry.snapshot import snapshot
 from symnfl.registry.watchers import Watcher
 
 if TYPE_CHECKING:
-    from symnfl.language.declarations import Statement
-    from symnfl.language.loader import Module
+    from symnfl.frontend.loader import Module
+    from symnfl.logic.declarations import Statement
     from symnfl.registry.cluster import Cluster
     from symnfl.registry.pool import Pool
 
@@ -74,7 +74,7 @@ def _settle(
     workers: Pool | Cluster,
 ) -> tuple[Verification, bool]:
     """The verification, and whether another run would give the same."""
-    from symnfl.language.loader import library_folder
+    from symnfl.frontend.loader import library_folder
     from symnfl.registry.digests import Digests
     from symnfl.registry.graph import work_order
     from symnfl.registry.inquiry import Inquiry

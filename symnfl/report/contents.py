@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 
 import networkx as nx
 
-from symnfl.language.declarations import DefinitionEntry, Statement
-from symnfl.language.loader import Module, with_imports
-from symnfl.language.terms import Definition
+from symnfl.frontend.loader import Module, with_imports
+from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.logic.terms import Definition
 from symnfl.registry.graph import Node, Trust, definition_key, dependency_graph, trust
 from symnfl.registry.results import STATUSES, Result, Verification
 from symnfl.report.declarations import Line, definition_lines, statement_and_proof, statement_lines

@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from symnfl.language import syntax
-from symnfl.language.declarations import DefinitionEntry, Statement
-from symnfl.language.parser import parse_declaration
-from symnfl.language.terms import Definition
+from symnfl.frontend import syntax
+from symnfl.frontend.parser import parse_declaration
+from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.logic.terms import Definition
 from symnfl.registry.graph import definitions_in
 from symnfl.report.boxes import Math, fenced, gap, listed, operator, phrase
 from symnfl.report.formulas import Notation, names_in

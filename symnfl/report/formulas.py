@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
-from symnfl.language import syntax
+from symnfl.frontend import syntax
 from symnfl.report import boxes
 from symnfl.report.boxes import Math, fenced, listed, operator, symbol, word
 from symnfl.report.tex_text import GREEK

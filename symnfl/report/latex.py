@@ -2,7 +2,7 @@
 
 import re
 
-from symnfl.language.declarations import DefinitionEntry, Statement
+from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.report import boxes
 from symnfl.report.declarations import Line, definition_lines, statement_lines
 from symnfl.report.tex_text import tex_text

@@ -7,10 +7,10 @@ from math import lcm
 from symnfl.exact.evaluator import evaluate
 from symnfl.exact.limits import Undecided
 from symnfl.exact.values import cardinality, elements, has_at_most
-from symnfl.language.declarations import Statement
-from symnfl.language.diagnostics import BadInput
-from symnfl.language.loader import parse_expression
-from symnfl.language.types import REAL, Fin, Function, TypeVariable, erase, substitute_type
+from symnfl.frontend.diagnostics import BadInput
+from symnfl.frontend.loader import parse_expression
+from symnfl.logic.declarations import Statement
+from symnfl.logic.types import REAL, Fin, Function, TypeVariable, erase, substitute_type
 from symnfl.search.explanation import Explanation
 
 FEWEST_CASES, MOST_CASES = 2, 4

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import lru_cache
 
-from symnfl.language.terms import Term
+from symnfl.logic.terms import Term
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.values import NeedsBound
 from symnfl.search.methods.portfolio import Portfolio

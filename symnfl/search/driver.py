@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import islice, product
 
-from symnfl.language.build import FALSE
-from symnfl.language.declarations import Statement
+from symnfl.logic.build import FALSE
+from symnfl.logic.declarations import Statement
 from symnfl.search.coverage import Axis, Coverage, Size
 from symnfl.search.one_size import Finding, Replan, check_size
 from symnfl.search.outcome import SearchOptions, SearchOutcome, SearchStatus

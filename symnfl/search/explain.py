@@ -21,11 +21,11 @@ from symnfl.exact.values import (
     rows,
     to_term,
 )
-from symnfl.language.build import conjuncts
-from symnfl.language.declarations import Parameter, Statement
-from symnfl.language.printer import show
-from symnfl.language.terms import Hint, Term, domain_of, make, substitute, variable
-from symnfl.language.types import BOOL, Function, Product, Type, is_finite
+from symnfl.frontend.printer import show
+from symnfl.logic.build import conjuncts
+from symnfl.logic.declarations import Parameter, Statement
+from symnfl.logic.terms import Hint, Term, domain_of, make, substitute, variable
+from symnfl.logic.types import BOOL, Function, Product, Type, is_finite
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 from symnfl.search.explanation import Explanation, Finding, Shown

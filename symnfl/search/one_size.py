@@ -11,9 +11,9 @@ from typing import Literal
 
 from symnfl.exact.instances import Instance, judge
 from symnfl.exact.limits import Undecided
-from symnfl.language.declarations import Parameter
-from symnfl.language.terms import Term
-from symnfl.language.types import INT, Fin, Seq, Type, TypeVariable
+from symnfl.logic.declarations import Parameter
+from symnfl.logic.terms import Term
+from symnfl.logic.types import INT, Fin, Seq, Type, TypeVariable
 from symnfl.search.decide import decide_closed
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import INTEGERS, NONLINEAR, Formula, Poly

@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from symnfl.language.build import conjuncts
-from symnfl.language.declarations import Parameter, Statement
-from symnfl.language.terms import Term, type_variables_in
-from symnfl.language.types import INT, Function, Product, Seq, Type, TypeVariable
+from symnfl.logic.build import conjuncts
+from symnfl.logic.declarations import Parameter, Statement
+from symnfl.logic.terms import Term, type_variables_in
+from symnfl.logic.types import INT, Function, Product, Seq, Type, TypeVariable
 from symnfl.search.formulas.nodes import Formula
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.quantifiers import ASSUMED

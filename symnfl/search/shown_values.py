@@ -11,8 +11,8 @@ from symnfl.exact.grounds import WHOLE
 from symnfl.exact.limits import Meter, Undecided
 from symnfl.exact.reals import ONE, ZERO, Symbolic, sign
 from symnfl.exact.values import Table, Value, cardinality, elements, has_at_most, rows, sort_key, to_term
-from symnfl.language.printer import show
-from symnfl.language.types import BOOL, INT, REAL, Fin, Function, Product, Type
+from symnfl.frontend.printer import show
+from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Type
 from symnfl.search.explanation import Row, Shown
 from symnfl.search.simpler_values import Path
 

@@ -14,10 +14,10 @@ from itertools import islice
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.limits import DEFAULT_WORK, Undecided
 from symnfl.exact.values import MOST_LISTED, Table, Value, has_at_most, to_term
-from symnfl.language.build import TRUE, conjunction, number
-from symnfl.language.declarations import Statement
-from symnfl.language.terms import Term, make
-from symnfl.language.types import REAL, Refined, Type
+from symnfl.logic.build import TRUE, conjunction, number
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import REAL, Refined, Type
 from symnfl.search.decide import decide_closed
 from symnfl.search.one_size import Replan, check_size
 from symnfl.search.outcome import SearchOptions

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from symnfl.exact.values import elements, has_at_most, to_term
-from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
-from symnfl.language.signatures import REDUCTIONS
-from symnfl.language.terms import Term, domain_of, instantiate, make, open_lambda, rebuild, unfold
-from symnfl.language.types import INT, REAL, Function, Product, Type, is_finite
+from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.logic.signatures import REDUCTIONS
+from symnfl.logic.terms import Term, domain_of, instantiate, make, open_lambda, rebuild, unfold
+from symnfl.logic.types import INT, REAL, Function, Product, Type, is_finite
 from symnfl.search.simpler_values import Path
 
 _MOST_TERMS = 5_000

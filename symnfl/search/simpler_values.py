@@ -11,7 +11,7 @@ from typing import NamedTuple
 from symnfl.exact.grounds import WHOLE
 from symnfl.exact.reals import Symbolic, floor
 from symnfl.exact.values import Table, Value, elements, has_at_most, rows
-from symnfl.language.types import (
+from symnfl.logic.types import (
     BOOL,
     INT,
     REAL,

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, reduce
 
-from symnfl.language.build import conjuncts
-from symnfl.language.declarations import Statement
-from symnfl.language.signatures import IllTyped
-from symnfl.language.terms import Term, make, rebuild, type_variables_in, variable
-from symnfl.language.types import INT, NAT, REAL, Product, Seq, Type, TypeVariable
+from symnfl.logic.build import conjuncts
+from symnfl.logic.declarations import Statement
+from symnfl.logic.signatures import IllTyped
+from symnfl.logic.terms import Term, make, rebuild, type_variables_in, variable
+from symnfl.logic.types import INT, NAT, REAL, Product, Seq, Type, TypeVariable
 from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.unknowns import Owner

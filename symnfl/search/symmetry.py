@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
-from symnfl.language.terms import Term, domain_of, subterms, unfold
-from symnfl.language.types import Function, Product, Seq, Type, TypeVariable, type_variables
+from symnfl.logic.terms import Term, domain_of, subterms, unfold
+from symnfl.logic.types import Function, Product, Seq, Type, TypeVariable, type_variables
 from symnfl.search.ground.shapes import Shapes, Value
 
 # Exchanges two elements of a type.

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from random import Random
 
-from symnfl.language.build import number
-from symnfl.language.terms import Term, lam, make, variable
-from symnfl.language.types import INT, REAL, Function, Type
+from symnfl.logic.build import number
+from symnfl.logic.terms import Term, lam, make, variable
+from symnfl.logic.types import INT, REAL, Function, Type
 
 
 def template(type_: Type, random: Random) -> Term | None:

@@ -8,10 +8,10 @@ from functools import reduce
 
 from flint import fmpq
 
-from symnfl.language.build import number as numeral
-from symnfl.language.build import reduction
-from symnfl.language.terms import Term, lam, make, variable
-from symnfl.language.types import (
+from symnfl.logic.build import number as numeral
+from symnfl.logic.build import reduction
+from symnfl.logic.terms import Term, lam, make, variable
+from symnfl.logic.types import (
     BOOL,
     INT,
     REAL,

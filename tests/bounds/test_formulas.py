@@ -20,7 +20,7 @@ from symnfl.bounds.sharp import rows_for_sharp_bound, sharp_bound
 from symnfl.bounds.table1 import TABLE1
 from symnfl.errors import InputError
 from symnfl.exact.evaluator import evaluate
-from symnfl.language.loader import Loader, library_folder, parse_expression
+from symnfl.frontend.loader import Loader, library_folder, parse_expression
 
 
 def one_digit_less(value):

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
-from symnfl.language.types import BOOL, INT, REAL, Fin, Function, Product, Seq, TypeVariable, is_finite
+from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Seq, TypeVariable, is_finite
 
 X, Y = TypeVariable("X"), TypeVariable("Y")
 THREE = Fin(3)

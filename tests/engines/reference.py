@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 
 from symnfl.exact.values import Table
-from symnfl.language.types import BOOL, REAL, Fin, Function, Product, Seq, TypeVariable
+from symnfl.logic.types import BOOL, REAL, Fin, Function, Product, Seq, TypeVariable
 
 
 class BeyondReference(Exception):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from symnfl.exact.evaluator import Undecided
 from symnfl.exact.instances import Sized
 from symnfl.exact.values import Table
-from symnfl.language.types import INT, NAT, PROB, REAL, Function, Product, Refined, Seq, erase, is_finite
+from symnfl.logic.types import INT, NAT, PROB, REAL, Function, Product, Refined, Seq, erase, is_finite
 from tests.engines.reference import Reference
 
 WORK = 100_000  # for one evaluation

@@ -8,14 +8,14 @@ from hypothesis import note
 
 from symnfl.exact.evaluator import Undecided
 from symnfl.exact.instances import Sized
-from symnfl.language.diagnostics import BadInput
-from symnfl.language.habits import SYMBOL_HINTS
-from symnfl.language.loader import parse_expression
-from symnfl.language.printer import show
-from symnfl.language.signatures import DOMAINS
-from symnfl.language.tables import tables
-from symnfl.language.terms import make, subterms
-from symnfl.language.types import BOOL, INT, REAL, Function, is_finite
+from symnfl.frontend.diagnostics import BadInput
+from symnfl.frontend.habits import SYMBOL_HINTS
+from symnfl.frontend.loader import parse_expression
+from symnfl.frontend.printer import show
+from symnfl.frontend.tables import tables
+from symnfl.logic.signatures import DOMAINS
+from symnfl.logic.terms import make, subterms
+from symnfl.logic.types import BOOL, INT, REAL, Function, is_finite
 from tests.engines.campaign import fuzzed
 from tests.engines.expressions import COMPARED
 from tests.engines.reference import Reference

@@ -1,7 +1,7 @@
 import pytest
 
 from symnfl.exact.evaluator import TooLarge, evaluate
-from symnfl.language.loader import Loader, parse_expression
+from symnfl.frontend.loader import Loader, parse_expression
 
 MODULE = Loader().load_text("""
 def count(n: Nat): Int = 0 if n <= 0 else 1 + count(n - 1)

@@ -8,10 +8,10 @@ from symnfl.exact.evaluator import Evaluator, Undecided, evaluate
 from symnfl.exact.grounds import WHOLE
 from symnfl.exact.instances import Instance, judge
 from symnfl.exact.values import cardinality, elements, index, to_term
-from symnfl.language.loader import Loader, parse_expression
-from symnfl.language.printer import show
-from symnfl.language.terms import variable
-from symnfl.language.types import BOOL, REAL, Fin, Function, Product
+from symnfl.frontend.loader import Loader, parse_expression
+from symnfl.frontend.printer import show
+from symnfl.logic.terms import variable
+from symnfl.logic.types import BOOL, REAL, Fin, Function, Product
 
 MODULE = Loader().load_text("""
 def triple(n: Nat): Int = 1 if n <= 0 else sum(triple(n - 1) for i in range(3))

@@ -7,7 +7,7 @@ import pytest
 
 import symnfl
 from symnfl.explore import optimum as climbing
-from symnfl.language.loader import Loader, library_folder
+from symnfl.frontend.loader import Loader, library_folder
 from symnfl.search.driver import search
 
 

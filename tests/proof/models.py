@@ -10,8 +10,8 @@ from itertools import product
 
 from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.values import Table, default, elements, to_term
-from symnfl.language.build import number
-from symnfl.language.terms import (
+from symnfl.logic.build import number
+from symnfl.logic.terms import (
     domain_of,
     lam,
     make,
@@ -21,7 +21,7 @@ from symnfl.language.terms import (
     type_variables_in,
     variable,
 )
-from symnfl.language.types import INT, REAL, Fin, Function, Product, Seq, is_finite
+from symnfl.logic.types import INT, REAL, Fin, Function, Product, Seq, is_finite
 
 _INTEGERS = [0, 0, 1, 1, 2, 3, -1, -2]
 _REALS = [Fraction(text) for text in ("0", "0", "1", "1", "-1", "2", "1/2", "-1/2", "1/3", "7/3")]

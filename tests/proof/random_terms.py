@@ -7,10 +7,10 @@ import os
 from functools import cache
 from random import Random
 
-from symnfl.language.loader import Loader, parse_expression
-from symnfl.language.terms import variable
-from symnfl.language.types import BOOL, INT, REAL, Function, Product, Seq, erase
+from symnfl.frontend.loader import Loader, parse_expression
 from symnfl.limits import make_room_for_deep_terms
+from symnfl.logic.terms import variable
+from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Seq, erase
 from tests.engines.expressions import COMPARED, PREAMBLE, Writer, X, Y, code
 from tests.engines.statements import PARAMETERS
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from symnfl.language.loader import Loader
+from symnfl.frontend.loader import Loader
 from symnfl.proof.prover import prove
 
 FILES = ["lemma1_wordings.nfl", "unaided.nfl"]

@@ -9,9 +9,9 @@ from random import Random
 
 import pytest
 
-from symnfl.language.build import conjunction
-from symnfl.language.loader import AXIOMS_FILE, Loader
-from symnfl.language.terms import subterms
+from symnfl.frontend.loader import AXIOMS_FILE, Loader
+from symnfl.logic.build import conjunction
+from symnfl.logic.terms import subterms
 from symnfl.proof.kernel import rules
 from symnfl.proof.prover import prove
 from tests.proof.models import Model

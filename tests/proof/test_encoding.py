@@ -15,11 +15,11 @@ import pytest
 
 from symnfl.exact.evaluator import Undecided
 from symnfl.exact.values import to_term
-from symnfl.language.build import conjunction, number
-from symnfl.language.diagnostics import BadInput
-from symnfl.language.signatures import DOMAINS
-from symnfl.language.terms import Definition, make, reference, substitute, subterms, variable
-from symnfl.language.types import BOOL, INT, REAL, Fin
+from symnfl.frontend.diagnostics import BadInput
+from symnfl.logic.build import conjunction, number
+from symnfl.logic.signatures import DOMAINS
+from symnfl.logic.terms import Definition, make, reference, substitute, subterms, variable
+from symnfl.logic.types import BOOL, INT, REAL, Fin
 from symnfl.proof.kernel import encoding, rules
 from symnfl.proof.kernel.normal import CLOSED, normal
 from symnfl.proof.kernel.polynomial import TooBig, balanced

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from symnfl.exact.evaluator import Undecided
-from symnfl.language import signatures
-from symnfl.language.diagnostics import BadInput
-from symnfl.language.printer import show
-from symnfl.language.terms import make, subterms, variable
-from symnfl.language.types import INT, REAL, Function
+from symnfl.frontend.diagnostics import BadInput
+from symnfl.frontend.printer import show
+from symnfl.logic import signatures
+from symnfl.logic.terms import make, subterms, variable
+from symnfl.logic.types import INT, REAL, Function
 from symnfl.proof.kernel import domains, sums
 from symnfl.proof.kernel import normal as normalising
 from symnfl.proof.kernel.normal import CLOSED, expand, head, normal

@@ -10,12 +10,12 @@ from random import Random
 import pytest
 
 import symnfl
-from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
-from symnfl.language.diagnostics import BadInput
-from symnfl.language.loader import Loader
-from symnfl.language.signatures import IllTyped
-from symnfl.language.terms import lam, make, substitute_types, variable
-from symnfl.language.types import BOOL, INT, REAL, Function, Seq, TypeVariable, dist
+from symnfl.frontend.diagnostics import BadInput
+from symnfl.frontend.loader import Loader
+from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.logic.signatures import IllTyped
+from symnfl.logic.terms import lam, make, substitute_types, variable
+from symnfl.logic.types import BOOL, INT, REAL, Function, Seq, TypeVariable, dist
 from symnfl.proof import failures
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.encoding import TACTICS
@@ -391,7 +391,7 @@ def test_a_look_alike_is_no_theorem():
         rules.solve(FALSE, [fake], "linear", rlimit=200_000)
 
 
-_TRUSTED = ("symnfl.proof.kernel", "symnfl.language.terms", "symnfl.language.signatures")
+_TRUSTED = ("symnfl.proof.kernel", "symnfl.logic.terms", "symnfl.logic.signatures")
 _PACKAGE = Path(symnfl.__file__).parent
 _OWNERS = {"terms", "signatures", *(path.stem for path in (_PACKAGE / "proof" / "kernel").glob("*.py"))}
 
@@ -408,7 +408,7 @@ def _private_uses(text):
 
 
 def test_nothing_outside_the_kernel_touches_its_private_names():
-    culprit = "from symnfl.language.terms import _TERMS\nr._derive(normal._normaliser, object.__new__)"
+    culprit = "from symnfl.logic.terms import _TERMS\nr._derive(normal._normaliser, object.__new__)"
     assert set(_private_uses(culprit)) == {"_TERMS", "_derive", "_normaliser", "__new__"}
     for path in _PACKAGE.rglob("*.py"):
         if not ".".join(path.relative_to(_PACKAGE.parent).parts).startswith(_TRUSTED):

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from symnfl.language.loader import Loader
+from symnfl.frontend.loader import Loader
 from symnfl.proof.prover import prove
 
 

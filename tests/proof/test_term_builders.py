@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import pytest
 
-from symnfl.language.build import TRUE, number
-from symnfl.language.signatures import IllTyped
-from symnfl.language.terms import Definition, lam, make, rebuild, reference, substitute_types, variable
-from symnfl.language.types import BOOL, INT, REAL, Fin, Function, TypeVariable, dist
+from symnfl.logic.build import TRUE, number
+from symnfl.logic.signatures import IllTyped
+from symnfl.logic.terms import Definition, lam, make, rebuild, reference, substitute_types, variable
+from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, TypeVariable, dist
 
 X = TypeVariable("X")
 a, m, x = variable("a", X), variable("m", INT), variable("x", REAL)

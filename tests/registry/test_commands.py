@@ -14,7 +14,7 @@ import pytest
 import z3
 
 from symnfl.cli.main import main
-from symnfl.language.loader import parse_expression
+from symnfl.frontend.loader import parse_expression
 from symnfl.registry.options import Options
 from symnfl.registry.verify import verify_paths
 from symnfl.registry.watchers import Watcher

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from benchmarks import mutation
-from symnfl.language.loader import library_folder
+from symnfl.frontend.loader import library_folder
 from symnfl.proof.outcome import ProofOutcome
 
 

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from symnfl.errors import MissingExtra
-from symnfl.language.build import number
-from symnfl.language.terms import Definition, make, reference
+from symnfl.logic.build import number
+from symnfl.logic.terms import Definition, make, reference
 from symnfl.registry.pool import Pool, WorkerLost
 from symnfl.registry.worker import send_progress
 

@@ -3,7 +3,7 @@
 import pytest
 
 from symnfl.exact.instances import Instance
-from symnfl.language.declarations import Place
+from symnfl.logic.declarations import Place
 from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.options import Options

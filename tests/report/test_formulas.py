@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from symnfl.language.loader import Loader
+from symnfl.frontend.loader import Loader
 from symnfl.registry.lookup import load_modules
 from symnfl.report import boxes
 from symnfl.report.declarations import definition_lines, statement_lines

@@ -6,7 +6,7 @@ import pytest
 
 from symnfl import Prior, analyse_prior
 from symnfl.exact.evaluator import evaluate
-from symnfl.language.loader import Loader, parse_expression
+from symnfl.frontend.loader import Loader, parse_expression
 from symnfl.registry.cache import Cache
 from symnfl.registry.results import Entry, Result, Verification
 from symnfl.report.contents import Contents

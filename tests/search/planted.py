@@ -6,8 +6,8 @@ from random import Random
 from symnfl.exact.evaluator import evaluate
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.reals import floor
-from symnfl.language.loader import Loader, parse_expression
-from symnfl.language.printer import show
+from symnfl.frontend.loader import Loader, parse_expression
+from symnfl.frontend.printer import show
 
 LOADER = Loader()
 HEAD = """conjecture c[X](D: Dist[X], Q: Dist[X], P: Dist[X * Bool], e: X -> Prob, p: Prob, q: Prob, t: Real,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from symnfl.language.loader import Loader
+from symnfl.frontend.loader import Loader
 from symnfl.search.driver import search
 from symnfl.search.outcome import SearchOptions
 

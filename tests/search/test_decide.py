@@ -1,6 +1,6 @@
 import pytest
 
-from symnfl.language.loader import parse_expression
+from symnfl.frontend.loader import parse_expression
 from symnfl.search.decide import decide_closed
 
 

@@ -5,8 +5,8 @@ import pickle
 import pytest
 
 from symnfl.exact.instances import judge
-from symnfl.language.loader import Loader
-from symnfl.language.printer import show
+from symnfl.frontend.loader import Loader
+from symnfl.frontend.printer import show
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 from symnfl.search.outcome import SIMPLIFICATIONS, SearchOptions

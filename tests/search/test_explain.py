@@ -5,7 +5,7 @@ from rich.console import Console
 
 from symnfl.cli.counterexamples import Counterexample, plain
 from symnfl.exact.instances import Instance, Sized
-from symnfl.language.loader import Loader, parse_expression
+from symnfl.frontend.loader import Loader, parse_expression
 from symnfl.search.explain import explain
 
 

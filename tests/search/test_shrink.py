@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from symnfl.exact.instances import Instance, Sized, judge
-from symnfl.language.loader import Loader, parse_expression
+from symnfl.frontend.loader import Loader, parse_expression
 from symnfl.search.explain import explain
 from symnfl.search.shrink import shrink
 

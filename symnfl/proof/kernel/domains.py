@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from symnfl.language.build import FALSE, TRUE, conjunction, number, reduction
-from symnfl.language.terms import Term, domain_of, fresh_variable, instantiate, make, open_lambda
-from symnfl.language.types import BOOL, Fin, Product, Seq, Type
+from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, make, open_lambda
+from symnfl.logic.types import BOOL, Fin, Product, Seq, Type
 from symnfl.proof.kernel.polynomial import balanced
 
 # Domains of a known size up to this are written out.

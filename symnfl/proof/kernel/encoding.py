@@ -12,9 +12,9 @@ from fractions import Fraction
 from functools import cache
 from typing import Literal
 
-from symnfl.language.signatures import DOMAINS
-from symnfl.language.terms import Term
-from symnfl.language.types import BOOL, INT, REAL, Fin
+from symnfl.logic.signatures import DOMAINS
+from symnfl.logic.terms import Term
+from symnfl.logic.types import BOOL, INT, REAL, Fin
 from symnfl.proof.kernel.normal import CLOSED, expand
 from symnfl.proof.kernel.polynomial import Monomial, in_order
 

@@ -15,9 +15,9 @@ import math
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 
-from symnfl.language.build import FALSE, TRUE, conjunction, conjuncts, number, reduction
-from symnfl.language.signatures import REDUCTIONS
-from symnfl.language.terms import (
+from symnfl.logic.build import FALSE, TRUE, conjunction, conjuncts, number, reduction
+from symnfl.logic.signatures import REDUCTIONS
+from symnfl.logic.terms import (
     Definition,
     Term,
     domain_of,
@@ -28,7 +28,7 @@ from symnfl.language.terms import (
     open_lambda,
     unfold,
 )
-from symnfl.language.types import BOOL, INT, REAL, Fin, Function, Product, Seq, Type
+from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Seq, Type
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel.domains import JOINS, filtered, instance, neutral, split
 from symnfl.proof.kernel.polynomial import Polynomial, balanced, order

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 
-from symnfl.language.build import number
-from symnfl.language.terms import Term, make
-from symnfl.language.types import INT, REAL, Type
+from symnfl.logic.build import number
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import INT, REAL, Type
 
 MOST_MONOMIALS = 4000
 

@@ -28,11 +28,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NoReturn, final
 
-from symnfl.language.build import FALSE, TRUE, reduction
-from symnfl.language.declarations import Statement
-from symnfl.language.loader import Loader
-from symnfl.language.terms import Term, domain_of, fresh_variable, instantiate, make, substitute_types, unfold
-from symnfl.language.types import BOOL, Type
+from symnfl.frontend.loader import Loader
+from symnfl.logic.build import FALSE, TRUE, reduction
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, make, substitute_types, unfold
+from symnfl.logic.types import BOOL, Type
 from symnfl.proof.kernel.domains import JOINS, filtered, instance
 from symnfl.proof.kernel.encoding import TACTICS, Encoder, Mode
 from symnfl.proof.kernel.normal import CLOSED, Unfolding, head, normal

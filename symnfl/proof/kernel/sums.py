@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import permutations
 
-from symnfl.language.build import number, reduction
-from symnfl.language.terms import Term, fresh_variable, make, open_lambda, substitute
-from symnfl.language.types import INT, Fin
+from symnfl.logic.build import number, reduction
+from symnfl.logic.terms import Term, fresh_variable, make, open_lambda, substitute
+from symnfl.logic.types import INT, Fin
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.polynomial import Monomial, Polynomial, TooBig, order

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symnfl.language.build import FALSE, number
-from symnfl.language.terms import Term, make
-from symnfl.language.types import REAL
+from symnfl.logic.build import FALSE, number
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import REAL
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.encoding import Mode
 from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, normal

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from symnfl.language.build import TRUE, conjunction
-from symnfl.language.terms import Term, domain_of, make
-from symnfl.language.types import BOOL, parts
+from symnfl.logic.build import TRUE, conjunction
+from symnfl.logic.terms import Term, domain_of, make
+from symnfl.logic.types import BOOL, parts
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
 from symnfl.proof.kernel.normal import CLOSED, Unfolding, head, normal

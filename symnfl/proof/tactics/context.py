@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from symnfl.language.terms import Term, variable
-from symnfl.language.types import Type
+from symnfl.logic.terms import Term, variable
+from symnfl.logic.types import Type
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.derived import parts
 from symnfl.proof.tactics.schemas import Schema

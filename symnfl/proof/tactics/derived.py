@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from symnfl.language.build import TRUE
-from symnfl.language.terms import Term, domain_of, fresh_variable, lam, make, rebuild, variable
+from symnfl.logic.build import TRUE
+from symnfl.logic.terms import Term, domain_of, fresh_variable, lam, make, rebuild, variable
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
 from symnfl.proof.kernel.normal import head

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations, islice
 
-from symnfl.language.terms import Term, domain_of, fresh_variable, lam, make, unfold, variable
-from symnfl.language.types import INT, REAL, Function, Seq
+from symnfl.logic.terms import Term, domain_of, fresh_variable, lam, make, unfold, variable
+from symnfl.logic.types import INT, REAL, Function, Seq
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
 from symnfl.proof.kernel.normal import CLOSED, Unfolding, normal

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from symnfl.language.build import universe
-from symnfl.language.signatures import DOMAINS
-from symnfl.language.terms import (
+from symnfl.logic.build import universe
+from symnfl.logic.signatures import DOMAINS
+from symnfl.logic.terms import (
     Term,
     domain_of,
     fresh_variable,
@@ -23,7 +23,7 @@ from symnfl.language.terms import (
     substitute_types,
     type_variables_in,
 )
-from symnfl.language.types import (
+from symnfl.logic.types import (
     INT,
     REAL,
     Function,

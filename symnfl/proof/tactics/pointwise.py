@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from symnfl.language.build import TRUE, reduction
-from symnfl.language.terms import Definition, Term, domain_of, make
-from symnfl.language.types import INT, REAL
+from symnfl.logic.build import TRUE, reduction
+from symnfl.logic.terms import Definition, Term, domain_of, make
+from symnfl.logic.types import INT, REAL
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.normal import CLOSED, expand, normal

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from symnfl.language.build import FALSE, TRUE, conjuncts
-from symnfl.language.terms import Term, domain_of, make
-from symnfl.language.types import INT, REAL, Product
+from symnfl.logic.build import FALSE, TRUE, conjuncts
+from symnfl.logic.terms import Term, domain_of, make
+from symnfl.logic.types import INT, REAL, Product
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, negation

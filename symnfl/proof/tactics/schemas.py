@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import islice
 
-from symnfl.language.build import conjuncts
-from symnfl.language.declarations import Statement
-from symnfl.language.terms import Term, domain_of, substitute, substitute_types, variable
-from symnfl.language.types import Type, TypeVariable, substitute_type, type_variables
+from symnfl.logic.build import conjuncts
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term, domain_of, substitute, substitute_types, variable
+from symnfl.logic.types import Type, TypeVariable, substitute_type, type_variables
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import Unfolding, normal
 from symnfl.proof.kernel.rules import Theorem

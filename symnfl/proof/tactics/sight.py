@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symnfl.language.signatures import DOMAINS, REDUCTIONS
-from symnfl.language.terms import Definition, Term, subterms
-from symnfl.language.types import BOOL, INT, REAL
+from symnfl.logic.signatures import DOMAINS, REDUCTIONS
+from symnfl.logic.terms import Definition, Term, subterms
+from symnfl.logic.types import BOOL, INT, REAL
 
 # These only combine terms, so they say nothing about which facts are wanted.
 GLUE = frozenset(

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symnfl.language.terms import Term
+from symnfl.logic.terms import Term
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.encoding import TACTICS, Encoder, Mode
 from symnfl.proof.kernel.normal import CLOSED, normal

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from symnfl.language.build import number, reduction
-from symnfl.language.terms import Definition, Term, domain_of, fresh_variable, make, open_lambda
-from symnfl.language.types import INT, REAL
+from symnfl.logic.build import number, reduction
+from symnfl.logic.terms import Definition, Term, domain_of, fresh_variable, make, open_lambda
+from symnfl.logic.types import INT, REAL
 from symnfl.proof.kernel.domains import filtered
 from symnfl.proof.kernel.normal import CLOSED, head, normal
 

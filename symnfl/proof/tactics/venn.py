@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import permutations, product
 
-from symnfl.language.build import conjunction
-from symnfl.language.terms import Term, domain_of, instantiate, make, substitute, variable
-from symnfl.language.types import INT, REAL
+from symnfl.logic.build import conjunction
+from symnfl.logic.terms import Term, domain_of, instantiate, make, substitute, variable
+from symnfl.logic.types import INT, REAL
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import member

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from symnfl.language.signatures import REDUCTIONS
-from symnfl.language.terms import Term, unfold
-from symnfl.language.types import Function
+from symnfl.logic.signatures import REDUCTIONS
+from symnfl.logic.terms import Term, unfold
+from symnfl.logic.types import Function
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import Number, Poly, bits
 from symnfl.search.formulas.normal import Normaliser

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symnfl.language.types import INT, REAL, Function, Product, Seq, Type, erase, is_finite
+from symnfl.logic.types import INT, REAL, Function, Product, Seq, Type, erase, is_finite
 from symnfl.search.ground.shapes import Value
 
 if TYPE_CHECKING:

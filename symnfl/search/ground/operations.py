@@ -11,8 +11,8 @@ from flint import fmpq
 
 from symnfl.exact.limits import Undecided
 from symnfl.exact.scalars import OPERATIONS
-from symnfl.language.terms import Term
-from symnfl.language.types import Function, Product
+from symnfl.logic.terms import Term
+from symnfl.logic.types import Function, Product
 from symnfl.search.formulas.nodes import (
     NEGATIVE,
     NONNEGATIVE,

@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from symnfl.language.build import conjuncts, constraint
-from symnfl.language.terms import Term, domain_of, lam, unfold, variable
-from symnfl.language.types import (
+from symnfl.logic.build import conjuncts, constraint
+from symnfl.logic.terms import Term, domain_of, lam, unfold, variable
+from symnfl.logic.types import (
     BOOL,
     INT,
     NAT,

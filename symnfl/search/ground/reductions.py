@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from symnfl.language.build import TRUE
-from symnfl.language.terms import Term, domain_of
-from symnfl.language.types import Function, Seq
+from symnfl.logic.build import TRUE
+from symnfl.logic.terms import Term, domain_of
+from symnfl.logic.types import Function, Seq
 from symnfl.search.formulas.nodes import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Formula, Number, Poly
 from symnfl.search.ground.operations import Code, Scope
 from symnfl.search.ground.shapes import Value

@@ -11,7 +11,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from symnfl.language.types import BOOL, Fin, Function, Product, Type, TypeVariable, is_finite
+from symnfl.logic.types import BOOL, Fin, Function, Product, Type, TypeVariable, is_finite
 from symnfl.search.work import MAX_BITS, MAX_ELEMENTS, Budget, TooLarge
 
 # A term's type says what its value is; Python's types cannot follow that.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from symnfl.language.types import BOOL, INT, REAL, Function, Product, Refined, Seq, Type, erase
+from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Refined, Seq, Type, erase
 from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, Formula, Node, Poly, as_number
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.values import Cases, Choice, Endless, Ragged, Values

@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from symnfl.language.terms import Term
-from symnfl.language.types import BOOL, INT, REAL, Function, Product, Seq, Type, is_finite
+from symnfl.logic.terms import Term
+from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Seq, Type, is_finite
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import NEGATIVE, NONNEGATIVE, ZERO, Formula, Node, Number, Poly, plain
 from symnfl.search.ground.shapes import Shapes, Value

@@ -1,0 +1,103 @@
+"""The built-in functions that take plain arguments."""
+
+from __future__ import annotations
+
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from symnfl.frontend import syntax as s
+from symnfl.frontend.coercion import UNKNOWN, convert
+from symnfl.frontend.diagnostics import BadInput
+from symnfl.frontend.integrands import check_integrals
+from symnfl.frontend.type_expressions import FINITE, is_type, read_finite_type
+from symnfl.logic.build import number
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import INT, REAL, Function, Seq, Type, erase, is_finite
+
+if TYPE_CHECKING:
+    from symnfl.frontend.expressions import Context
+
+REDUCTION_NAMES = ("sum", "prod", "mean", "E", "Pr", "min", "max", "argmin", "argmax", "all", "any")
+BUILTIN_USAGE = {
+    **{name: f"{name}(e for x in X)" for name in REDUCTION_NAMES},
+    **{name: f"{name}(e for x ~ D)" for name in ("E", "Pr")},
+    **{name: f"{name}(a, b)` or `{name}(e for x in X)" for name in ("min", "max")},
+    **{name: f"{name}(x)" for name in ("abs", "floor", "ceil", "sqrt", "exp", "log", "index")},
+    "card": "card(X)",
+    "len": "len(s)",
+    "binomial": "binomial(n, k)",
+    "factorial": "factorial(n)",
+    "root": "root([c0, c1, c2], k)",
+    "integral": "integral(f, a, b)",
+    "range": "for i in range(a, b)",
+    "sequences": "for s in sequences(X, n)",
+    "iid": "for s ~ iid(D, n)",
+}
+PARAMETER_TYPES: dict[str, tuple[Type, ...]] = {
+    **dict.fromkeys(("floor", "ceil", "sqrt", "exp", "log"), (REAL,)),
+    "binomial": (INT, INT),
+    "factorial": (INT,),
+    "root": (Seq(REAL), INT),
+    "integral": (Function(REAL, REAL), REAL, REAL),
+}
+
+
+def misused(context: Context, node: s.Expression, name: str) -> BadInput:
+    return context.error(node, f"`{name}` cannot be used like this", f"write `{BUILTIN_USAGE[name]}`")
+
+
+def builtin_call(context: Context, node: s.Expression, name: str) -> s.Call | None:
+    """The node, if it calls that built-in and no declaration hides it."""
+    match node:
+        case s.Call(s.Name(text) as head) if text == name and context.meaning(head) is None:
+            return node
+    return None
+
+
+def range_limits(context: Context, call: s.Call) -> tuple[Term, Term]:
+    if len(call.arguments) not in (1, 2):
+        raise misused(context, call, "range")
+    *low, high = [context.check(argument, INT) for argument in call.arguments]
+    return low[0] if low else number(0), high
+
+
+def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
+    arguments = call.arguments
+    if name in PARAMETER_TYPES and len(arguments) == len(PARAMETER_TYPES[name]):
+        term = make(
+            name, *[context.check(*pair) for pair in zip(arguments, PARAMETER_TYPES[name], strict=True)]
+        )
+        if name == "integral":
+            check_integrals(context.source, arguments[0], term, complete=False)
+        return term
+    match name, arguments:
+        case "min" | "max", (_, _, *_):
+            numbers = [context.number(argument) for argument in arguments]
+            common = REAL if any(term.type == REAL for term in numbers) else INT
+            op = "lesser" if name == "min" else "greater"
+            return reduce(lambda a, b: make(op, a, b), [convert(term, common) for term in numbers])
+        case "abs", (argument,):
+            return make("abs", context.number(argument))
+        case "card", (argument,):
+            if not is_type(context, argument) and not isinstance(argument, s.Binary):
+                if isinstance(argument, s.Name) and context.meaning(argument) is None:
+                    raise context.unknown(argument, is_type=True)
+                hint = "count a set with `sum(1 for x in S)`, and a sequence with `len(s)`"
+                raise context.error(argument, "`card` takes a type", hint)
+            return make("card", data=erase(read_finite_type(context, argument, "`card`")))
+        case "index", (argument,):
+            term = context.read(argument)
+            if not is_finite(term.type):
+                raise context.error(
+                    argument, f"`index` needs a finite type, and {term.type} is infinite", FINITE
+                )
+            return make("index", term)
+        case "len", (argument,):
+            term = context.read(argument, Seq(UNKNOWN))
+            if not isinstance(term.type, Seq):
+                hint = "a type's size is `card(X)`, and a set's is `sum(1 for x in S)`"
+                raise context.error(argument, f"`len` takes a sequence, not {term.type}", hint)
+            return make("len", term)
+        case _, (s.Comprehension() as listed,) if name in REDUCTION_NAMES:
+            raise context.error(listed, f"`{name}` takes its `for` directly", "leave out the `[` and `]`")
+    raise misused(context, call, name)

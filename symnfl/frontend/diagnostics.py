@@ -1,0 +1,113 @@
+"""Bad input, shown with its place, its line, a caret and the likely fix."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from symnfl.errors import InputError
+from symnfl.logic.declarations import Place
+
+_EXCERPT_WIDTH = 120
+_MESSAGE_WIDTH = 600
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Stretch:
+    start: int
+    end: int
+
+
+class BadInput(InputError):
+    """A mistake at a place in a text. `line_text` is that line, and `width` is how much of it is meant."""
+
+    def __init__(
+        self, place: Place, message: str, hint: str = "", line_text: str = "", width: int = 1
+    ) -> None:
+        super().__init__(place, message, hint, line_text, width)
+        self.place, self.message, self.hint = place, message, hint
+        self.line_text, self.width = line_text, width
+
+    def __str__(self) -> str:
+        lines = [f"{self.place}: error: {_shortened(self.message)}"]
+        if self.line_text.strip():
+            lines += [f"    {line}" for line in _excerpt(self.line_text, self.place.column - 1, self.width)]
+        if self.hint:
+            lines.append(f"hint: {_shortened(self.hint)}")
+        return "\n".join(map(_visible, lines))
+
+
+class NeedsContext(BadInput):
+    """An expression whose type only its surroundings can give. Inference may try it again."""
+
+
+@dataclass(frozen=True)
+class Source:
+    file: str  # identifies the text
+    shown: str  # the name that the user knows it by
+    text: str
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def place(self, at: Span) -> Place:
+        line = bisect_right(self._line_starts, at.start)
+        return Place(self.file, line, at.start - self._line_starts[line - 1] + 1)
+
+    def error(self, at: Span, message: str, hint: str = "", kind: type[BadInput] = BadInput) -> BadInput:
+        place = self.place(at)
+        end = self.text.find("\n", at.start)
+        line = self.text[self._line_starts[place.line - 1] : None if end < 0 else end]
+        return kind(Place(self.shown, place.line, place.column), message, hint, line, at.end - at.start)
+
+    def quote(self, at: Span) -> str:
+        text = " ".join(self.text[at.start : min(at.end, at.start + 200)].split())
+        return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}...`"
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    spellings = {candidate.lower(): candidate for candidate in known if candidate != name}
+    close = get_close_matches(name.lower()[:100], spellings, n=1, cutoff=0.65)
+    return f"did you mean `{spellings[close[0]]}`?" if close else ""
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
+
+
+def _shortened(text: str) -> str:
+    half = _MESSAGE_WIDTH // 2
+    return text if len(text) <= _MESSAGE_WIDTH else f"{text[:half]} ... {text[-half:]}"
+
+
+def _visible(text: str) -> str:
+    """The text with nothing that a terminal would obey."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def _excerpt(line: str, offset: int, width: int) -> tuple[str, str]:
+    first = max(offset - _EXCERPT_WIDTH // 2, 0) if offset > _EXCERPT_WIDTH - 10 else 0
+    last = first + _EXCERPT_WIDTH
+    before = (("..." if first else "") + line[first:offset]).replace("\t", "    ")
+    after = line[offset:last] + ("..." if len(line) > last else "")
+    return before + after, " " * _cells(before) + "^" * max(_cells(after[:width]), 1)
+
+
+def _cells(text: str) -> int:
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)

@@ -1,0 +1,201 @@
+"""`sum(e for x in D if c)` and its kin, lowered to nested reductions over one domain each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from symnfl import limits
+from symnfl.frontend import syntax as s
+from symnfl.frontend.builtins import BUILTIN_USAGE, REDUCTION_NAMES, builtin_call, misused, range_limits
+from symnfl.frontend.coercion import UNKNOWN, convert, local_variable
+from symnfl.frontend.names import DefinitionName
+from symnfl.frontend.sizes import check_term_depth
+from symnfl.frontend.type_expressions import is_type, read_finite_type, read_type
+from symnfl.logic.build import TRUE, conjunction, constraint, number, reduction, universe
+from symnfl.logic.terms import Hint, Term, domain_of, lam, make
+from symnfl.logic.types import BOOL, INT, REAL, Base, Function, Seq, Type, erase, is_finite
+
+if TYPE_CHECKING:
+    from symnfl.frontend.expressions import Context
+
+
+@dataclass
+class _Level:
+    """One `for`, with its filters."""
+
+    variable: Term
+    domain: Term
+    keep: Term = TRUE
+    weight: Term | None = None
+    hint: Hint = "x"
+
+    def reduce(self, op: str, body: Term, also: Term = TRUE) -> Term:
+        keep = conjunction([self.keep, also])
+        return make(op, self.domain, lam(self.variable, keep, self.hint), lam(self.variable, body, self.hint))
+
+
+def pattern_hint(pattern: s.Pattern) -> Hint:
+    return pattern.target if isinstance(pattern.target, str) else tuple(map(pattern_hint, pattern.target))
+
+
+def reduce(context: Context, node: s.Reduction) -> Term:
+    name = _reduction_name(context, node.function)
+    op = "mean" if name in ("E", "Pr") else name
+    inner, levels = _levels(context, node.clauses, op, f"`{name}`")
+    if op in ("all", "any"):
+        return _nested(op, levels, inner.check(node.body, BOOL))
+    body = inner.number(node.body)
+    if op == "mean":
+        return make("mean", _weighted_sum(levels, convert(body, REAL)), _weighted_sum(levels, None))
+    if op == "sum":
+        return _weighted_sum(levels, body)
+    if op == "prod":
+        return _nested(op, levels, body)
+    if op in ("argmin", "argmax") and len(levels) > 1:
+        raise context.error(
+            node.clauses[1], f"`{op}` takes one `for`", "for a pair, write `for x, y in A * B`"
+        )
+    # An empty inner level gives 0, which must not compete with the real values.
+    occupied = TRUE
+    for level in reversed(levels):
+        body = level.reduce(op, body, occupied)
+        if not (occupied is level.keep is TRUE and level.domain.op in ("universe", "sequences")):
+            occupied = level.reduce("any", occupied)
+    return body
+
+
+def comprehension(context: Context, node: s.Comprehension, guess: Type) -> Term:
+    inner, levels = _levels(context, node.clauses, "concat", "a sequence")
+    entry = inner.read(node.body, guess.item if isinstance(guess, Seq) else UNKNOWN)
+    return _nested("concat", levels, make("list", entry, type=Seq(entry.type)))
+
+
+def _reduction_name(context: Context, function: s.Expression) -> str:
+    if isinstance(function, s.Name):
+        meaning = context.meaning(function)
+        # A definition may be built on the built-in that it is about to hide.
+        hidden = meaning is not None and not (
+            isinstance(meaning, DefinitionName) and meaning.is_being_defined
+        )
+        if function.text in REDUCTION_NAMES and not hidden:
+            return function.text
+        if function.text in REDUCTION_NAMES:
+            message = f"`{function.text}` has been declared, which hides the built-in"
+            raise context.error(function, message, "rename yours; `mean`, `E` and `Pr` are all the same")
+        if not hidden and function.text not in BUILTIN_USAGE:
+            raise context.unknown(function)
+    hint = "these do: " + ", ".join(REDUCTION_NAMES) + "; for a sequence, write `[e for x in X]`"
+    raise context.error(function, f"{context.source.quote(function)} does not take a `for`", hint)
+
+
+def _nested(op: str, levels: list[_Level], body: Term) -> Term:
+    for level in reversed(levels):
+        body = level.reduce(op, body)
+    return body
+
+
+def _weighted_sum(levels: list[_Level], body: Term | None) -> Term:
+    """Without a body, the total weight."""
+    for level in reversed(levels):
+        if level.weight is not None:
+            body = level.weight if body is None else make("mul", level.weight, convert(body, REAL))
+        body = level.reduce("sum", body or number(1, REAL))
+    assert body is not None
+    return body
+
+
+def _levels(
+    context: Context, clauses: tuple[s.Clause, ...], op: str, user: str
+) -> tuple[Context, list[_Level]]:
+    levels = []
+    if len(clauses) > limits.CLAUSES:
+        raise context.error(clauses[limits.CLAUSES], f"one generator has at most {limits.CLAUSES} `for`s")
+    for clause in clauses:
+        if clause.weighted and op not in ("sum", "mean"):
+            hint = "to run over the values that can occur, write `for x in X if D(x) > 0`"
+            raise context.error(clause, "`~` stands only in `sum`, `mean`, `E` and `Pr`", hint)
+        level = (
+            _draw(context, clause.domain) if clause.weighted else _run_over(context, clause.domain, op, user)
+        )
+        context = context.within(context.bind(clause.pattern, level.variable))
+        level.keep = conjunction([level.keep, *[context.check(test, BOOL) for test in clause.filters]])
+        check_term_depth(context.source, clause, level.keep.depth)
+        level.hint = pattern_hint(clause.pattern)
+        levels.append(level)
+    return context, levels
+
+
+def _over(domain: Term) -> _Level:
+    return _Level(local_variable("x", domain_of(domain)), domain)
+
+
+def _sequences(item: Type, length: Term) -> _Level:
+    return _over(make("sequences", length, type=Function(Seq(item), BOOL)))
+
+
+def read_collection(context: Context, node: s.Expression) -> Term:
+    """What stands after `in`, where a list is a sequence."""
+    return context.read(node, UNKNOWN if isinstance(node, s.Lambda | s.Table) else Seq(UNKNOWN))
+
+
+def _run_over(context: Context, node: s.Expression, op: str, user: str) -> _Level:
+    if is_type(context, node) or isinstance(node, s.Binary) and node.operator in ("->", "*"):
+        declared = read_type(context, node)
+        if op not in ("all", "any") and not is_finite(erase(declared)):
+            hint = "use a finite type, `range(a, b)` or `sequences(X, n)`; only `all` and `any` go further"
+            raise context.error(node, f"{user} cannot run over the infinite type {declared}", hint)
+        level = _over(universe(erase(declared)))
+        level.keep = constraint(level.variable, declared)
+        return level
+    if call := builtin_call(context, node, "range"):
+        return _over(make("range", *range_limits(context, call)))
+    if call := builtin_call(context, node, "sequences"):
+        if len(call.arguments) != 2:
+            raise misused(context, call, "sequences")
+        item = erase(read_finite_type(context, call.arguments[0], "`sequences`"))
+        return _sequences(item, context.check(call.arguments[1], INT))
+    held = read_collection(context, node)
+    match held.type:
+        case Seq():
+            return _over(make("entries", held))
+        case Function(domain, result) if result == BOOL and is_finite(domain):
+            level = _over(universe(domain))
+            level.keep = make("apply", held, level.variable)
+            return level
+        case Function(_, result) if result == REAL:
+            hint = "to draw from a distribution, write `for x ~ D`"
+        case _:
+            hint = "write `range(n)`" if held.type == INT else ""
+    message = f"`for` runs over a type, a range, a sequence or a finite set, but this has type {held.type}"
+    raise context.error(node, message, hint)
+
+
+def _draw(context: Context, node: s.Expression) -> _Level:
+    call = builtin_call(context, node, "iid")
+    if call is None:
+        weights = _distribution(context, node)
+        level = _over(universe(domain_of(weights)))
+        level.weight = convert(make("apply", weights, level.variable), REAL)
+        return level
+    if len(call.arguments) != 2:
+        raise misused(context, call, "iid")
+    weights = _distribution(context, call.arguments[0])
+    level = _sequences(domain_of(weights), context.check(call.arguments[1], INT))
+    x = local_variable("x", domain_of(weights))
+    level.weight = reduction(
+        "prod", x, convert(make("apply", weights, x), REAL), make("entries", level.variable)
+    )
+    return level
+
+
+def _distribution(context: Context, node: s.Expression) -> Term:
+    if is_type(context, node):
+        raise context.error(
+            node, "`~` draws from a distribution, not a type", "for equal weights, write `in`"
+        )
+    weights = context.read(node, Function(UNKNOWN, REAL))
+    match weights.type:
+        case Function(domain, Base()) if is_finite(domain):
+            return weights
+    raise context.error(node, f"expected a distribution on a finite type, but this has type {weights.type}")

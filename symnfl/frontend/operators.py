@@ -1,0 +1,174 @@
+"""Arithmetic, logic, comparisons and membership."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from symnfl.frontend import syntax as s
+from symnfl.frontend.builtins import builtin_call, range_limits
+from symnfl.frontend.coercion import UNKNOWN, convert, least_common, local_variable
+from symnfl.frontend.diagnostics import NeedsContext, Stretch
+from symnfl.frontend.generators import read_collection
+from symnfl.frontend.habits import IMPLIES
+from symnfl.frontend.inference import follows_context, siblings
+from symnfl.frontend.type_expressions import is_type
+from symnfl.logic.build import conjunction, number, reduction
+from symnfl.logic.signatures import is_plain_count
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import BOOL, INT, REAL, Function, Seq, Type, is_finite
+
+if TYPE_CHECKING:
+    from symnfl.frontend.expressions import Context
+
+RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_LOGIC = {"and": "and", "or": "or", "implies": "implies", "iff": "eq"}
+
+
+def on_numbers(op: str, a: Term, b: Term) -> Term:
+    return make(op, a, b) if a.type == b.type else make(op, convert(a, REAL), convert(b, REAL))
+
+
+def unary(context: Context, node: s.Unary) -> Term:
+    if node.operator == "not":
+        return make("not", context.check(node.operand, BOOL))
+    operand = context.number(node.operand)
+    if node.operator == "+":
+        return operand
+    if isinstance(node.operand, s.Number) and operand.data:
+        return number(-operand.data, operand.type)
+    return make("neg", operand)
+
+
+def binary(context: Context, node: s.Binary, guess: Type) -> Term:
+    operator, left, right = node.operator, node.left, node.right
+    if operator in _LOGIC:
+        return make(_LOGIC[operator], context.check(left, BOOL), context.check(right, BOOL))
+    if operator == "->":
+        if is_type(context, node):
+            raise context.error(node, f"expected a value, but {context.source.quote(node)} is a type")
+        width = 2 if context.source.text.startswith("->", node.operator_start) else 1
+        arrow = Stretch(node.operator_start, node.operator_start + width)
+        raise context.error(arrow, "an arrow stands between types, not values", IMPLIES)
+    if operator in ("//", "%"):
+        return make(
+            "mod" if operator == "%" else "floordiv", context.check(left, INT), context.check(right, INT)
+        )
+    if operator == "+":
+        return _plus(context, node, guess)
+    a, b = context.number(left), context.number(right)
+    if operator == "/":
+        if a.op == b.op == "number" and b.data and _is_numeral(left) and _is_numeral(right):
+            return number(a.data / b.data, REAL)
+        return make("div", convert(a, REAL), convert(b, REAL))
+    if operator == "**":
+        if b.type != INT:
+            hint = "for other powers write `sqrt(x)` or `exp(y * log(x))`"
+            raise context.error(
+                right, f"an exponent is an Int, but {context.source.quote(right)} is a Real", hint
+            )
+        return make("pow", a if is_plain_count(b) else convert(a, REAL), b)
+    return on_numbers("mul" if operator == "*" else "sub", a, b)
+
+
+def _is_numeral(node: s.Expression) -> bool:
+    return isinstance(node.operand if isinstance(node, s.Unary) else node, s.Number)
+
+
+def _plus(context: Context, node: s.Binary, guess: Type) -> Term:
+    """A sum of numbers, or one sequence after another."""
+    sides = [node.left, node.right]
+    if not isinstance(guess, Seq) and not any(isinstance(side, s.List | s.Comprehension) for side in sides):
+        try:
+            a, b = context.read(node.left), context.read(node.right)
+        except NeedsContext:
+            if not _may_join_sequences(context, sides):
+                raise
+        else:
+            if not (isinstance(a.type, Seq) or isinstance(b.type, Seq)):
+                return on_numbers("add", context.as_number(node.left, a), context.as_number(node.right, b))
+            if a.type == b.type:
+                return make("append", a, b)
+    a, b = siblings(context, sides, guess if isinstance(guess, Seq) else Seq(UNKNOWN))
+    if isinstance(a.type, Seq):
+        return make("append", a, b)
+    return on_numbers("add", context.as_number(node.left, a), context.as_number(node.right, b))
+
+
+def _may_join_sequences(context: Context, sides: list[s.Expression]) -> bool:
+    """Whether one side is a sequence, which could give the other its type. Chains lean left."""
+    try:
+        return isinstance(context.read(sides[1]).type, Seq)
+    except NeedsContext:
+        return True
+
+
+def comparison(context: Context, node: s.Comparison) -> Term:
+    operators, operands = node.operators, node.operands
+    if "in" in operators or "not in" in operators:
+        if len(operators) > 1:
+            raise context.error(
+                node, "`in` does not chain with other comparisons", "add brackets, or use `iff`"
+            )
+        member = _membership(context, *operands)
+        return member if operators == ("in",) else make("not", member)
+    chained = len(operators) > 1
+    only_equality = set(operators) <= {"==", "!="}
+    terms = siblings(context, operands) if only_equality else [context.read(operand) for operand in operands]
+    for operand, term in zip(operands, terms, strict=True):
+        if chained and _was_bool(context, operand, term):
+            hint = "add brackets, or use `and` or `iff`"
+            raise context.error(operand, "comparisons do not chain on Bools", hint)
+    if not only_equality:
+        terms = [context.as_number(operand, term) for operand, term in zip(operands, terms, strict=True)]
+    return conjunction(
+        make("not", on_numbers("eq", a, b)) if operator == "!=" else on_numbers(RELATIONS[operator], a, b)
+        for operator, a, b in zip(operators, terms, terms[1:], strict=False)
+    )
+
+
+def _was_bool(context: Context, node: s.Expression, term: Term) -> bool:
+    """A sibling may have turned it into a number."""
+    counts_truth = (term.args[0] if term.op == "to_real" else term).op == "indicator"
+    return term.type == BOOL or counts_truth and context.read(node, BOOL).type == BOOL
+
+
+def _membership(context: Context, element: s.Expression, collection: s.Expression) -> Term:
+    if isinstance(collection, s.List):
+        x, *items = siblings(context, [element, *collection.items])
+        return _among(x, make("list", *items, type=Seq(x.type)))
+    if call := builtin_call(context, collection, "range"):
+        low, high = range_limits(context, call)
+        x = context.check(element, INT)
+        return make("and", make("le", low, x), make("lt", x, high))
+    if is_type(context, collection):
+        hint = "a set is a value of type `X -> Bool`; a variable gets its type where it is declared"
+        raise context.error(collection, "`in` tests for a set or a sequence, not a type", hint)
+    try:
+        held = read_collection(context, collection)
+    except NeedsContext:
+        item = context.read(element).type
+        try:
+            held = context.read(collection, Function(item, BOOL))
+        except NeedsContext:
+            held = context.read(collection, Seq(item))
+    if isinstance(collection, s.Comprehension) and follows_context(collection.body):
+        with suppress(NeedsContext):
+            held = context.read(collection, Seq(context.read(element).type))
+    match held.type:
+        case Seq(item):
+            x = context.read(element, item)
+            if least_common(x.type, item) is None:
+                raise context.mismatch(element, x.type, item)
+            return _among(x, held)
+        case Function(domain, result) if result == BOOL and is_finite(domain):
+            return make("apply", held, context.check(element, domain))
+    raise context.error(collection, f"`in` takes a sequence or a set on a finite type, not {held.type}")
+
+
+def _among(x: Term, sequence: Term) -> Term:
+    assert isinstance(sequence.type, Seq)
+    y = local_variable("y", sequence.type.item)
+    common = least_common(x.type, y.type)
+    assert common is not None
+    return reduction("any", y, make("eq", convert(y, common), convert(x, common)), make("entries", sequence))

@@ -1,0 +1,42 @@
+"""From a path to text."""
+
+import stat
+from pathlib import Path
+
+from symnfl import limits
+from symnfl.errors import InputError
+from symnfl.files import marked_encoding
+from symnfl.frontend.diagnostics import Source, Stretch, did_you_mean
+from symnfl.frontend.tokens import normalised
+
+
+def read_source(path: Path, shown: str) -> Source:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise InputError(f"{shown}: not a regular file")
+        with path.open("rb") as file:
+            content = file.read(limits.FILE_BYTES + 1)
+    except FileNotFoundError:
+        hint = did_you_mean(path.name, (sibling.name for sibling in path.parent.glob("*.nfl")))
+        raise InputError(f"{shown}: no such file{'; ' if hint else ''}{hint}") from None
+    except OSError as error:
+        raise InputError(f"{shown}: cannot read: {error.strerror}") from None
+    check_length(shown, len(content))
+    encoding = marked_encoding(content) or "utf-8"
+    if b"\0" in content and encoding.startswith("utf-8"):
+        hint = "if it is UTF-16 text without a byte-order mark, save it as UTF-8"
+        raise Source(str(path), shown, "").error(Stretch(0, 0), "this is a binary file, not text", hint)
+    try:
+        return Source(str(path), shown, normalised(content.decode(encoding)))
+    except UnicodeDecodeError as error:
+        # The error's own bytes and encoding are those after any mark.
+        offset = len(normalised(error.object[: error.start].decode(error.encoding)))
+        source = Source(str(path), shown, normalised(content.decode(encoding, "replace")))
+        message = f"this is not {encoding.upper().removesuffix('-SIG')} text"
+        raise source.error(Stretch(offset, offset + 1), message, "save the file as UTF-8") from None
+
+
+def check_length(shown: str, length: int) -> None:
+    if length > limits.FILE_BYTES:
+        message = f"a file has at most {limits.FILE_BYTES:,} bytes"
+        raise Source(shown, shown, "").error(Stretch(0, 0), message, "split it, and use `import`")

@@ -1,0 +1,183 @@
+"""Aliases, definitions and statements, from their syntax."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import cast
+
+from symnfl import limits
+from symnfl.frontend import syntax as s
+from symnfl.frontend.coercion import component, local_variable
+from symnfl.frontend.diagnostics import Span, did_you_mean
+from symnfl.frontend.expressions import Context
+from symnfl.frontend.integrands import check_integrals
+from symnfl.frontend.names import DefinitionName, Meaning, TypeName
+from symnfl.frontend.proofs import read_proof
+from symnfl.frontend.sizes import check_type_size
+from symnfl.frontend.type_expressions import read_type
+from symnfl.logic.declarations import DefinitionEntry, Kind, Parameter, Statement
+from symnfl.logic.signatures import IllTyped
+from symnfl.logic.terms import Definition, Term, lam, make, reference, variable
+from symnfl.logic.types import BOOL, Function, Product, Type, TypeVariable, erase, substitute_type
+
+# A line may not follow one of a later stage.
+_STAGES: dict[type, int] = {s.Assume: 0, s.Show: 1, s.ScopeLine: 2, s.Trigger: 2, s.Proof: 3}
+_ORDER = "the order is: docstring, `source`, `let` and `assume`, `show`, `scope`, `proof`"
+
+
+def _declare(context: Context, at: Span, names: Mapping[str, Meaning]) -> None:
+    for name, meaning in names.items():
+        if name in context.local:
+            raise context.error(at, f"`{name}` is already declared here", "choose another name")
+        context.local[name] = meaning
+
+
+def _type_parameters(context: Context, names: tuple[s.Name, ...]) -> tuple[TypeVariable, ...]:
+    for name in names:
+        _declare(context, name, {name.text: TypeName(TypeVariable(name.text))})
+    return tuple(TypeVariable(name.text) for name in names)
+
+
+def _parameter_types(context: Context, parameters: tuple[s.Parameter, ...]) -> list[Type]:
+    return [read_type(context, parameter.annotation) for parameter in parameters if parameter.annotation]
+
+
+def _text(context: Context, node: s.Node) -> str:
+    return context.source.text[node.start : node.end]
+
+
+def read_alias(context: Context, node: s.Alias) -> TypeName:
+    parameters = _type_parameters(context, node.type_parameters)
+    return TypeName(read_type(context, node.value), parameters)
+
+
+def definition_name(definition: Definition) -> DefinitionName:
+    return DefinitionName(definition.type_parameters, definition.body.type, partial(reference, definition))
+
+
+def read_definition(context: Context, node: s.Definition) -> DefinitionEntry:
+    name = node.name.text
+    type_parameters = _type_parameters(context, node.type_parameters)
+    types = [erase(declared) for declared in _parameter_types(context, node.parameters)]
+    result = whole = erase(read_type(context, node.result))
+    if types:
+        argument = local_variable("x", types[0] if len(types) == 1 else Product(tuple(types)))
+        whole = Function(argument.type, result)
+        check_type_size(context.source, node.name, whole)
+    for i, parameter in enumerate(node.parameters):
+        value = argument if len(types) == 1 else component(argument, i)
+        _declare(context, parameter.name, {parameter.name.text: value})
+
+    def itself(arguments: tuple[Type, ...]) -> Term:
+        at = dict(zip(type_parameters, arguments, strict=True))
+        return make("self", data=arguments, type=substitute_type(whole, at))
+
+    context.namespace.own[name] = DefinitionName(type_parameters, whole, itself, is_being_defined=True)
+    for let in node.lets:
+        _declare(context, let.pattern, context.let(let))
+    body = context.line(node.body, result)
+    if types:
+        hints = tuple(parameter.name.text for parameter in node.parameters)
+        body = lam(argument, body, hints[0] if len(hints) == 1 else hints)
+    try:
+        definition = Definition(name, type_parameters, body, context.source.file)
+    except IllTyped:
+        hint = (
+            f"write `base if n <= 0 else step`, where only `step` calls `{name}`, always with `n - 1` for `n`"
+        )
+        raise context.error(node.body, f"`{name}` calls itself in a way that might not end", hint) from None
+    return DefinitionEntry(definition, context.source.place(node), node.doc, _text(context, node))
+
+
+def read_statement(
+    context: Context, node: s.Statement, rank: tuple[int, int], hints: tuple[Statement, ...]
+) -> Statement:
+    _check_layout(context, node)
+    type_parameters = _type_parameters(context, node.type_parameters)
+    parameters = []
+    for written, declared in zip(node.parameters, _parameter_types(context, node.parameters), strict=True):
+        name = written.name.text
+        parameters.append(Parameter(name, variable(name, erase(declared)), declared))
+        _declare(context, written.name, {name: parameters[-1].variable})
+    scopable = list(context.local)
+    hypotheses: list[Term] = []
+    claims: list[Term] = []
+    lets: list[tuple[str, Term]] = []
+    scope: dict[str, int] = {}
+    triggers = []
+    source, proof = "", None
+    for line in node.lines:
+        match line:
+            case s.SourceLine(text):
+                source = text
+            case s.Let(pattern):
+                names = context.let(line)
+                _declare(context, pattern, names)
+                lets += names.items()
+            case s.Assume(value) | s.Show(value):
+                term = context.line(value, BOOL)
+                check_integrals(context.source, value, term, complete=True)
+                (claims if isinstance(line, s.Show) else hypotheses).append(term)
+            case s.ScopeLine(bounds):
+                for bounded, bound in bounds:
+                    scope[bounded.text] = _scope_bound(context, bounded, bound, scopable, scope)
+            case s.Trigger(terms):
+                triggers.append(tuple(context.line(term) for term in terms))
+            case s.Proof(steps):
+                goal = claims[0] if len(claims) == 1 else None
+                proof = read_proof(context, node.name.text, steps, goal, [p.variable for p in parameters])
+    return Statement(
+        kind=cast(Kind, node.kind),
+        name=node.name.text,
+        place=context.source.place(node),
+        type_parameters=type_parameters,
+        parameters=tuple(parameters),
+        hypotheses=tuple(hypotheses),
+        claims=tuple(claims),
+        lets=tuple(lets),
+        scope=tuple(scope.items()),
+        doc=node.doc,
+        source=source,
+        text=_text(context, node),
+        rank=rank,
+        proof=proof,
+        triggers=tuple(triggers),
+        hints=hints,
+    )
+
+
+def _check_layout(context: Context, node: s.Statement) -> None:
+    if not any(isinstance(line, s.Show) for line in node.lines):
+        raise context.error(node.name, f"`{node.name.text}` claims nothing", "add a `show` line")
+    stage, has_source = 0, False
+    for line in node.lines:
+        own = _STAGES.get(type(line), stage)
+        if own < stage or stage == _STAGES[s.Proof] or own > _STAGES[s.Show] > stage:
+            raise context.error(line, "this line is out of order", _ORDER)
+        if isinstance(line, s.SourceLine) and has_source:
+            raise context.error(line, "a statement has one `source`", "put both in one string")
+        if isinstance(line, s.Proof) and node.kind == "axiom":
+            raise context.error(line, "an axiom has no proof", "call it a `theorem`")
+        stage, has_source = own, has_source or isinstance(line, s.SourceLine)
+    parts = len(node.parameters) + sum(isinstance(line, s.Assume | s.Show) for line in node.lines)
+    if parts + len(node.type_parameters) > limits.STATEMENT_PARTS:
+        message = (
+            f"a statement has at most {limits.STATEMENT_PARTS} parameters, hypotheses and claims together"
+        )
+        raise context.error(node.name, message)
+
+
+def _scope_bound(
+    context: Context, name: s.Name, bound: s.Number, known: list[str], so_far: dict[str, int]
+) -> int:
+    if name.text not in known:
+        hint = did_you_mean(name.text, known) or (f"those are {', '.join(known)}" if known else "")
+        raise context.error(
+            name, f"`{name.text}` is not a type variable or parameter of this statement", hint
+        )
+    if name.text in so_far:
+        raise context.error(name, f"`{name.text}` already has a scope", "remove one of the two")
+    least = int(isinstance(context.local[name.text], TypeName))
+    if not (bound.is_integer and least <= bound.value <= limits.FIN_SIZE):
+        hint = "a scope bounds sizes and integers; to bound a real number, use `assume`"
+        raise context.error(bound, f"expected a whole number from {least} to {limits.FIN_SIZE:,}", hint)
+    return int(bound.value)

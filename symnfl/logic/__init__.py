@@ -1,0 +1,1 @@
+"""Typed terms and statements: what every engine reads."""

@@ -1,0 +1,196 @@
+"""What a checked file holds: definitions, statements and their proofs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
+from functools import cached_property
+from typing import Literal
+
+from symnfl.logic.build import TRUE, conjunction, constraint, reduction
+from symnfl.logic.terms import Definition, Term, make
+from symnfl.logic.types import Type, TypeVariable
+
+Kind = Literal["theorem", "lemma", "conjecture", "nontheorem", "axiom"]
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    variable: Term
+    declared: Type  # with its Nat, Prob and Dist
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """For all finite types and parameters of their declared types, the hypotheses imply the claims.
+
+    A `let` is already substituted wherever it is used; `lets` keeps the names for explanations.
+    """
+
+    kind: Kind
+    name: str
+    place: Place
+    type_parameters: tuple[TypeVariable, ...]
+    parameters: tuple[Parameter, ...]
+    hypotheses: tuple[Term, ...]
+    claims: tuple[Term, ...]
+    lets: tuple[tuple[str, Term], ...] = ()
+    scope: tuple[tuple[str, int], ...] = ()
+    doc: str = ""
+    source: str = ""
+    text: str = field(default="", repr=False)  # as written, proof included
+    # (longest chain of imports below its file, position in the file): a proof cites only lower ranks.
+    rank: tuple[int, int] = (0, 0)
+    proof: Block | None = field(default=None, repr=False)
+    # One tuple for each `trigger` line: when all its terms are in sight, the automation uses this statement.
+    triggers: tuple[tuple[Term, ...], ...] = field(default=(), repr=False)
+    # The statements with triggers that its proof may use unasked.
+    hints: tuple[Statement, ...] = field(default=(), repr=False)
+
+    @property
+    def key(self) -> str:
+        """Names it among all loaded files, in any process."""
+        return f"{self.place.file}::{self.name}"
+
+    @cached_property
+    def premises(self) -> tuple[Term, ...]:
+        """What the parameters' types say, then the hypotheses."""
+        typed = (constraint(p.variable, p.declared) for p in self.parameters)
+        return (*(term for term in typed if term is not TRUE), *self.hypotheses)
+
+    @cached_property
+    def formula(self) -> Term:
+        """The whole statement as one closed term."""
+        formula = make("implies", conjunction(self.premises), conjunction(self.claims))
+        for parameter in reversed(self.parameters):
+            formula = reduction("all", parameter.variable, formula)
+        return formula
+
+    @property
+    def citable(self) -> frozenset[Statement]:
+        """Its hints, and the statements that its proof names."""
+        return frozenset([*self.hints, *_statements_in(self.proof)])
+
+
+def _statements_in(part: object) -> Iterator[Statement]:
+    if isinstance(part, Statement):
+        yield part
+    elif isinstance(part, tuple) or is_dataclass(part):
+        for inner in part if isinstance(part, tuple) else [getattr(part, f.name) for f in fields(part)]:
+            yield from _statements_in(inner)
+
+
+@dataclass(frozen=True, eq=False)
+class DefinitionEntry:
+    """A definition as its file presents it."""
+
+    definition: Definition
+    place: Place
+    doc: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Citation:
+    """`name[types](arguments)`. What is left out, or written `_`, is `None` and is found by matching.
+
+    An argument's type is its parameter's, under `types`.
+    """
+
+    place: Place
+    target: Statement | str  # a string names a fact of this proof, or one of the kernel's axioms
+    types: tuple[Type | None, ...] = ()
+    arguments: tuple[Term | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Let:
+    place: Place
+    name: str
+    value: Term
+
+
+@dataclass(frozen=True)
+class Have:
+    place: Place
+    name: str | None
+    claim: Term
+    proof: Block  # `by a, b` is a block of one `Use`
+
+
+@dataclass(frozen=True)
+class Use:
+    place: Place
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True)
+class Fix:
+    place: Place
+    variables: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Suppose:
+    place: Place
+    name: str | None
+    assumption: Term
+
+
+@dataclass(frozen=True)
+class Obtain:
+    place: Place
+    name: str | None
+    variable: Term
+    condition: Term  # includes what the variable's declared type says
+    proof: Block  # of `any(condition for variable in its type)`
+
+
+@dataclass(frozen=True)
+class Witness:
+    place: Place
+    value: Term
+
+
+@dataclass(frozen=True)
+class Case:
+    place: Place
+    condition: Term | None  # None for `else`
+    proof: Block
+
+
+@dataclass(frozen=True)
+class Cases:
+    place: Place
+    cases: tuple[Case, ...]
+
+
+@dataclass(frozen=True)
+class Calc:
+    place: Place
+    links: tuple[Have, ...]
+    conclusion: Term  # relates the first term to the last
+
+
+@dataclass(frozen=True)
+class Induct:
+    place: Place
+    variable: Term
+    generalizing: tuple[Term, ...]
+    base: Block
+    step: Block  # may cite `ih`, whose arguments are the `generalizing` variables
+
+
+Step = Let | Have | Use | Fix | Suppose | Obtain | Witness | Cases | Calc | Induct
+Block = tuple[Step, ...]

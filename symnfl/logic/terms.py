@@ -1,0 +1,315 @@
+"""Immutable typed terms: what every engine reads.
+
+Terms are well typed by construction and interned, so `is` decides equality up to the names of bound
+variables. Only `lambda` binds. A bound variable is a de Bruijn index and a free one has a name, so
+substitution cannot capture. Terms share subterms: walk them with a memo, never as trees.
+
+    op                          args                data
+    var                                             (name, serial); a parameter's serial is 0
+    bound                                           de Bruijn index
+    def                                             (Definition, type arguments): see `unfold`
+    self                                            type arguments; a definition within its own body
+    bool, number, element                           bool, Fraction, position in a `Fin`
+    default                                         0, False, element 0, [], or these pointwise
+    card                                            a finite type
+    lambda                      body
+    apply                       function, argument  several arguments are one tuple
+    project                     tuple               position
+    table                       key, value, ...     the first matching key counts; else `default`
+    if                          condition, a, b
+    sum, prod, min, max, all,   domain, filter,     `[e for ...]` is the `concat` of the lists `[e]`
+    any, argmin, argmax, concat body
+    universe, range, entries,   (), (a, b), (s,),   the domains: a type, range(a, b), a sequence's
+    sequences                   (n,)                entries, all sequences of length n
+
+`signatures` lists the rest. `iff` is `eq`, and `lesser` and `greater` are the two-argument min and max.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+from weakref import WeakValueDictionary
+
+from symnfl.logic.signatures import IllTyped, result_type
+from symnfl.logic.types import (
+    INT,
+    Function,
+    Type,
+    TypeVariable,
+    is_finite,
+    substitute_type,
+    type_variables,
+)
+
+# What to call a lambda's variable when printing: a name, or names for a tuple's components.
+Hint = str | tuple["Hint", ...]
+
+
+class Term:
+    __slots__ = ("__weakref__", "args", "data", "depth", "fingerprint", "free", "hint", "loose", "op", "type")
+    op: str
+    args: tuple[Term, ...]
+    data: Any
+    type: Type
+    hint: Hint
+    free: frozenset[Term]
+    loose: int  # how many enclosing lambdas it needs; 0 for a term that stands alone
+    depth: int
+    fingerprint: int  # the same in every process, so that sorting by it is repeatable
+
+    def __new__(cls) -> Term:
+        raise TypeError("terms are built by make()")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("terms are immutable")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("terms are immutable")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _intern, (self.op, self.args, self.data, self.type, self.hint)
+
+    def __repr__(self) -> str:
+        data = "" if self.data is None else f" {self.data}"
+        return f"<{self.op}{data}: {self.type}>"
+
+
+_TERMS: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_NO_VARIABLES: frozenset[Term] = frozenset()
+_TYPE_IS_GIVEN = frozenset(
+    {"var", "bound", "def", "self", "number", "element", "default", "lambda", "list", "table"}
+    | {"universe", "sequences"}
+)
+
+
+def _intern(op: str, args: tuple[Term, ...], data: Any, given: Type | None, hint: Hint = "x") -> Term:
+    key = (op, args, data, given if op in _TYPE_IS_GIVEN else None)
+    term = _TERMS.get(key)
+    if term is None:
+        term = object.__new__(Term)
+        free = _NO_VARIABLES
+        for arg in args:
+            free = free if arg.free <= free else free | arg.free
+        loose = max((arg.loose for arg in args), default=0)
+        label = f"{op} {key[3]}" if data is None else f"{op} {key[3]} {_label(op, data)}"
+        for name, value in (
+            ("type", result_type(op, args, data, given)),
+            ("op", op),
+            ("args", args),
+            ("data", data),
+            ("hint", hint),
+            ("free", frozenset([term]) if op == "var" else free),
+            ("loose", data + 1 if op == "bound" else max(loose - (op == "lambda"), 0)),
+            ("depth", 1 + max((arg.depth for arg in args), default=0)),
+            ("fingerprint", hash((zlib.crc32(label.encode()), *(arg.fingerprint for arg in args)))),
+        ):
+            object.__setattr__(term, name, value)
+        _TERMS[key] = term
+    return term
+
+
+def _label(op: str, data: Any) -> str:
+    # Python refuses to print very long integers in decimal.
+    return f"{data.numerator:x}/{data.denominator:x}" if op == "number" else str(data)
+
+
+def make(op: str, *args: Term, data: Any = None, type: Type | None = None) -> Term:
+    """A term, or `IllTyped`. Lambdas come from `lam`, and definitions' names from `reference`."""
+    if op in ("lambda", "bound", "def"):
+        raise IllTyped(f"a {op} term is not built directly")
+    return _intern(op, args, data, type)
+
+
+def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
+    """The term with other arguments of the same types."""
+
+    def checked(bound: Term, binders: int) -> Term:
+        if bound.data == binders and bound.type != domain_of(term):
+            raise IllTyped(f"a lambda on {domain_of(term)} cannot bind a variable of type {bound.type}")
+        return bound
+
+    if term.op == "lambda" and args != term.args:
+        _replace(args[0], lambda t, k: t.loose > k, checked)
+    return _rebuild(term, args)
+
+
+def _rebuild(term: Term, args: tuple[Term, ...]) -> Term:
+    return term if args == term.args else _intern(term.op, args, term.data, term.type, term.hint)
+
+
+def variable(name: str, type: Type, serial: int = 0) -> Term:
+    return _intern("var", (), (name, serial), type)
+
+
+def fresh_variable(name: str, type: Type, *avoiding: Term) -> Term:
+    taken = (free.data[1] for term in avoiding for free in term.free)
+    return variable(name, type, max(taken, default=0) + 1)
+
+
+def _replace(term: Term, touched: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]) -> Term:
+    memo: dict[tuple[Term, int], Term] = {}
+
+    def visit(t: Term, binders: int) -> Term:
+        if not touched(t, binders):
+            return t
+        if (t, binders) not in memo:
+            inner = binders + (t.op == "lambda")
+            new = _rebuild(t, tuple([visit(a, inner) for a in t.args])) if t.args else leaf(t, binders)
+            memo[t, binders] = new
+        return memo[t, binders]
+
+    return visit(term, 0)
+
+
+def lam(var: Term, body: Term, hint: Hint | None = None) -> Term:
+    """The function that takes `var` to `body`."""
+    if var.op != "var" or body.loose:
+        raise IllTyped("a lambda binds a variable in a term that stands alone")
+    closed = _replace(body, lambda t, _: var in t.free, lambda _, k: _intern("bound", (), k, var.type))
+    return _intern("lambda", (closed,), None, Function(var.type, body.type), hint or var.data[0])
+
+
+@lru_cache(maxsize=1 << 16)
+def instantiate(function: Term, argument: Term) -> Term:
+    """A lambda's body at an argument. Both must stand alone."""
+    if function.op != "lambda" or function.loose or argument.loose or domain_of(function) != argument.type:
+        raise IllTyped(f"{function.type} cannot take {argument.type}")
+    return _replace(function.args[0], lambda t, k: t.loose > k, lambda _t, _k: argument)
+
+
+def open_lambda(function: Term, *avoiding: Term) -> tuple[Term, Term]:
+    """A fresh variable, and the lambda's body at it."""
+    name = function.hint if isinstance(function.hint, str) else "p"
+    var = fresh_variable(name, domain_of(function), function, *avoiding)
+    return var, instantiate(function, var)
+
+
+def domain_of(function: Term) -> Type:
+    if not isinstance(function.type, Function):
+        raise IllTyped(f"{function.type} is not a function type")
+    return function.type.domain
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace free variables, all at once."""
+    if any(var.op != "var" or value.loose or var.type != value.type for var, value in values.items()):
+        raise IllTyped("a variable is replaced by a term of its type that stands alone")
+    return _replace(term, lambda t, _: not t.free.isdisjoint(values), lambda t, _: values[t])
+
+
+def substitute_types(
+    term: Term, types: Mapping[TypeVariable, Type], within: Definition | None = None
+) -> Term:
+    """Replace type variables by finite types, and `self` by the definition `within`."""
+    if not all(map(is_finite, types.values())):
+        raise IllTyped("a type variable stands for a finite type")
+    memo: dict[Term, Term] = {}
+
+    def visit(t: Term) -> Term:
+        if t not in memo:
+            op, data = t.op, t.data
+            if op == "card":
+                data = substitute_type(data, types)
+            elif op == "def":
+                data = (data[0], tuple(substitute_type(a, types) for a in data[1]))
+            elif op == "self":
+                data = tuple(substitute_type(a, types) for a in data)
+                op, data = ("def", (within, data)) if within else (op, data)
+            args = tuple([visit(a) for a in t.args])
+            memo[t] = _intern(op, args, data, substitute_type(t.type, types), t.hint)
+        return memo[t]
+
+    return visit(term)
+
+
+def subterms(*roots: Term) -> Iterator[Term]:
+    """Each distinct subterm once, loose ones too. Definitions are not entered."""
+    seen: set[Term] = set()
+    waiting = list(reversed(roots))
+    while waiting:
+        term = waiting.pop()
+        if term not in seen:
+            seen.add(term)
+            yield term
+            waiting.extend(reversed(term.args))
+
+
+def type_variables_in(*roots: Term) -> set[TypeVariable]:
+    types: set[Type] = set()
+    for t in subterms(*roots):
+        types.add(t.type)
+        if t.op == "card":
+            types.add(t.data)
+        elif t.op in ("def", "self"):
+            types.update(t.data[1] if t.op == "def" else t.data)
+    return {var for type_ in types for var in type_variables(type_)}
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A name for a closed term. Building one checks that its recursion, if any, ends."""
+
+    name: str
+    type_parameters: tuple[TypeVariable, ...]
+    body: Term
+    file: str = ""
+    recursive: bool = field(init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.body.free or self.body.loose or type_variables_in(self.body) - set(self.type_parameters):
+            raise IllTyped(f"the definition of {self.name} is not closed")
+        calls = [t for t in subterms(self.body) if t.op == "self"]
+        object.__setattr__(self, "recursive", bool(calls))
+        if (
+            any(call.type != self.type_at(call.data) for call in calls)
+            or calls
+            and not _counts_down(self.body)
+        ):
+            raise IllTyped(f"{self.name} must be `base if n <= 0 else step`, and call itself with n - 1")
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def type_at(self, type_arguments: tuple[Type, ...]) -> Type:
+        if len(type_arguments) != len(self.type_parameters) or not all(map(is_finite, type_arguments)):
+            raise IllTyped(f"{self.name} takes {len(self.type_parameters)} finite types")
+        return substitute_type(self.body.type, dict(zip(self.type_parameters, type_arguments, strict=True)))
+
+
+def _counts_down(function: Term) -> bool:
+    if function.op != "lambda":
+        return False
+    parameters, body = open_lambda(function)
+    if body.op != "if" or body.args[0].op != "le":
+        return False
+    (counter, zero), base, step = body.args[0].args, body.args[1], body.args[2]
+    alone = counter is parameters
+    if not (alone or counter.op == "project" and counter.args[0] is parameters) or counter.type != INT:
+        return False
+
+    def smaller(argument: Term) -> bool:
+        if not alone and argument.op != "tuple":
+            return False
+        n = argument if alone else argument.args[counter.data]
+        return n.op == "sub" and n.args[0] is counter and n.args[1].op == "number" and n.args[1].data == 1
+
+    calls_in_step_only = all(t.op != "self" for t in (step, *subterms(base)))
+    uses = [(t, i) for t in subterms(step) for i, arg in enumerate(t.args) if arg.op == "self"]
+    calls_shrink = all(t.op == "apply" and i == 0 and smaller(t.args[1]) for t, i in uses)
+    return zero.op == "number" and zero.data == 0 and calls_in_step_only and calls_shrink
+
+
+def reference(definition: Definition, type_arguments: tuple[Type, ...] = ()) -> Term:
+    return _intern("def", (), (definition, type_arguments), definition.type_at(type_arguments))
+
+
+@lru_cache(maxsize=1 << 12)
+def unfold(name: Term) -> Term:
+    """What a `def` term stands for."""
+    definition, type_arguments = name.data
+    types = dict(zip(definition.type_parameters, type_arguments, strict=True))
+    return substitute_types(definition.body, types, definition)
