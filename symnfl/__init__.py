@@ -3,9 +3,7 @@
 The names exported here are the whole public API. Each is imported when it is first used.
 """
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 # What type checkers and editors read. Keep it in step with `_EXPORTS`.
@@ -14,12 +12,12 @@ if TYPE_CHECKING:
     from symnfl.bounds.guarantee import bound as bound
     from symnfl.errors import InputError as InputError
     from symnfl.exact.limits import Undecided as Undecided
-    from symnfl.explore.api import evaluate as evaluate
-    from symnfl.explore.api import explore as explore
-    from symnfl.explore.exploration import Counterexample as Counterexample
-    from symnfl.explore.exploration import Exploration as Exploration
-    from symnfl.explore.exploration import Optimum as Optimum
-    from symnfl.explore.python_values import Expression as Expression
+    from symnfl.explorer.api import evaluate as evaluate
+    from symnfl.explorer.api import explore as explore
+    from symnfl.explorer.exploration import Counterexample as Counterexample
+    from symnfl.explorer.exploration import Exploration as Exploration
+    from symnfl.explorer.exploration import Optimum as Optimum
+    from symnfl.explorer.python_values import Expression as Expression
     from symnfl.priors.analysis import PriorAnalysis as PriorAnalysis
     from symnfl.priors.analysis import analyse_prior as analyse_prior
     from symnfl.priors.own_learner import tegp as tegp
@@ -37,12 +35,12 @@ _EXPORTS = {
     "bound": "symnfl.bounds.guarantee",
     "InputError": "symnfl.errors",
     "Undecided": "symnfl.exact.limits",
-    "evaluate": "symnfl.explore.api",
-    "explore": "symnfl.explore.api",
-    "Counterexample": "symnfl.explore.exploration",
-    "Exploration": "symnfl.explore.exploration",
-    "Optimum": "symnfl.explore.exploration",
-    "Expression": "symnfl.explore.python_values",
+    "evaluate": "symnfl.explorer.api",
+    "explore": "symnfl.explorer.api",
+    "Counterexample": "symnfl.explorer.exploration",
+    "Exploration": "symnfl.explorer.exploration",
+    "Optimum": "symnfl.explorer.exploration",
+    "Expression": "symnfl.explorer.python_values",
     "Prior": "symnfl.priors.prior",
     "PriorAnalysis": "symnfl.priors.analysis",
     "analyse_prior": "symnfl.priors.analysis",
@@ -56,20 +54,11 @@ _EXPORTS = {
 __all__ = sorted(_EXPORTS)
 
 
-class _LazyPackage(ModuleType):
-    def __getattr__(self, name: str) -> object:
-        if name not in _EXPORTS:
-            raise AttributeError(f"module 'symnfl' has no attribute {name!r}")
-        value = vars(self)[name] = getattr(import_module(_EXPORTS[name]), name)
-        return value
-
-    def __setattr__(self, name: str, value: object) -> None:
-        # Importing a subpackage binds its name here, which would hide a function of the same name.
-        if not (name in _EXPORTS and isinstance(value, ModuleType)):
-            super().__setattr__(name, value)
-
-    def __dir__(self) -> list[str]:
-        return [*__all__, "__version__"]
+def __getattr__(name: str) -> object:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'symnfl' has no attribute {name!r}")
+    return getattr(import_module(_EXPORTS[name]), name)
 
 
-sys.modules[__name__].__class__ = _LazyPackage
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

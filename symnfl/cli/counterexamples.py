@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.text import Text
 
-from symnfl.search.explanation import Explanation, Finding, Row, Shown
+from symnfl.counterexamples.explanation import Explanation, Finding, Row, Shown
 
 _BAR_WIDTH = 20
 _LONGEST_VALUE = 400

@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.text import Text
 
 from symnfl.cli.counterexamples import can_draw, lines
-from symnfl.explore.exploration import Findings
-from symnfl.explore.results import Cell, Found, Grid, Needs, Optimisation, described
+from symnfl.explorer.exploration import Findings
+from symnfl.explorer.results import Cell, Found, Grid, Needs, Optimisation, described
 
 _COLOURS = {"holds": "green", "fails": "red", "unknown": "yellow", "needed": "green", "unused": "yellow"}
 

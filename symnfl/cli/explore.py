@@ -66,15 +66,15 @@ def explore(
 
     Exits with 0 for an answer, 1 if there is no counterexample, 2 for bad input, and 3 if that is unknown.
     """
-    from symnfl.explore.workshop import Workshop
+    from symnfl.explorer.workshop import Workshop
 
     with Workshop(timeout) as workshop:
         workshop.warm_up()
         from symnfl.cli import explorations
-        from symnfl.explore.exploration import Request, carry_out, objective_of
-        from symnfl.explore.explorer import Explorer
-        from symnfl.explore.frames import Narrowing, parse_assignments
-        from symnfl.explore.plots import check_plot_file
+        from symnfl.explorer.exploration import Request, carry_out, objective_of
+        from symnfl.explorer.explorer import Explorer
+        from symnfl.explorer.frames import Narrowing, parse_assignments
+        from symnfl.explorer.plots import check_plot_file
         from symnfl.registry.lookup import find_statement, parse_sizes, split_target
 
         objective, direction = objective_of(maximize, minimize)
@@ -138,10 +138,10 @@ def evaluate(
     if expression == "-h":
         print(context.get_help())
         return
+    from symnfl.counterexamples.shown_values import approximation, written
     from symnfl.exact.limits import Undecided
-    from symnfl.explore.calculator import scope_of, value_of
-    from symnfl.explore.workshop import Workshop
-    from symnfl.search.shown_values import approximation, written
+    from symnfl.explorer.calculator import scope_of, value_of
+    from symnfl.explorer.workshop import Workshop
 
     try:
         with Workshop(timeout) as workshop:

@@ -18,18 +18,18 @@ from rich.text import Text
 
 from symnfl.cli.counterexamples import can_draw, shown_lines
 from symnfl.cli.explorations import found_lines, print_lines, waiting
+from symnfl.counterexamples.shown_values import shown
 from symnfl.errors import InputError
 from symnfl.exact.limits import Undecided
-from symnfl.explore.calculator import value_within
-from symnfl.explore.exploration import Findings
-from symnfl.explore.explorer import Explorer
-from symnfl.explore.frames import Narrowing, parse_assignments
-from symnfl.explore.results import Absence
+from symnfl.explorer.calculator import value_within
+from symnfl.explorer.exploration import Findings
+from symnfl.explorer.explorer import Explorer
+from symnfl.explorer.frames import Narrowing, parse_assignments
+from symnfl.explorer.results import Absence
 from symnfl.frontend.builtins import BUILTIN_USAGE
 from symnfl.logic.declarations import Statement
 from symnfl.registry.cache import cache_folder
 from symnfl.registry.lookup import parse_sizes
-from symnfl.search.shown_values import shown
 
 COMMANDS = {
     "next": ("", "another counterexample"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
+from symnfl.counterexamples.shrink import shrink
 from symnfl.frontend.printer import show
 from symnfl.logic.build import conjunction, conjuncts, constraint
 from symnfl.logic.declarations import Parameter, Statement
@@ -13,7 +14,6 @@ from symnfl.proof.outcome import StepFailure
 from symnfl.proof.state import StepFailed
 from symnfl.search.driver import search
 from symnfl.search.outcome import SearchOptions
-from symnfl.search.shrink import shrink
 
 
 def described(failed: StepFailed, statement: Statement) -> StepFailure:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from symnfl.counterexamples.explanation import Explanation, Shown
 from symnfl.frontend.printer import show
 from symnfl.logic.declarations import Statement
 from symnfl.proof.outcome import ProofOutcome, StepFailure
@@ -22,7 +23,6 @@ from symnfl.registry.options import Options
 from symnfl.registry.results import CrossCheck, Result
 from symnfl.registry.tasks import Done, Task
 from symnfl.registry.verdicts import Argument, verdict
-from symnfl.search.explanation import Explanation, Shown
 from symnfl.search.outcome import Effort, SearchOptions, SearchOutcome
 
 if TYPE_CHECKING:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
+    from symnfl.counterexamples.explanation import Explanation
     from symnfl.logic.declarations import Kind, Statement
     from symnfl.proof.outcome import StepFailure
-    from symnfl.search.explanation import Explanation
 
 Status = Literal["refuted", "vacuous", "assumed", "proved", "conditional", "checked", "unknown"]
 STATUSES: tuple[Status, ...] = (

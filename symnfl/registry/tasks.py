@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from symnfl.registry.worker import send_progress
 
 if TYPE_CHECKING:
+    from symnfl.counterexamples.explanation import Explanation
     from symnfl.exact.instances import Instance
     from symnfl.logic.declarations import Statement
     from symnfl.proof.outcome import ProofOutcome
-    from symnfl.search.explanation import Explanation
     from symnfl.search.outcome import SearchOptions, SearchOutcome
     from symnfl.solver.cvc5_backend import Opinion
 
@@ -49,8 +49,8 @@ def run_search(statement: Statement, options: SearchOptions) -> SearchOutcome:
 
 
 def run_explanation(statement: Statement, instance: Instance, shrunk: bool) -> Explanation:
-    from symnfl.search.explain import explain
-    from symnfl.search.shrink import shrink
+    from symnfl.counterexamples.explain import explain
+    from symnfl.counterexamples.shrink import shrink
 
     return explain(statement, shrink(statement, instance) if shrunk else instance)
 

@@ -11,8 +11,8 @@ from symnfl.registry.results import Entry, Result, Status
 from symnfl.search.outcome import SearchOutcome
 
 if TYPE_CHECKING:
+    from symnfl.counterexamples.explanation import Explanation
     from symnfl.logic.declarations import Statement
-    from symnfl.search.explanation import Explanation
 
 
 @dataclass(frozen=True)

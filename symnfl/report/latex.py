@@ -2,11 +2,11 @@
 
 import re
 
+from symnfl.counterexamples.explanation import Explanation, Shown
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.report import boxes
 from symnfl.report.declarations import Line, definition_lines, statement_lines
 from symnfl.report.tex_text import tex_text
-from symnfl.search.explanation import Explanation, Shown
 
 _LINE_WIDTH = 62
 _LONGEST_CELL = 48

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import isfinite
 
-from symnfl.search.explanation import Explanation, Finding, Row, Shown
+from symnfl.counterexamples.explanation import Explanation, Finding, Row, Shown
 
 
 @dataclass(frozen=True)

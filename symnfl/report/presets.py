@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import lcm
 
+from symnfl.counterexamples.explanation import Explanation
 from symnfl.exact.evaluator import evaluate
 from symnfl.exact.limits import Undecided
 from symnfl.exact.values import cardinality, elements, has_at_most
@@ -11,7 +12,6 @@ from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.loader import parse_expression
 from symnfl.logic.declarations import Statement
 from symnfl.logic.types import REAL, Fin, Function, TypeVariable, erase, substitute_type
-from symnfl.search.explanation import Explanation
 
 FEWEST_CASES, MOST_CASES = 2, 4
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symnfl.counterexamples.explanation import Explanation
 from symnfl.exact.instances import Instance
 from symnfl.logic.declarations import Place
 from symnfl.proof.outcome import ProofOutcome, StepFailure
@@ -9,7 +10,6 @@ from symnfl.registry import tasks
 from symnfl.registry.options import Options
 from symnfl.registry.pool import Job, WorkerLost
 from symnfl.registry.verify import verify_paths
-from symnfl.search.explanation import Explanation
 from symnfl.search.outcome import SearchOutcome
 
 OUT_OF_TIME = WorkerLost("time", "the time ran out", SearchOutcome("unknown", (("Z", 2),)))

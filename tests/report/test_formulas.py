@@ -5,13 +5,13 @@ from xml.etree import ElementTree
 
 import pytest
 
+from symnfl.counterexamples.explanation import Explanation, Finding, Row, Shown
 from symnfl.frontend.loader import Loader
 from symnfl.registry.lookup import load_modules
 from symnfl.report import boxes
 from symnfl.report.declarations import definition_lines, statement_lines
 from symnfl.report.latex import definition_latex, statement_latex
 from symnfl.report.tex_text import SYMBOLS, tex_text
-from symnfl.search.explanation import Explanation, Finding, Row, Shown
 
 HEAD = (
     "conjecture c[X](a: Real, b: Real, c: Real, n: Int, p: Bool, q: Bool, r: Bool, D: Dist[X], f: X -> Real):"

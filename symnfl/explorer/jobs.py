@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symnfl.counterexamples.explain import explain
+from symnfl.counterexamples.shrink import shrink
 from symnfl.exact.instances import Instance, judge
 from symnfl.exact.limits import Undecided
-from symnfl.explore.distinct import Likeness
-from symnfl.explore.frames import Frame
-from symnfl.explore.results import Absence, Found, described
+from symnfl.explorer.distinct import Likeness
+from symnfl.explorer.frames import Frame
+from symnfl.explorer.results import Absence, Found, described
 from symnfl.logic.declarations import Statement
 from symnfl.logic.types import Seq
 from symnfl.registry.worker import send_progress
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
-from symnfl.search.explain import explain
 from symnfl.search.outcome import SearchOptions, SearchOutcome
-from symnfl.search.shrink import shrink
 
 _MOST_RELABELLINGS_MET = 4
 

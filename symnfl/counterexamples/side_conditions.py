@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from symnfl.counterexamples.simpler_values import Path
 from symnfl.exact.values import elements, has_at_most, to_term
 from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
 from symnfl.logic.signatures import REDUCTIONS
 from symnfl.logic.terms import Term, domain_of, instantiate, make, open_lambda, rebuild, unfold
 from symnfl.logic.types import INT, REAL, Function, Product, Type, is_finite
-from symnfl.search.simpler_values import Path
 
 _MOST_TERMS = 5_000
 _MOST_COUNTED = 16

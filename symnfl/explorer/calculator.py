@@ -10,9 +10,9 @@ from symnfl.errors import InputError
 from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.values import Value
-from symnfl.explore.frames import parse_within
-from symnfl.explore.python_values import to_text
-from symnfl.explore.workshop import Workshop
+from symnfl.explorer.frames import parse_within
+from symnfl.explorer.python_values import to_text
+from symnfl.explorer.workshop import Workshop
 from symnfl.frontend.diagnostics import NeedsContext
 from symnfl.frontend.loader import Loader, Module, library_folder, parse_expression
 from symnfl.logic.declarations import Statement

@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from symnfl.counterexamples.side_conditions import all_of, differs, disjunction, part_term
+from symnfl.counterexamples.simpler_values import Path, Renaming
 from symnfl.exact.grounds import WHOLE
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.values import Table, Value, elements, has_at_most, is_listable, is_literal, to_term
@@ -14,8 +16,6 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import REAL, Fin, Function, Product, Type, erase, type_variables
 from symnfl.search.decide import decide_closed
-from symnfl.search.side_conditions import all_of, differs, disjunction, part_term
-from symnfl.search.simpler_values import Path, Renaming
 
 _MOST_FACTS = 4_000  # in all the relabellings of one counterexample together
 _LARGEST_RELABELLED = 32

@@ -10,13 +10,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from symnfl.counterexamples.shown_values import written
 from symnfl.errors import InputError
 from symnfl.exact.functions import decimal, tidied
 from symnfl.exact.reals import Symbolic
 from symnfl.exact.values import Table, Value, rows
 from symnfl.frontend.printer import show_number
 from symnfl.logic.types import Fin, Function, Product, Seq, Type, erase, parts
-from symnfl.search.shown_values import written
 
 _LONGEST_LIST = 1 << 16
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import symnfl
-from symnfl.explore import optimum as climbing
+from symnfl.explorer import optimum as climbing
 from symnfl.frontend.loader import Loader, library_folder
 from symnfl.search.driver import search
 

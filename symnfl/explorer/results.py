@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from symnfl.search.explanation import Explanation
+from symnfl.counterexamples.explanation import Explanation
 
 if TYPE_CHECKING:
     from symnfl.exact.instances import Instance

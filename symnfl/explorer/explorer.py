@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from symnfl.exact.limits import Undecided
 from symnfl.exact.scalars import compare
-from symnfl.explore.frames import Frame, Narrowing, frame_at, smallest_first, widest_frames
-from symnfl.explore.jobs import find_counterexample
-from symnfl.explore.optimum import Peak, optimise
-from symnfl.explore.results import Absence, Found, Optimisation, described
-from symnfl.explore.workshop import Workshop
+from symnfl.explorer.frames import Frame, Narrowing, frame_at, smallest_first, widest_frames
+from symnfl.explorer.jobs import find_counterexample
+from symnfl.explorer.optimum import Peak, optimise
+from symnfl.explorer.results import Absence, Found, Optimisation, described
+from symnfl.explorer.workshop import Workshop
 from symnfl.logic.declarations import Statement
 from symnfl.registry.pool import WorkerLost
 

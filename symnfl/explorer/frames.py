@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from symnfl.errors import InputError
 from symnfl.exact.instances import Instance, Sized
-from symnfl.explore.results import described
+from symnfl.explorer.results import described
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.loader import parse_expression
 from symnfl.limits import FIN_SIZE

@@ -11,9 +11,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from symnfl.counterexamples.explanation import Explanation, Finding, Row
 from symnfl.errors import InputError, MissingExtra
-from symnfl.explore.results import Cell, Grid, Optimisation, described
-from symnfl.search.explanation import Explanation, Finding, Row
+from symnfl.explorer.results import Cell, Grid, Optimisation, described
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -16,15 +16,18 @@ from itertools import chain
 
 from flint import fmpz_mat
 
+from symnfl.counterexamples.shown_values import as_float, written
+from symnfl.counterexamples.shrink import shrink
+from symnfl.counterexamples.simpler_values import alternatives, part_at, places, replaced
 from symnfl.exact.functions import real_roots
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.limits import Undecided
 from symnfl.exact.reals import ONE, Real, floor
 from symnfl.exact.scalars import compare
 from symnfl.exact.values import to_term
-from symnfl.explore.frames import Frame
-from symnfl.explore.jobs import absence, explained
-from symnfl.explore.results import Absence, Extreme, Found
+from symnfl.explorer.frames import Frame
+from symnfl.explorer.jobs import absence, explained
+from symnfl.explorer.results import Absence, Extreme, Found
 from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, fresh_variable, make, substitute
@@ -33,9 +36,6 @@ from symnfl.registry.worker import send_progress
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 from symnfl.search.outcome import SearchOptions
-from symnfl.search.shown_values import as_float, written
-from symnfl.search.shrink import shrink
-from symnfl.search.simpler_values import alternatives, part_at, places, replaced
 
 DEFAULT_MAGNITUDE = 6  # of integers and sequences that have no scope, where they must be taken one by one
 _MOST_QUESTIONS = 130

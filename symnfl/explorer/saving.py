@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from symnfl.counterexamples.side_conditions import applied
 from symnfl.errors import InputError
 from symnfl.exact.instances import Instance, Sized
-from symnfl.explore.results import described
+from symnfl.explorer.results import described
 from symnfl.files import write_atomically
 from symnfl.frontend.builtins import BUILTIN_USAGE
 from symnfl.frontend.loader import Loader
@@ -17,7 +18,6 @@ from symnfl.logic.build import TRUE, constraint
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Definition, Term, make, rebuild, reference, subterms, unfold, variable
 from symnfl.logic.types import Function, Product
-from symnfl.search.side_conditions import applied
 
 
 def save(path: Path, statement: Statement, instances: Sequence[Instance], *, overwrite: bool = False) -> None:

@@ -9,12 +9,12 @@ from textwrap import dedent
 from typing import Any
 
 from symnfl.errors import InputError
-from symnfl.explore.calculator import bound_names, scope_of, value_of
-from symnfl.explore.exploration import Exploration, Request, carry_out, objective_of
-from symnfl.explore.explorer import Explorer
-from symnfl.explore.frames import Narrowing
-from symnfl.explore.python_values import to_python, to_text
-from symnfl.explore.workshop import DEFAULT_TIMEOUT, Workshop
+from symnfl.explorer.calculator import bound_names, scope_of, value_of
+from symnfl.explorer.exploration import Exploration, Request, carry_out, objective_of
+from symnfl.explorer.explorer import Explorer
+from symnfl.explorer.frames import Narrowing
+from symnfl.explorer.python_values import to_python, to_text
+from symnfl.explorer.workshop import DEFAULT_TIMEOUT, Workshop
 from symnfl.frontend.loader import Loader, Module
 from symnfl.logic.declarations import Statement
 from symnfl.registry.api import is_text

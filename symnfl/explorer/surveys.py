@@ -7,17 +7,25 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from symnfl.explore.frames import Frame, Narrowing, axes, check_names, frame_at, smallest_first, widest_frames
-from symnfl.explore.jobs import covered, explained, limits_of, searched
-from symnfl.explore.results import Cell, CellStatus, Hypothesis, Needs, described
-from symnfl.explore.workshop import Workshop
+from symnfl.counterexamples.shrink import shrink
+from symnfl.explorer.frames import (
+    Frame,
+    Narrowing,
+    axes,
+    check_names,
+    frame_at,
+    smallest_first,
+    widest_frames,
+)
+from symnfl.explorer.jobs import covered, explained, limits_of, searched
+from symnfl.explorer.results import Cell, CellStatus, Hypothesis, Needs, described
+from symnfl.explorer.workshop import Workshop
 from symnfl.frontend.printer import show
 from symnfl.logic.build import TRUE, conjunction, conjuncts
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT
 from symnfl.registry.pool import WorkerLost
-from symnfl.search.shrink import shrink
 
 if TYPE_CHECKING:
     from symnfl.frontend.loader import Module

@@ -7,6 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from symnfl.counterexamples.explanation import Explanation, Finding, Shown
+from symnfl.counterexamples.shown_values import shown, written
+from symnfl.counterexamples.shrink import shrink
+from symnfl.counterexamples.side_conditions import applied, unfolded
 from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.limits import DEFAULT_WORK, Undecided
@@ -28,10 +32,6 @@ from symnfl.logic.terms import Hint, Term, domain_of, make, substitute, variable
 from symnfl.logic.types import BOOL, Function, Product, Type, is_finite
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
-from symnfl.search.explanation import Explanation, Finding, Shown
-from symnfl.search.shown_values import shown, written
-from symnfl.search.shrink import shrink
-from symnfl.search.side_conditions import applied, unfolded
 
 __all__ = ["Explanation", "explain"]
 

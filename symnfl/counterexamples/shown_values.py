@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from symnfl.counterexamples.explanation import Row, Shown
+from symnfl.counterexamples.simpler_values import Path
 from symnfl.exact.functions import decimal, tidied
 from symnfl.exact.grounds import WHOLE
 from symnfl.exact.limits import Meter, Undecided
@@ -13,8 +15,6 @@ from symnfl.exact.reals import ONE, ZERO, Symbolic, sign
 from symnfl.exact.values import Table, Value, cardinality, elements, has_at_most, rows, sort_key, to_term
 from symnfl.frontend.printer import show
 from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Type
-from symnfl.search.explanation import Row, Shown
-from symnfl.search.simpler_values import Path
 
 MOST_ROWS = 32
 _LONGEST_INLINE = 60

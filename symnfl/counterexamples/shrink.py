@@ -11,18 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from itertools import islice
 
-from symnfl.exact.instances import Instance, Sized
-from symnfl.exact.limits import DEFAULT_WORK, Undecided
-from symnfl.exact.values import MOST_LISTED, Table, Value, has_at_most, to_term
-from symnfl.logic.build import TRUE, conjunction, number
-from symnfl.logic.declarations import Statement
-from symnfl.logic.terms import Term, make
-from symnfl.logic.types import REAL, Refined, Type
-from symnfl.search.decide import decide_closed
-from symnfl.search.one_size import Replan, check_size
-from symnfl.search.outcome import SearchOptions
-from symnfl.search.plan import Plan
-from symnfl.search.side_conditions import (
+from symnfl.counterexamples.side_conditions import (
     avoids_fallbacks,
     disjunction,
     has_reals,
@@ -30,7 +19,7 @@ from symnfl.search.side_conditions import (
     part_term,
     vanishes_outside,
 )
-from symnfl.search.simpler_values import (
+from symnfl.counterexamples.simpler_values import (
     Complexity,
     Path,
     Renaming,
@@ -43,6 +32,17 @@ from symnfl.search.simpler_values import (
     places,
     replaced,
 )
+from symnfl.exact.instances import Instance, Sized
+from symnfl.exact.limits import DEFAULT_WORK, Undecided
+from symnfl.exact.values import MOST_LISTED, Table, Value, has_at_most, to_term
+from symnfl.logic.build import TRUE, conjunction, number
+from symnfl.logic.declarations import Statement
+from symnfl.logic.terms import Term, make
+from symnfl.logic.types import REAL, Refined, Type
+from symnfl.search.decide import decide_closed
+from symnfl.search.one_size import Replan, check_size
+from symnfl.search.outcome import SearchOptions
+from symnfl.search.plan import Plan
 from symnfl.search.work import deep_stack
 
 _EVALUATOR_WORK = 1_500_000

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any
 from symnfl.errors import InputError
 from symnfl.exact.evaluator import evaluate
 from symnfl.exact.instances import Sized
-from symnfl.explore import plots, saving
-from symnfl.explore.calculator import value_within
-from symnfl.explore.explorer import Explorer
-from symnfl.explore.python_values import to_python
-from symnfl.explore.results import Absence, Cell, Found, Grid, Needs, Optimisation
-from symnfl.explore.surveys import needed_hypotheses, size_map
-from symnfl.explore.workshop import Workshop
+from symnfl.explorer import plots, saving
+from symnfl.explorer.calculator import value_within
+from symnfl.explorer.explorer import Explorer
+from symnfl.explorer.python_values import to_python
+from symnfl.explorer.results import Absence, Cell, Found, Grid, Needs, Optimisation
+from symnfl.explorer.surveys import needed_hypotheses, size_map
+from symnfl.explorer.workshop import Workshop
 from symnfl.files import write_atomically
 from symnfl.frontend.loader import parse_expression
 from symnfl.logic.declarations import Statement

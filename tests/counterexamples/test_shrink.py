@@ -2,10 +2,10 @@ from fractions import Fraction
 
 import pytest
 
+from symnfl.counterexamples.explain import explain
+from symnfl.counterexamples.shrink import shrink
 from symnfl.exact.instances import Instance, Sized, judge
 from symnfl.frontend.loader import Loader, parse_expression
-from symnfl.search.explain import explain
-from symnfl.search.shrink import shrink
 
 MIRROR = """conjecture c[Z](P: Dist[Z -> Bool], D: Dist[Z]):
     assume all(D(e) > 0 for e in Z)

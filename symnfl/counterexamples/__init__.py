@@ -1,0 +1,1 @@
+"""Shrinks and explains a counterexample. Untrusted: the exact evaluator confirms whatever is shown."""
