@@ -12,8 +12,8 @@ from typing import Any, Self
 
 from symnfl.errors import InputError, MissingExtra
 from symnfl.registry.cache import code_digest
-from symnfl.registry.parcels import pack
 from symnfl.registry.pool import Job, NoWorkers, Pool, WorkerLost, pack_job
+from symnfl.registry.serialize import pack
 from symnfl.registry.tasks import ENGINE_MODULES
 
 _SECONDS_TO_CONNECT = 10

@@ -9,7 +9,7 @@ from functools import lru_cache
 from symnfl.logic.declarations import Place, Statement
 from symnfl.logic.terms import Definition, Term
 from symnfl.registry.cache import digest
-from symnfl.registry.parcels import bottom_up
+from symnfl.registry.serialize import bottom_up
 
 # Any other field of a statement counts, so one that is added later can only cost time.
 _NOT_MATHEMATICS = frozenset({"doc", "source", "text", "place", "rank", "proof", "hints"})

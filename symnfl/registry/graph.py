@@ -13,8 +13,8 @@ import networkx as nx
 
 from symnfl.logic.declarations import Citation, Statement
 from symnfl.logic.terms import Definition, Term, subterms
-from symnfl.registry.parcels import bottom_up
 from symnfl.registry.results import Result
+from symnfl.registry.serialize import bottom_up
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeVar
 
 from symnfl.errors import InputError
-from symnfl.registry.parcels import pack
+from symnfl.registry.serialize import pack
 from symnfl.registry.worker import OUT_OF_MEMORY, read_message, write_message
 
 MEMORY_BYTES = 2 << 30

@@ -1,4 +1,4 @@
-"""Runs many inquiries at once: their tasks on the workers or from the cache, their lemmas before them."""
+"""Runs many verification jobs at once: tasks on the workers or from the cache, and lemmas first."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from typing import Any, Protocol
 from symnfl.errors import InputError
 from symnfl.logic.declarations import Statement
 from symnfl.registry.cache import Cache
-from symnfl.registry.inquiry import Steps
-from symnfl.registry.parcels import pack
 from symnfl.registry.pool import Job, NoWorkers, WorkerLost
 from symnfl.registry.results import Result
-from symnfl.registry.tasks import Done, Task
+from symnfl.registry.serialize import pack
+from symnfl.registry.tasks import Task, TaskResult
+from symnfl.registry.verification_job import Steps
 from symnfl.registry.watchers import Watcher
 
 
@@ -31,16 +31,16 @@ class Workers(Protocol):
 class Scheduler:
     def __init__(
         self,
-        inquire: Callable[[Statement], Steps[Result]],
+        start: Callable[[Statement], Steps[Result]],
         workers: Workers,
         cache: Cache | None,
         watcher: Watcher,
     ) -> None:
-        self._inquire, self._workers, self._cache, self._watcher = inquire, workers, cache, watcher
+        self._start, self._workers, self._cache, self._watcher = start, workers, cache, watcher
         self.results: dict[Statement, Result] = {}
         self.errors: list[str] = []
         self.repeatable = True  # no task was cut short
-        self._inquiries: dict[Statement, Steps[Result]] = {}
+        self._jobs: dict[Statement, Steps[Result]] = {}
         self._turn: dict[Statement, tuple[int, int]] = {}  # the lowest goes first, so results come in order
         self._resumable: deque[tuple[Statement, Any]] = deque()
         self._queued: list[tuple[tuple[int, int], Statement, Task]] = []
@@ -53,7 +53,7 @@ class Scheduler:
         for position, statement in enumerate(statements):
             self._open(statement, position)
         try:
-            while self._inquiries:
+            while self._jobs:
                 if self._resumable:
                     self._resume(*self._resumable.popleft())
                 else:
@@ -68,12 +68,12 @@ class Scheduler:
     def _open(self, statement: Statement, position: int) -> None:
         if statement not in self._turn:
             self._turn[statement] = (position, len(self._turn))
-            self._inquiries[statement] = self._inquire(statement)
+            self._jobs[statement] = self._start(statement)
             self._resumable.append((statement, None))
 
     def _resume(self, statement: Statement, answer: object) -> None:
         try:
-            need = self._inquiries[statement].send(answer)
+            need = self._jobs[statement].send(answer)
         except StopIteration as stop:
             self._close(statement, stop.value)
             return
@@ -83,7 +83,7 @@ class Scheduler:
                 self._open(lemma, self._turn[statement][0])
             self._await_lemmas(statement)
         elif self._cache and (stored := self._cache.get(need.key)):
-            self._resumable.appendleft((statement, Done(stored[0], stored[1], cached=True)))
+            self._resumable.appendleft((statement, TaskResult(stored[0], stored[1], cached=True)))
         else:
             heapq.heappush(self._queued, (self._turn[statement], statement, need))
 
@@ -97,7 +97,7 @@ class Scheduler:
             )
 
     def _close(self, statement: Statement, result: Result) -> None:
-        del self._inquiries[statement]
+        del self._jobs[statement]
         self.results[statement] = result
         self._watcher.finished(result)
         for waiter in self._waiting_for.pop(statement, ()):
@@ -120,18 +120,18 @@ class Scheduler:
             raise error
         final = error is None and task.is_final(job.result())
         if error is None:
-            done = Done(job.result(), job.seconds)
+            done = TaskResult(job.result(), job.seconds)
             if self._cache and final:
                 self._cache.put(task.key, (done.value, done.seconds), pack)
         elif isinstance(error, WorkerLost):
-            done = Done(error.progress, job.seconds, lost=str(error), timed_out=error.cause == "time")
+            done = TaskResult(error.progress, job.seconds, lost=str(error), timed_out=error.cause == "time")
         elif isinstance(error, InputError):
             message = str(error)
             placed = message if statement.place.file in message else f"{statement.place}: {message}"
             self.errors += [placed] * (placed not in self.errors)
-            done = Done(None, job.seconds, lost="bad input")
+            done = TaskResult(None, job.seconds, lost="bad input")
         else:
             self._watcher.crashed(statement.name, error)
-            done = Done(None, job.seconds, lost=f"internal error while {task.activity}: {error!r}")
+            done = TaskResult(None, job.seconds, lost=f"internal error while {task.activity}: {error!r}")
         self.repeatable &= final
         self._resumable.appendleft((statement, done))

@@ -34,7 +34,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Done:
+class TaskResult:
     value: Any  # of a task that was lost, its last progress
     seconds: float
     cached: bool = False

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Argument:
+class ProofAttempt:
     """What came of proving: a proof that rests on nothing refuted, a failure, or neither."""
 
     proof: ProofOutcome | None = None
@@ -38,60 +38,60 @@ class Argument:
         return self.proof is not None and not self.assumptions
 
 
-def _status(statement: Statement, search: SearchOutcome, argument: Argument) -> Status:
+def _status(statement: Statement, search: SearchOutcome, attempt: ProofAttempt) -> Status:
     written = statement.proof is not None
     if search.status == "refuted":
         return "refuted"
-    if search.status == "vacuous" and not (written and argument.proof):
+    if search.status == "vacuous" and not (written and attempt.proof):
         return "vacuous"
     if statement.kind == "axiom":
         return "assumed"
-    if argument.complete or search.status == "settled":
+    if attempt.complete or search.status == "settled":
         return "proved"
-    if argument.proof:
+    if attempt.proof:
         return "conditional"
     # A written proof that was cut short might have failed, and `checked` would hide that.
-    return "checked" if search.status == "checked" and not (written and argument.lost) else "unknown"
+    return "checked" if search.status == "checked" and not (written and attempt.lost) else "unknown"
 
 
 def verdict(
-    statement: Statement, search: SearchOutcome, counterexample: Explanation | None, argument: Argument
+    statement: Statement, search: SearchOutcome, counterexample: Explanation | None, attempt: ProofAttempt
 ) -> Result:
-    status, written = _status(statement, search, argument), statement.proof is not None
-    by_kernel = status == "conditional" or (status == "proved" and argument.complete)
-    proof = argument.proof if by_kernel else None
-    lemmas = argument.lemmas if by_kernel else {}
+    status, written = _status(statement, search, attempt), statement.proof is not None
+    by_kernel = status == "conditional" or (status == "proved" and attempt.complete)
+    proof = attempt.proof if by_kernel else None
+    lemmas = attempt.lemmas if by_kernel else {}
     reason, advice = (search.reason, search.advice) if status in ("unknown", "vacuous") else ("", "")
     warnings, internal_error = [], ""
-    if status == "refuted" and argument.complete:
+    if status == "refuted" and attempt.complete:
         internal_error = (
             f"internal error: the kernel proved {statement.name}, and the search refuted it. "
             "One of them is wrong. Please report this, with the file."
         )
-    elif status == "refuted" and argument.proof:
-        warnings.append(f"its proof is accepted, so the fault lies in {' or '.join(argument.assumptions)}")
+    elif status == "refuted" and attempt.proof:
+        warnings.append(f"its proof is accepted, so the fault lies in {' or '.join(attempt.assumptions)}")
     if search.status == "vacuous" and status != "vacuous":
         warnings.append("no values in scope meet the hypotheses")
-    if argument.lost:
+    if attempt.lost:
         unfinished = f"{'its proof was not checked' if written else 'the automation did not run'} to the end"
         if status == "unknown" and not reason:
-            reason, advice = f"{unfinished}: {argument.lost}", "run it again, perhaps with a longer --timeout"
+            reason, advice = f"{unfinished}: {attempt.lost}", "run it again, perhaps with a longer --timeout"
         elif status != "unknown" or written:
-            warnings.append(f"{unfinished}: {argument.lost}")
+            warnings.append(f"{unfinished}: {attempt.lost}")
     return Result(
         **vars(Entry.of(statement)),
         status=status,
         scope=dict(search.scope),
         depends_on=tuple(lemma.name for lemma in lemmas.values()),
         cites=tuple(lemmas),
-        conditional_on=argument.assumptions if status == "conditional" else (),
+        conditional_on=attempt.assumptions if status == "conditional" else (),
         engine="kernel" if by_kernel else None if status in ("unknown", "assumed") else "search",
         methods=() if by_kernel else search.engines,
         axioms=proof.axioms if proof else (),
         reason=reason,
         advice=advice,
         counterexample=counterexample,
-        proof_failure=argument.failure if written else None,
+        proof_failure=attempt.failure if written else None,
         warnings=tuple(warnings),
         internal_error=internal_error,
         queries=tuple(dict.fromkeys(proof.queries if proof else search.queries)),

@@ -49,7 +49,7 @@ def open_workers(options: Options, given: Pool | Cluster | None = None) -> Itera
 
 def select(modules: Sequence[Module], options: Options) -> tuple[list[Statement], list[str]]:
     """The statements that the options ask about, and what is wrong with the options."""
-    from symnfl.registry.inquiry import size_names
+    from symnfl.registry.verification_job import size_names
 
     statements = [statement for module in modules for statement in module.statements]
     names, only = {statement.name for statement in statements}, [normal_name(name) for name in options.only]
@@ -77,13 +77,13 @@ def _settle(
     from symnfl.frontend.loader import library_folder
     from symnfl.registry.digests import Digests
     from symnfl.registry.graph import work_order
-    from symnfl.registry.inquiry import Inquiry
     from symnfl.registry.scheduler import Scheduler
+    from symnfl.registry.verification_job import VerificationJob
 
     digests, asked, library = Digests(), set(statements), os.path.realpath(library_folder())
     watcher.planned([Entry.of(statement) for statement in statements], errors)
     scheduler = Scheduler(
-        lambda statement: Inquiry(
+        lambda statement: VerificationJob(
             statement,
             options,
             digests,

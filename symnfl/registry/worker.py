@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import IO, Any, Literal
 
 from symnfl.errors import InputError
-from symnfl.registry.parcels import pack
+from symnfl.registry.serialize import pack
 
 STACK_BYTES = 250 << 20  # Windows allows a thread less than 256 MiB
 RECURSION_LIMIT = 100_000

@@ -1,6 +1,6 @@
 """Which work settles one statement, and in what order.
 
-An inquiry is a generator. It yields a `Task` and is sent what was `Done`; or it yields statements and is sent
+A job is a generator. It yields a `Task` and is sent its `TaskResult`; or it yields statements and is sent
 their results. The scheduler does the rest.
 """
 
@@ -21,8 +21,8 @@ from symnfl.registry.digests import Digests
 from symnfl.registry.graph import citations, named_lemmas, usable_lemmas
 from symnfl.registry.options import Options
 from symnfl.registry.results import CrossCheck, Result
-from symnfl.registry.tasks import Done, Task
-from symnfl.registry.verdicts import Argument, verdict
+from symnfl.registry.tasks import Task, TaskResult
+from symnfl.registry.verdicts import ProofAttempt, verdict
 from symnfl.search.outcome import Effort, SearchOptions, SearchOutcome
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def size_names(statement: Statement) -> set[str]:
     return {part.name for part in statement.type_parameters} | {part.name for part in statement.parameters}
 
 
-class Inquiry:
+class VerificationJob:
     def __init__(
         self, statement: Statement, options: Options, digests: Digests, *, asked: bool, bundled: bool
     ) -> None:
@@ -49,28 +49,28 @@ class Inquiry:
         overrides = options.scope if asked or not bundled else ()
         self._scope = tuple(sorted(pair for pair in overrides if pair[0] in size_names(statement)))
         self._scope_is_asked = bool(self._scope or (statement.scope and not bundled))
-        self._done: list[Done] = []
+        self._done: list[TaskResult] = []
         self._warnings: list[str] = []
 
     def steps(self) -> Steps[Result]:
         statement = self._statement
         proving = self._options.proofs and statement.kind != "axiom"
-        argument = Argument()
+        attempt = ProofAttempt()
         if not proving or statement.kind == "nontheorem":
             search = yield from self._search("normal", share=3 / 4 if proving else 1)
             if proving and self._worth_proving(search):
-                argument = yield from self._argue(share=1)
+                attempt = yield from self._best_proof(share=1)
         else:
             search = yield from self._search("light", share=1 / 4)
             if self._worth_proving(search):
-                argument = yield from self._argue(share=1 / 2 if statement.proof is None else 3 / 4)
-            if self._worth_searching_on(search, argument):
+                attempt = yield from self._best_proof(share=1 / 2 if statement.proof is None else 3 / 4)
+            if self._worth_searching_on(search, attempt):
                 search = yield from self._search("normal", share=1, earlier=search)
         counterexample = (yield from self._explain(search.counterexample)) if search.counterexample else None
-        result = verdict(statement, search, counterexample, argument)
+        result = verdict(statement, search, counterexample, attempt)
         if search.status == "unknown" and result.status != "unknown" and self._scope_is_asked:
             self._warnings.append(f"the search did not cover its scope: {search.reason}")
-        if argument.proof and statement.proof is None and self._may_be_vacuous(search):
+        if attempt.proof and statement.proof is None and self._may_be_vacuous(search):
             self._warnings.append("the search could not tell whether any values meet the hypotheses")
         cross_check = (yield from self._cross_check(result.queries)) if self._options.cross_check else None
         return replace(
@@ -90,10 +90,10 @@ class Inquiry:
         # Sizes beyond a light search may yet meet the hypotheses.
         return search.status != "refuted"
 
-    def _worth_searching_on(self, light: SearchOutcome, argument: Argument) -> bool:
+    def _worth_searching_on(self, light: SearchOutcome, attempt: ProofAttempt) -> bool:
         if light.status in ("refuted", "settled"):
             return False
-        if not argument.complete or self._scope_is_asked:
+        if not attempt.complete or self._scope_is_asked:
             return True
         return light.status == "vacuous" or self._may_be_vacuous(light)
 
@@ -104,9 +104,11 @@ class Inquiry:
 
     def _run(
         self, activity: str, content: str, timeout: float, function: Callable[..., Any], *arguments: object
-    ) -> Steps[Done]:
+    ) -> Steps[TaskResult]:
         settings = self._digests.of(arguments[1:])
-        done: Done = yield Task(activity, digest(activity, content, settings), timeout, function, arguments)
+        done: TaskResult = yield Task(
+            activity, digest(activity, content, settings), timeout, function, arguments
+        )
         self._done.append(done)
         return done
 
@@ -156,55 +158,55 @@ class Inquiry:
             instance.sizes, tuple(Shown(name, show(term)) for name, term in instance.values.items())
         )
 
-    def _argue(self, share: float) -> Steps[Argument]:
+    def _best_proof(self, share: float) -> Steps[ProofAttempt]:
         """The best proof: never from a refuted statement, and from proved ones alone if that can be had."""
         excluded: set[str] = set()
-        argument = yield from self._prove_avoiding(lambda status: status == "refuted", excluded, share)
-        if unproved := self._optional_lemmas(argument, lambda status: status != "proved"):
+        attempt = yield from self._prove_avoiding(lambda status: status == "refuted", excluded, share)
+        if unproved := self._optional_lemmas(attempt, lambda status: status != "proved"):
             excluded |= unproved
             better = yield from self._prove_avoiding(lambda status: status != "proved", excluded, share)
-            if better.proof and len(better.assumptions) < len(argument.assumptions):
+            if better.proof and len(better.assumptions) < len(attempt.assumptions):
                 return better
-        return argument
+        return attempt
 
-    def _optional_lemmas(self, argument: Argument, unwanted: Callable[[str], bool]) -> set[str]:
+    def _optional_lemmas(self, attempt: ProofAttempt, unwanted: Callable[[str], bool]) -> set[str]:
         """The unwanted lemmas that the automation chose, and might do without."""
         named = {lemma.key for lemma in named_lemmas(self._statement)}
-        return {key for key, lemma in argument.lemmas.items() if unwanted(lemma.status)} - named
+        return {key for key, lemma in attempt.lemmas.items() if unwanted(lemma.status)} - named
 
     def _prove_avoiding(
         self, unwanted: Callable[[str], bool], excluded: set[str], share: float
-    ) -> Steps[Argument]:
+    ) -> Steps[ProofAttempt]:
         while True:
-            argument = yield from self._prove(frozenset(excluded), share)
-            more = self._optional_lemmas(argument, unwanted) - excluded
+            attempt = yield from self._prove(frozenset(excluded), share)
+            more = self._optional_lemmas(attempt, unwanted) - excluded
             if not more:
                 break
             excluded |= more
-        for key, lemma in argument.lemmas.items():
+        for key, lemma in attempt.lemmas.items():
             if lemma.status == "refuted":
                 places = (c.place for c in citations(self._statement) if getattr(c.target, "key", "") == key)
                 reason = f"it cites {lemma.name}, which is refuted"
-                return Argument(failure=StepFailure(next(places, self._statement.place), reason, "", ()))
-        return argument
+                return ProofAttempt(failure=StepFailure(next(places, self._statement.place), reason, "", ()))
+        return attempt
 
-    def _prove(self, excluding: frozenset[str], share: float) -> Steps[Argument]:
+    def _prove(self, excluding: frozenset[str], share: float) -> Steps[ProofAttempt]:
         statement = self._statement
         arguments = (statement, excluding, self._keep_queries)
         content = self._digests.proof(statement)
         done = yield from self._run("proving", content, self._time(share), tasks.run_proof, *arguments)
         if done.lost:
-            return Argument(lost=done.lost)
+            return ProofAttempt(lost=done.lost)
         proof: ProofOutcome = done.value
         if proof.failure:
             place = replace(proof.failure.place, line=statement.place.line + proof.failure.place.line)
-            return Argument(failure=replace(proof.failure, place=place))
+            return ProofAttempt(failure=replace(proof.failure, place=place))
         # These were all complete before this statement was, so no proof can go round in a circle.
         usable = usable_lemmas(statement)
         if strays := [key for key in proof.cites if key not in usable]:
-            return Argument(lost=f"internal error: the proof cites {strays[0]}, which it may not use")
+            return ProofAttempt(lost=f"internal error: the proof cites {strays[0]}, which it may not use")
         results: list[Result] = yield [usable[key] for key in proof.cites]
-        return Argument(proof, dict(zip(proof.cites, results, strict=True)))
+        return ProofAttempt(proof, dict(zip(proof.cites, results, strict=True)))
 
     def _cross_check(self, queries: tuple[str, ...]) -> Steps[CrossCheck]:
         opinions: Counter[str] = Counter()
