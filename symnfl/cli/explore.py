@@ -66,10 +66,10 @@ def explore(
 
     Exits with 0 for an answer, 1 if there is no counterexample, 2 for bad input, and 3 if that is unknown.
     """
-    from symnfl.explorer.workshop import Workshop
+    from symnfl.explorer.worker_session import WorkerSession
 
-    with Workshop(timeout) as workshop:
-        workshop.warm_up()
+    with WorkerSession(timeout) as session:
+        session.warm_up()
         from symnfl.cli import explorations
         from symnfl.explorer.exploration import Request, carry_out, objective_of
         from symnfl.explorer.explorer import Explorer
@@ -87,8 +87,8 @@ def explore(
         if save and not request.wanted and direction is None:
             raise InputError("--save needs a counterexample: add --count 1")
         file, name = split_target(target)
-        explorer = Explorer(*find_statement(name, file), narrowing, workshop)
-        workshop.restart_clock()
+        explorer = Explorer(*find_statement(name, file), narrowing, session)
+        session.restart_clock()
         with explorations.waiting(quiet=as_json):
             findings = carry_out(request, explorer)
         if as_json:
@@ -141,11 +141,11 @@ def evaluate(
     from symnfl.counterexamples.shown_values import approximation, written
     from symnfl.exact.limits import Undecided
     from symnfl.explorer.calculator import scope_of, value_of
-    from symnfl.explorer.workshop import Workshop
+    from symnfl.explorer.worker_session import WorkerSession
 
     try:
-        with Workshop(timeout) as workshop:
-            value, type_, fallbacks = value_of(expression, scope_of(imports or ()), workshop)
+        with WorkerSession(timeout) as session:
+            value, type_, fallbacks = value_of(expression, scope_of(imports or ()), session)
         text, decimal = written(value, type_), approximation(value)
     except Undecided as error:
         print(f"unknown: {error}", file=sys.stderr)

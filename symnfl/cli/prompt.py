@@ -57,7 +57,7 @@ class Conversation:
 
     def answer(self, line: str) -> bool:
         """Whether to go on."""
-        self._explorer.workshop.restart_clock()
+        self._explorer.session.restart_clock()
         try:
             return self._obey(line.strip())
         except InputError as error:
@@ -128,7 +128,7 @@ class Conversation:
 
     def _narrow(self, narrowing: Narrowing) -> None:
         old = self._explorer
-        self._advance(Explorer(old.module, old.statement, narrowing, old.workshop), 0)
+        self._advance(Explorer(old.module, old.statement, narrowing, old.session), 0)
 
     def _write(self, command: str, rest: str) -> None:
         name, forced = re.subn(r"^--force\s+|\s+--force$", "", rest)
@@ -144,7 +144,7 @@ class Conversation:
         explorer, position = self._trail[-1]
         instance = explorer.found[position].instance
         value, type_, fallbacks = value_within(
-            text, explorer.module, explorer.statement, instance, explorer.workshop
+            text, explorer.module, explorer.statement, instance, explorer.session
         )
         layout = shown(text if text.isidentifier() else "it", value, type_)
         lines = shown_lines(layout, bars=can_draw(Console())) if layout.rows else [Text(layout.brief)]

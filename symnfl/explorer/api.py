@@ -14,7 +14,7 @@ from symnfl.explorer.exploration import Exploration, Request, carry_out, objecti
 from symnfl.explorer.explorer import Explorer
 from symnfl.explorer.frames import Narrowing
 from symnfl.explorer.python_values import to_python, to_text
-from symnfl.explorer.workshop import DEFAULT_TIMEOUT, Workshop
+from symnfl.explorer.worker_session import DEFAULT_TIMEOUT, WorkerSession
 from symnfl.frontend.loader import Loader, Module
 from symnfl.logic.declarations import Statement
 from symnfl.registry.api import is_text
@@ -50,8 +50,8 @@ def explore(
     narrowing = Narrowing(
         dict(sizes or {}), texts, (where,) if isinstance(where, str) else tuple(where), objective
     )
-    with Workshop(timeout) as workshop:
-        return Exploration(carry_out(request, Explorer(module, statement, narrowing, workshop)))
+    with WorkerSession(timeout) as session:
+        return Exploration(carry_out(request, Explorer(module, statement, narrowing, session)))
 
 
 def _statement(source: Source, name: str | None) -> tuple[Module, Statement]:
@@ -86,6 +86,6 @@ def evaluate(
     `Fin` is a list, and another function a dict. Raises `InputError`, or `Undecided` rather than guess.
     """
     module = scope_of([imports] if isinstance(imports, str | os.PathLike) else imports)
-    with Workshop(timeout) as workshop:
-        value, type_, _ = value_of(expression, module, workshop, bound_names(values or {}, module))
+    with WorkerSession(timeout) as session:
+        value, type_, _ = value_of(expression, module, session, bound_names(values or {}, module))
     return to_python(value, type_)

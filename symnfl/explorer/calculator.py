@@ -12,7 +12,7 @@ from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.values import Value
 from symnfl.explorer.frames import parse_within
 from symnfl.explorer.python_values import to_text
-from symnfl.explorer.workshop import Workshop
+from symnfl.explorer.worker_session import WorkerSession
 from symnfl.frontend.diagnostics import NeedsContext
 from symnfl.frontend.loader import Loader, Module, library_folder, parse_expression
 from symnfl.logic.declarations import Statement
@@ -67,18 +67,18 @@ def _likely_type(value: object) -> Type | None:
 
 
 def value_of(
-    text: str, module: Module | None, workshop: Workshop, names: Mapping[str, Term] = {}
+    text: str, module: Module | None, session: WorkerSession, names: Mapping[str, Term] = {}
 ) -> tuple[Value, Type, tuple[str, ...]]:
     """The value, its type, and the fallbacks that it rests on; or `Undecided`."""
-    return _traced(parse_expression(text, module, names=names), Evaluator(oracle=workshop.oracle))
+    return _traced(parse_expression(text, module, names=names), Evaluator(oracle=session.oracle))
 
 
 def value_within(
-    text: str, module: Module, statement: Statement, instance: Instance, workshop: Workshop
+    text: str, module: Module, statement: Statement, instance: Instance, session: WorkerSession
 ) -> tuple[Value, Type, tuple[str, ...]]:
     sized = Sized(statement, instance.sizes)
     term = parse_within(text, module, sized)
-    return _traced(term, sized.evaluator(sized.values(instance, workshop.oracle), workshop.oracle))
+    return _traced(term, sized.evaluator(sized.values(instance, session.oracle), session.oracle))
 
 
 def _traced(term: Term, evaluator: Evaluator) -> tuple[Value, Type, tuple[str, ...]]:

@@ -19,7 +19,7 @@ from symnfl.explorer.explorer import Explorer
 from symnfl.explorer.python_values import to_python
 from symnfl.explorer.results import Absence, Cell, Found, Grid, Needs, Optimisation
 from symnfl.explorer.surveys import needed_hypotheses, size_map
-from symnfl.explorer.workshop import Workshop
+from symnfl.explorer.worker_session import WorkerSession
 from symnfl.files import write_atomically
 from symnfl.frontend.loader import parse_expression
 from symnfl.logic.declarations import Statement
@@ -50,9 +50,9 @@ class Counterexample:
 
     def evaluate(self, expression: str) -> Any:
         """An expression that may use the statement's types, parameters and `let`s."""
-        with Workshop() as workshop:
+        with WorkerSession() as session:
             value, type_, _ = value_within(
-                expression, self._module, self._statement, self._found.instance, workshop
+                expression, self._module, self._statement, self._found.instance, session
             )
         return to_python(value, type_)
 
@@ -173,7 +173,7 @@ def objective_of(maximize: str | None, minimize: str | None) -> tuple[str | None
 
 
 def carry_out(request: Request, explorer: Explorer) -> Findings:
-    about = (explorer.module, explorer.statement, explorer.narrowing, explorer.workshop)
+    about = (explorer.module, explorer.statement, explorer.narrowing, explorer.session)
     optimisation = absence = None
     if request.maximize is not None:
         result = explorer.optimum(request.maximize)

@@ -14,7 +14,7 @@ from symnfl.explorer.frames import Frame, Narrowing, frame_at, smallest_first, w
 from symnfl.explorer.jobs import find_counterexample
 from symnfl.explorer.optimum import Peak, optimise
 from symnfl.explorer.results import Absence, Found, Optimisation, described
-from symnfl.explorer.workshop import Workshop
+from symnfl.explorer.worker_session import WorkerSession
 from symnfl.logic.declarations import Statement
 from symnfl.registry.pool import WorkerLost
 
@@ -29,9 +29,9 @@ _DEFAULT_LIMITS = (0, 4, 3, 2)  # for an optimum, by the number of type variable
 
 class Explorer:
     def __init__(
-        self, module: Module, statement: Statement, narrowing: Narrowing, workshop: Workshop
+        self, module: Module, statement: Statement, narrowing: Narrowing, session: WorkerSession
     ) -> None:
-        self.module, self.statement, self.narrowing, self.workshop = module, statement, narrowing, workshop
+        self.module, self.statement, self.narrowing, self.session = module, statement, narrowing, session
         self.found: list[Found] = []
         self._widest = widest_frames(module, statement, narrowing)
         self._exhausted: dict[tuple[bool, tuple[int, ...]], Absence] = {}
@@ -47,7 +47,7 @@ class Explorer:
         sizes = frame.sized.sizes
         earlier = [found.instance for found in self.found if found.instance.sizes == sizes]
         try:
-            return self.workshop.run(find_counterexample, frame, earlier, by_shape)
+            return self.session.run(find_counterexample, frame, earlier, by_shape)
         except WorkerLost as lost:
             if isinstance(lost.progress, Found):
                 return lost.progress
@@ -132,7 +132,7 @@ class Explorer:
 
     def _climb(self, frame: Frame, maximize: bool, claim_aside: bool) -> Peak | Absence:
         try:
-            return self.workshop.run(optimise, frame, maximize, claim_aside)
+            return self.session.run(optimise, frame, maximize, claim_aside)
         except WorkerLost as lost:
             return lost.progress if isinstance(lost.progress, Peak) else Absence(False, str(lost))
 

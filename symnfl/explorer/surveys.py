@@ -19,7 +19,7 @@ from symnfl.explorer.frames import (
 )
 from symnfl.explorer.jobs import covered, explained, limits_of, searched
 from symnfl.explorer.results import Cell, CellStatus, Hypothesis, Needs, described
-from symnfl.explorer.workshop import Workshop
+from symnfl.explorer.worker_session import WorkerSession
 from symnfl.frontend.printer import show
 from symnfl.logic.build import TRUE, conjunction, conjuncts
 from symnfl.logic.declarations import Statement
@@ -37,7 +37,7 @@ _LONGEST_EXAMPLE = 200
 
 
 def size_map(
-    module: Module, statement: Statement, narrowing: Narrowing, workshop: Workshop
+    module: Module, statement: Statement, narrowing: Narrowing, session: WorkerSession
 ) -> tuple[Cell, ...]:
     """Here a size that the user gives is the end of its axis."""
     check_names(statement, narrowing)
@@ -58,7 +58,7 @@ def size_map(
         beyond = sum(all(abs(sizes[name]) >= abs(size) for name, size in other.items()) for other in stuck)
         frame = None if beyond >= 2 else frame_at(module, statement, open_sizes, sizes)
         try:
-            cells.append(workshop.run(_cell, frame) if frame else Cell(sizes, "skipped"))
+            cells.append(session.run(_cell, frame) if frame else Cell(sizes, "skipped"))
         except WorkerLost:
             cells.append(Cell(sizes, "unknown"))
         stuck += [sizes] * (cells[-1].status == "unknown")
@@ -72,7 +72,7 @@ def _cell(frame: Frame) -> Cell:
 
 
 def needed_hypotheses(
-    module: Module, statement: Statement, narrowing: Narrowing, workshop: Workshop
+    module: Module, statement: Statement, narrowing: Narrowing, session: WorkerSession
 ) -> Needs:
     """Each hypothesis is dropped in turn; then each conjunct of those that are needed."""
     frame = widest_frames(module, statement, narrowing)[0]
@@ -83,7 +83,7 @@ def needed_hypotheses(
         kept = (changes.get(i, hypothesis) for i, hypothesis in enumerate(hypotheses))
         weaker = replace(statement, hypotheses=tuple(term for term in kept if term is not TRUE))
         try:
-            return workshop.run(_fails, replace(frame, statement=weaker))
+            return session.run(_fails, replace(frame, statement=weaker))
         except WorkerLost as lost:
             return None, str(lost)
 

@@ -21,7 +21,7 @@ def _decide(question: Term) -> bool | None:
     return decide_closed(question)
 
 
-class Workshop:
+class WorkerSession:
     def __init__(self, timeout: float = DEFAULT_TIMEOUT) -> None:
         if not timeout > 0:
             raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
