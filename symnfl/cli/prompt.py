@@ -26,8 +26,8 @@ from symnfl.explorer.exploration import Findings
 from symnfl.explorer.explorer import Explorer
 from symnfl.explorer.frames import Narrowing, parse_assignments
 from symnfl.explorer.results import Absence
-from symnfl.frontend.builtins import BUILTIN_USAGE
 from symnfl.logic.declarations import Statement
+from symnfl.logic.vocabulary import BUILTIN_USAGE
 from symnfl.registry.cache import cache_folder
 from symnfl.registry.lookup import parse_sizes
 

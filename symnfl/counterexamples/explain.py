@@ -25,10 +25,10 @@ from symnfl.exact.values import (
     rows,
     to_term,
 )
-from symnfl.frontend.printer import show
 from symnfl.logic.build import conjuncts
 from symnfl.logic.declarations import Parameter, Statement
-from symnfl.logic.terms import Hint, Term, domain_of, make, substitute, variable
+from symnfl.logic.printer import show
+from symnfl.logic.terms import BinderName, Term, domain_of, make, substitute, variable
 from symnfl.logic.types import BOOL, Function, Product, Type, is_finite
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
@@ -197,7 +197,7 @@ class _Explainer:
         closed = self._closed(term, bound)
         for element in self._witness(closed) if _is_infinite(term) else self._evaluator.domain(closed):
             self._evaluator.meter.spend(200)
-            argument, inner, at = self._named(function.hint, domain_of(function), element, bound)
+            argument, inner, at = self._named(function.binder_name, domain_of(function), element, bound)
             kept, body = applied(keep, argument), applied(function, argument)
             if self.truth(kept, inner) and self.truth(body, inner) == wanted:
                 nested = body.op == term.op and (wanted == (term.op == "any") or not _is_infinite(body))
@@ -224,7 +224,7 @@ class _Explainer:
         return [Sized(question, {}).tables(shrink(question, found), decide_closed)["x"]] if found else []
 
     def _named(
-        self, hint: Hint, type_: Type, value: Value, bound: Bound
+        self, hint: BinderName, type_: Type, value: Value, bound: Bound
     ) -> tuple[Term, Bound, tuple[tuple[str, str], ...]]:
         """A variable for the value, or a tuple of variables where the source unpacks it."""
         if isinstance(hint, tuple) and isinstance(type_, Product) and len(hint) == len(type_.items):

@@ -13,7 +13,7 @@ from symnfl.exact.grounds import WHOLE
 from symnfl.exact.limits import Meter, Undecided
 from symnfl.exact.reals import ONE, ZERO, Symbolic, sign
 from symnfl.exact.values import Table, Value, cardinality, elements, has_at_most, rows, sort_key, to_term
-from symnfl.frontend.printer import show
+from symnfl.logic.printer import show
 from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Type
 
 MOST_ROWS = 32

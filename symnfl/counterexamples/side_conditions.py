@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from symnfl.counterexamples.simpler_values import Path
 from symnfl.exact.values import elements, has_at_most, to_term
-from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
-from symnfl.logic.signatures import REDUCTIONS
-from symnfl.logic.terms import Term, domain_of, instantiate, make, open_lambda, rebuild, unfold
+from symnfl.logic.build import FALSE, TRUE, big_operator, component, conjunction, number
+from symnfl.logic.signatures import BIG_OPERATORS, Op
+from symnfl.logic.terms import Term, domain_of, instantiate, make, open_lambda, rebuild, transform, unfold
 from symnfl.logic.types import INT, REAL, Function, Product, Type, is_finite
 
 _MOST_TERMS = 5_000
@@ -35,7 +35,7 @@ def all_of(terms: Iterable[Term]) -> Term:
     return _balanced("and", list(terms), TRUE)
 
 
-def _balanced(op: str, terms: list[Term], empty: Term) -> Term:
+def _balanced(op: Op, terms: list[Term], empty: Term) -> Term:
     """Shallow, however many terms there are."""
     if len(terms) <= 1:
         return terms[0] if terms else empty
@@ -102,7 +102,7 @@ def avoids_fallbacks(root: Term) -> Term:
             inner = unfolded(term)
             if inner is not term:
                 return [visit(inner)]
-        if op in REDUCTIONS:
+        if op in BIG_OPERATORS:
             return reduction_conditions(term)
         if op in ("if", "and", "or", "implies"):
             first = make("not", args[0]) if op == "or" else args[0]
@@ -117,9 +117,9 @@ def avoids_fallbacks(root: Term) -> Term:
         x, value = open_lambda(body, term)
         kept = instantiate(keep, x)
         each = conjunction([visit(kept), _given(kept, visit(value))])
-        found = [*map(visit, domain.args), TRUE if each is TRUE else reduction("all", x, each, domain)]
+        found = [*map(visit, domain.args), TRUE if each is TRUE else big_operator("all", x, each, domain)]
         if term.op in ("min", "max", "argmin", "argmax"):
-            found.append(reduction("any", x, kept, domain))
+            found.append(big_operator("any", x, kept, domain))
         return found
 
     return visit(root)
@@ -152,14 +152,8 @@ def unfolded(term: Term) -> Term:
 
 def applied(function: Term, argument: Term) -> Term:
     """A lambda's body at the argument, with `(a, b)[0]` written `a`."""
-    memo: dict[Term, Term] = {}
 
-    def visit(term: Term) -> Term:
-        if term not in memo:
-            new = rebuild(term, tuple([visit(arg) for arg in term.args]))
-            memo[term] = (
-                new.args[0].args[new.data] if new.op == "project" and new.args[0].op == "tuple" else new
-            )
-        return memo[term]
+    def projected(term: Term, args: tuple[Term, ...]) -> Term:
+        return component(args[0], term.data) if term.op == "project" else rebuild(term, args)
 
-    return visit(instantiate(function, argument))
+    return transform(instantiate(function, argument), lambda _term, _binders: None, projected)

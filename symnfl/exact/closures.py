@@ -8,7 +8,7 @@ from typing import Any
 from symnfl.exact.grounds import WHOLE, Read
 from symnfl.exact.limits import spend
 from symnfl.exact.values import Rule, Table, Value, to_term
-from symnfl.logic.terms import Term, rebuild
+from symnfl.logic.terms import Term, transform
 from symnfl.logic.types import Function
 
 
@@ -54,23 +54,16 @@ class Watched(Rule):
 
 def close(term: Term, scope: Scope, variables: Mapping[Term, Value]) -> Term:
     """The term with the values of its variables, bound and free, written in."""
-    memo: dict[tuple[Term, int], Term] = {}
 
-    def visit(t: Term, binders: int) -> Term:
+    def value(t: Term, binders: int) -> Term | None:
         if t.loose <= binders and not t.free:
             return t
-        if (t, binders) not in memo:
-            spend(20)
-            if t.op == "var":
-                new = to_term(variables[t], t.type)
-            elif t.op == "bound":
-                holder = scope
-                for _ in range(t.data - binders):
-                    holder = holder.outer
-                new = to_term(holder.value, t.type)
-            else:
-                new = rebuild(t, tuple([visit(a, binders + (t.op == "lambda")) for a in t.args]))
-            memo[t, binders] = new
-        return memo[t, binders]
+        spend(20)
+        if t.op != "bound":
+            return to_term(variables[t], t.type) if t.op == "var" else None
+        holder = scope
+        for _ in range(t.data - binders):
+            holder = holder.outer
+        return to_term(holder.value, t.type)
 
-    return visit(term, 0)
+    return transform(term, value)

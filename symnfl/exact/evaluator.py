@@ -28,7 +28,7 @@ from symnfl.exact.values import (
     sequences,
     to_term,
 )
-from symnfl.logic.build import reduction
+from symnfl.logic.build import big_operator
 from symnfl.logic.terms import Term, domain_of, make, unfold, variable
 from symnfl.logic.types import INT, Function, Product, Seq, Type, is_finite
 
@@ -290,7 +290,7 @@ class Evaluator:
             return self._equal(tuple(at[0]), tuple(at[1]), Seq(type_.result))
         point = variable("x", type_.domain)
         left, right = (make("apply", to_term(f, type_), point) for f in (x, y))
-        return left is right or self._ask(reduction("all", point, make("eq", left, right)))
+        return left is right or self._ask(big_operator("all", point, make("eq", left, right)))
 
     def _ask(self, question: Term) -> bool:
         if question not in self._answers:

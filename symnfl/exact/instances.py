@@ -73,7 +73,7 @@ class Sized:
             lets=(),
             proof=None,
             triggers=(),
-            hints=(),
+            auto_lemmas=(),
         )
 
     def values(self, instance: Instance, oracle: Oracle | None = None) -> dict[str, Value]:

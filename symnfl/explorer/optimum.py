@@ -28,8 +28,9 @@ from symnfl.exact.values import to_term
 from symnfl.explorer.frames import Frame
 from symnfl.explorer.jobs import absence, explained
 from symnfl.explorer.results import Absence, Extreme, Found
-from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.logic.build import FALSE, TRUE, big_operator, conjunction, number
 from symnfl.logic.declarations import Statement
+from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, fresh_variable, make, substitute
 from symnfl.logic.types import INT, REAL, Function, Product, Seq, erase
 from symnfl.registry.worker import send_progress
@@ -154,7 +155,7 @@ class _Climb:
         self._best = instance
         self._low = sized.evaluator(sized.values(instance), decide_closed).value(self._objective)
 
-    def _requiring(self, relation: str, threshold: Real | Term) -> Statement:
+    def _requiring(self, relation: Op, threshold: Real | Term) -> Statement:
         bar = threshold if isinstance(threshold, Term) else to_term(threshold, REAL)
         # In the claim, not among the hypotheses, so that "nothing is beyond it" never comes back as vacuous.
         beyond = make(relation, self._objective, bar)
@@ -162,7 +163,7 @@ class _Climb:
             self._statement, claims=(make("implies", beyond, conjunction(self._statement.claims)),)
         )
 
-    def _some(self, relation: str, threshold: Real) -> bool:
+    def _some(self, relation: Op, threshold: Real) -> bool:
         """Whether some counterexample is above ("gt") or at least at ("ge") the threshold."""
         self._questions += 1
         if self._questions > _MOST_QUESTIONS or self._work > _MOST_WORK:
@@ -186,9 +187,9 @@ class _Climb:
         statement = self._requiring("gt", bar)
         passed = conjunction([*statement.premises, make("not", conjunction(statement.claims))])
         for parameter in reversed(statement.parameters):
-            passed = reduction("any", parameter.variable, passed)
+            passed = big_operator("any", parameter.variable, passed)
         below = TRUE if limit is None else make("lt", bar, to_term(limit, REAL))
-        return decide_closed(reduction("all", bar, passed, keep=below)) is True
+        return decide_closed(big_operator("all", bar, passed, keep=below)) is True
 
     def _find_a_bound(self) -> bool:
         """False if there is provably none."""
@@ -292,9 +293,9 @@ def _at_most(value: Term, limit: int) -> Term:
         case Function(domain):
             x = fresh_variable("x", domain, value)
             inner = _at_most(make("apply", value, x), limit)
-            return TRUE if inner is TRUE else reduction("all", x, inner)
+            return TRUE if inner is TRUE else big_operator("all", x, inner)
         case Seq(item):
             x = fresh_variable("x", item, value)
-            entries = reduction("all", x, _at_most(x, limit), make("entries", value))
+            entries = big_operator("all", x, _at_most(x, limit), make("entries", value))
             return make("and", make("le", make("len", value), number(limit)), entries)
     return make("le", make("abs", value), number(limit)) if value.type == INT else TRUE

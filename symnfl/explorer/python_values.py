@@ -15,7 +15,7 @@ from symnfl.errors import InputError
 from symnfl.exact.functions import decimal, tidied
 from symnfl.exact.reals import Symbolic
 from symnfl.exact.values import Table, Value, rows
-from symnfl.frontend.printer import show_number
+from symnfl.logic.printer import show_number
 from symnfl.logic.types import Fin, Function, Product, Seq, Type, erase, parts
 
 _LONGEST_LIST = 1 << 16

@@ -10,14 +10,22 @@ from symnfl.errors import InputError
 from symnfl.exact.instances import Instance, Sized
 from symnfl.explorer.results import described
 from symnfl.files import write_atomically
-from symnfl.frontend.builtins import BUILTIN_USAGE
 from symnfl.frontend.loader import Loader
-from symnfl.frontend.printer import show
-from symnfl.frontend.type_expressions import TYPE_NAMES
 from symnfl.logic.build import TRUE, constraint
 from symnfl.logic.declarations import Statement
-from symnfl.logic.terms import Definition, Term, make, rebuild, reference, subterms, unfold, variable
+from symnfl.logic.printer import show
+from symnfl.logic.terms import (
+    Definition,
+    Term,
+    make,
+    reference,
+    subterms,
+    transform,
+    unfold,
+    variable,
+)
 from symnfl.logic.types import Function, Product
+from symnfl.logic.vocabulary import BUILTIN_USAGE, TYPE_NAMES
 
 
 def save(path: Path, statement: Statement, instances: Sequence[Instance], *, overwrite: bool = False) -> None:
@@ -43,7 +51,6 @@ class _Writer:
         self._statement = statement
         self.definitions: list[str] = []
         self._copies: dict[Definition, Definition] = {}
-        self._terms: dict[Term, Term] = {}
         self._lets: dict[tuple[str, Term], str] = {}
         self._taken = {*BUILTIN_USAGE, *TYPE_NAMES}
         self._names = {p.name: self._unused(p.name) for p in statement.parameters}
@@ -56,12 +63,9 @@ class _Writer:
         return name
 
     def _copied(self, term: Term) -> Term:
-        if term not in self._terms:
-            if term.op == "def":
-                self._terms[term] = reference(self._copy(term.data[0]), term.data[1])
-            else:
-                self._terms[term] = rebuild(term, tuple([self._copied(arg) for arg in term.args]))
-        return self._terms[term]
+        return transform(
+            term, lambda t, _: reference(self._copy(t.data[0]), t.data[1]) if t.op == "def" else None
+        )
 
     def _copy(self, original: Definition) -> Definition:
         if original not in self._copies:
@@ -79,7 +83,7 @@ class _Writer:
             head += f"[{', '.join(map(str, definition.type_parameters))}]"
         if body.op == "lambda":
             assert isinstance(body.type, Function)
-            domain, hint = body.type.domain, body.hint
+            domain, hint = body.type.domain, body.binder_name
             several = isinstance(domain, Product) and (definition.recursive or isinstance(hint, tuple))
             types = domain.items if isinstance(domain, Product) and several else (domain,)
             hints = hint if isinstance(hint, tuple) and len(hint) == len(types) else (hint,) * len(types)

@@ -20,9 +20,9 @@ from symnfl.explorer.frames import (
 from symnfl.explorer.jobs import covered, explained, limits_of, searched
 from symnfl.explorer.results import Cell, CellStatus, Hypothesis, Needs, described
 from symnfl.explorer.worker_session import WorkerSession
-from symnfl.frontend.printer import show
 from symnfl.logic.build import TRUE, conjunction, conjuncts
 from symnfl.logic.declarations import Statement
+from symnfl.logic.printer import show
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT
 from symnfl.registry.pool import WorkerLost

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from symnfl.frontend import syntax as s
 from symnfl.frontend.coercion import UNKNOWN, convert
@@ -11,28 +11,14 @@ from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.type_expressions import FINITE, is_type, read_finite_type
 from symnfl.logic.build import number
+from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import INT, REAL, Function, Seq, Type, erase, is_finite
+from symnfl.logic.vocabulary import BIG_OPERATOR_NAMES, BUILTIN_USAGE
 
 if TYPE_CHECKING:
     from symnfl.frontend.expressions import Context
 
-REDUCTION_NAMES = ("sum", "prod", "mean", "E", "Pr", "min", "max", "argmin", "argmax", "all", "any")
-BUILTIN_USAGE = {
-    **{name: f"{name}(e for x in X)" for name in REDUCTION_NAMES},
-    **{name: f"{name}(e for x ~ D)" for name in ("E", "Pr")},
-    **{name: f"{name}(a, b)` or `{name}(e for x in X)" for name in ("min", "max")},
-    **{name: f"{name}(x)" for name in ("abs", "floor", "ceil", "sqrt", "exp", "log", "index")},
-    "card": "card(X)",
-    "len": "len(s)",
-    "binomial": "binomial(n, k)",
-    "factorial": "factorial(n)",
-    "root": "root([c0, c1, c2], k)",
-    "integral": "integral(f, a, b)",
-    "range": "for i in range(a, b)",
-    "sequences": "for s in sequences(X, n)",
-    "iid": "for s ~ iid(D, n)",
-}
 PARAMETER_TYPES: dict[str, tuple[Type, ...]] = {
     **dict.fromkeys(("floor", "ceil", "sqrt", "exp", "log"), (REAL,)),
     "binomial": (INT, INT),
@@ -65,7 +51,8 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
     arguments = call.arguments
     if name in PARAMETER_TYPES and len(arguments) == len(PARAMETER_TYPES[name]):
         term = make(
-            name, *[context.check(*pair) for pair in zip(arguments, PARAMETER_TYPES[name], strict=True)]
+            cast(Op, name),
+            *[context.check(*pair) for pair in zip(arguments, PARAMETER_TYPES[name], strict=True)],
         )
         if name == "integral":
             check_integrals(context.source, arguments[0], term, complete=False)
@@ -74,7 +61,7 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
         case "min" | "max", (_, _, *_):
             numbers = [context.number(argument) for argument in arguments]
             common = REAL if any(term.type == REAL for term in numbers) else INT
-            op = "lesser" if name == "min" else "greater"
+            op: Op = "lesser" if name == "min" else "greater"
             return reduce(lambda a, b: make(op, a, b), [convert(term, common) for term in numbers])
         case "abs", (argument,):
             return make("abs", context.number(argument))
@@ -98,6 +85,6 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
                 hint = "a type's size is `card(X)`, and a set's is `sum(1 for x in S)`"
                 raise context.error(argument, f"`len` takes a sequence, not {term.type}", hint)
             return make("len", term)
-        case _, (s.Comprehension() as listed,) if name in REDUCTION_NAMES:
+        case _, (s.Comprehension() as listed,) if name in BIG_OPERATOR_NAMES:
             raise context.error(listed, f"`{name}` takes its `for` directly", "leave out the `[` and `]`")
     raise misused(context, call, name)

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from symnfl.frontend import syntax as s
-from symnfl.frontend.builtins import BUILTIN_USAGE, PARAMETER_TYPES, apply_builtin, misused
-from symnfl.frontend.coercion import UNKNOWN, is_known, local_variable
+from symnfl.frontend.builtins import PARAMETER_TYPES, apply_builtin, misused
+from symnfl.frontend.coercion import UNKNOWN, is_known
 from symnfl.frontend.diagnostics import NeedsContext, count
 from symnfl.frontend.inference import TypeArguments
 from symnfl.frontend.names import DefinitionName, Untyped
 from symnfl.frontend.tree_builder import as_one
 from symnfl.frontend.type_expressions import is_type, read_finite_type
+from symnfl.logic.build import local_variable
+from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, lam, make
 from symnfl.logic.types import BOOL, INT, Function, Product, Seq, Type, TypeVariable, erase, is_finite
+from symnfl.logic.vocabulary import BUILTIN_USAGE
 
 if TYPE_CHECKING:
     from symnfl.frontend.expressions import Context
@@ -115,7 +118,7 @@ def _builtin_function(context: Context, name: s.Name) -> Term:
     if len(PARAMETER_TYPES.get(name.text, ())) != 1:
         raise misused(context, name, name.text)
     x = local_variable("x", PARAMETER_TYPES[name.text][0])
-    return lam(x, make(name.text, x))
+    return lam(x, make(cast(Op, name.text), x))
 
 
 def _callee(context: Context, head: s.Expression, calls: list[s.Call], guess: Type) -> Term:

@@ -1,9 +1,7 @@
 """Which type serves as which, and the terms that convert between them."""
 
-from itertools import count
-
-from symnfl.logic.build import number, reduction
-from symnfl.logic.terms import Term, instantiate, lam, make, variable
+from symnfl.logic.build import big_operator, component, local_variable, number
+from symnfl.logic.terms import Term, instantiate, lam, make
 from symnfl.logic.types import (
     BOOL,
     INT,
@@ -22,14 +20,6 @@ from symnfl.logic.types import (
 # Stands for the part of an expected type that is not known yet.
 UNKNOWN = TypeVariable("?")
 NUMBERS = (BOOL, INT, REAL)
-
-# Far above the serials that proofs and engines use.
-_SERIALS = count(1 << 40)
-
-
-def local_variable(name: str, type_: Type) -> Term:
-    """A variable that occurs nowhere yet, for a lambda to bind."""
-    return variable(name, type_, next(_SERIALS))
 
 
 def is_known(type_: Type) -> bool:
@@ -70,10 +60,6 @@ def merge_guesses(a: Type, b: Type) -> Type:
     return least_common(a, b) or a
 
 
-def component(value: Term, position: int) -> Term:
-    return value.args[position] if value.op == "tuple" else make("project", value, data=position)
-
-
 def convert(term: Term, wanted: Type) -> Term:
     """The term as a value of a type that its own serves as."""
     if term.type == wanted:
@@ -87,13 +73,15 @@ def convert(term: Term, wanted: Type) -> Term:
         case Function(domain, result), _:
             x = local_variable("x", domain)
             if term.op == "lambda":
-                return lam(x, convert(instantiate(term, x), result), term.hint)
+                return lam(x, convert(instantiate(term, x), result), term.binder_name)
             return lam(x, convert(make("apply", term, x), result))
         case Seq(item), _ if term.op == "list":
             return make("list", *[convert(arg, item) for arg in term.args], type=wanted)
         case Seq(item), Seq(found):
             x = local_variable("x", found)
-            return reduction("concat", x, make("list", convert(x, item), type=wanted), make("entries", term))
+            return big_operator(
+                "concat", x, make("list", convert(x, item), type=wanted), make("entries", term)
+            )
     if term.type == BOOL:
         return convert(make("indicator", term), wanted)
     return number(term.data, REAL) if term.op == "number" else make("to_real", term)

@@ -11,13 +11,13 @@ from functools import cached_property
 from typing import Protocol
 
 from symnfl.errors import InputError
-from symnfl.logic.declarations import Place
+from symnfl.logic.declarations import Location
 
 _EXCERPT_WIDTH = 120
 _MESSAGE_WIDTH = 600
 
 
-class Span(Protocol):
+class Spanned(Protocol):
     @property
     def start(self) -> int: ...
 
@@ -26,7 +26,7 @@ class Span(Protocol):
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Span:
     start: int
     end: int
 
@@ -35,7 +35,7 @@ class BadInput(InputError):
     """A mistake at a place in a text. `line_text` is that line, and `width` is how much of it is meant."""
 
     def __init__(
-        self, place: Place, message: str, hint: str = "", line_text: str = "", width: int = 1
+        self, place: Location, message: str, hint: str = "", line_text: str = "", width: int = 1
     ) -> None:
         super().__init__(place, message, hint, line_text, width)
         self.place, self.message, self.hint = place, message, hint
@@ -64,17 +64,17 @@ class Source:
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
-    def place(self, at: Span) -> Place:
+    def place(self, at: Spanned) -> Location:
         line = bisect_right(self._line_starts, at.start)
-        return Place(self.file, line, at.start - self._line_starts[line - 1] + 1)
+        return Location(self.file, line, at.start - self._line_starts[line - 1] + 1)
 
-    def error(self, at: Span, message: str, hint: str = "", kind: type[BadInput] = BadInput) -> BadInput:
+    def error(self, at: Spanned, message: str, hint: str = "", kind: type[BadInput] = BadInput) -> BadInput:
         place = self.place(at)
         end = self.text.find("\n", at.start)
         line = self.text[self._line_starts[place.line - 1] : None if end < 0 else end]
-        return kind(Place(self.shown, place.line, place.column), message, hint, line, at.end - at.start)
+        return kind(Location(self.shown, place.line, place.column), message, hint, line, at.end - at.start)
 
-    def quote(self, at: Span) -> str:
+    def quote(self, at: Spanned) -> str:
         text = " ".join(self.text[at.start : min(at.end, at.start + 200)].split())
         return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}...`"
 

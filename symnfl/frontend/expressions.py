@@ -13,15 +13,14 @@ from dataclasses import dataclass, field
 from symnfl import limits
 from symnfl.frontend import calls, generators, literals, operators
 from symnfl.frontend import syntax as s
-from symnfl.frontend.builtins import BUILTIN_USAGE
-from symnfl.frontend.coercion import UNKNOWN, component, convert, is_known, local_variable, serves_as
-from symnfl.frontend.diagnostics import BadInput, NeedsContext, Source, Span, did_you_mean
-from symnfl.frontend.habits import NAME_HINTS
+from symnfl.frontend.coercion import UNKNOWN, convert, is_known, serves_as
+from symnfl.frontend.diagnostics import BadInput, NeedsContext, Source, Spanned, did_you_mean
 from symnfl.frontend.inference import siblings
 from symnfl.frontend.names import Meaning, Namespace, Untyped
 from symnfl.frontend.sizes import check_term_depth, check_term_size, check_type_size
-from symnfl.frontend.type_expressions import TYPE_NAMES, read_type
-from symnfl.logic.build import FALSE, TRUE
+from symnfl.frontend.suggestions import NAME_HINTS
+from symnfl.frontend.type_expressions import read_type
+from symnfl.logic.build import FALSE, TRUE, component, local_variable
 from symnfl.logic.terms import Term, lam, make
 from symnfl.logic.types import (
     BOOL,
@@ -36,6 +35,7 @@ from symnfl.logic.types import (
     TypeVariable,
     erase,
 )
+from symnfl.logic.vocabulary import BUILTIN_USAGE, TYPE_NAMES
 
 
 @dataclass
@@ -61,10 +61,10 @@ class Context:
     def meaning(self, name: s.Name) -> Meaning | None:
         return self.local.get(name.text) or self.namespace.meaning(name, self.source)
 
-    def error(self, at: Span, message: str, hint: str = "") -> BadInput:
+    def error(self, at: Spanned, message: str, hint: str = "") -> BadInput:
         return self.source.error(at, message, hint)
 
-    def needs_context(self, at: Span, message: str, hint: str) -> BadInput:
+    def needs_context(self, at: Spanned, message: str, hint: str) -> BadInput:
         return self.source.error(at, message, hint, NeedsContext)
 
     def unknown(self, name: s.Name, *, is_type: bool = False) -> BadInput:
@@ -186,7 +186,7 @@ class Context:
             raise self.needs_context(node.pattern, "nothing here gives the type of this argument", hint)
         var = local_variable("x", domain)
         body = self.within(self.bind(node.pattern, var)).read(node.body, expected.result)
-        return lam(var, body, generators.pattern_hint(node.pattern))
+        return lam(var, body, generators.pattern_names(node.pattern))
 
     def _domain_from_body(self, node: s.Lambda, domain: Type, result: Type) -> Type:
         """`lambda x: D(x) > 0` takes what D takes."""

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from symnfl import limits
 from symnfl.frontend import syntax as s
-from symnfl.frontend.builtins import BUILTIN_USAGE, REDUCTION_NAMES, builtin_call, misused, range_limits
-from symnfl.frontend.coercion import UNKNOWN, convert, local_variable
+from symnfl.frontend.builtins import builtin_call, misused, range_limits
+from symnfl.frontend.coercion import UNKNOWN, convert
 from symnfl.frontend.names import DefinitionName
 from symnfl.frontend.sizes import check_term_depth
 from symnfl.frontend.type_expressions import is_type, read_finite_type, read_type
-from symnfl.logic.build import TRUE, conjunction, constraint, number, reduction, universe
-from symnfl.logic.terms import Hint, Term, domain_of, lam, make
+from symnfl.logic.build import TRUE, big_operator, conjunction, constraint, local_variable, number, universe
+from symnfl.logic.signatures import Op
+from symnfl.logic.terms import BinderName, Term, domain_of, lam, make
 from symnfl.logic.types import BOOL, INT, REAL, Base, Function, Seq, Type, erase, is_finite
+from symnfl.logic.vocabulary import BIG_OPERATOR_NAMES, BUILTIN_USAGE
 
 if TYPE_CHECKING:
     from symnfl.frontend.expressions import Context
@@ -28,20 +30,25 @@ class _Level:
     domain: Term
     keep: Term = TRUE
     weight: Term | None = None
-    hint: Hint = "x"
+    binder_name: BinderName = "x"
 
-    def reduce(self, op: str, body: Term, also: Term = TRUE) -> Term:
+    def reduce(self, op: Op, body: Term, also: Term = TRUE) -> Term:
         keep = conjunction([self.keep, also])
-        return make(op, self.domain, lam(self.variable, keep, self.hint), lam(self.variable, body, self.hint))
+        return make(
+            op,
+            self.domain,
+            lam(self.variable, keep, self.binder_name),
+            lam(self.variable, body, self.binder_name),
+        )
 
 
-def pattern_hint(pattern: s.Pattern) -> Hint:
-    return pattern.target if isinstance(pattern.target, str) else tuple(map(pattern_hint, pattern.target))
+def pattern_names(pattern: s.Pattern) -> BinderName:
+    return pattern.target if isinstance(pattern.target, str) else tuple(map(pattern_names, pattern.target))
 
 
 def reduce(context: Context, node: s.Reduction) -> Term:
     name = _reduction_name(context, node.function)
-    op = "mean" if name in ("E", "Pr") else name
+    op = "mean" if name in ("E", "Pr") else cast(Op, name)
     inner, levels = _levels(context, node.clauses, op, f"`{name}`")
     if op in ("all", "any"):
         return _nested(op, levels, inner.check(node.body, BOOL))
@@ -78,18 +85,18 @@ def _reduction_name(context: Context, function: s.Expression) -> str:
         hidden = meaning is not None and not (
             isinstance(meaning, DefinitionName) and meaning.is_being_defined
         )
-        if function.text in REDUCTION_NAMES and not hidden:
+        if function.text in BIG_OPERATOR_NAMES and not hidden:
             return function.text
-        if function.text in REDUCTION_NAMES:
+        if function.text in BIG_OPERATOR_NAMES:
             message = f"`{function.text}` has been declared, which hides the built-in"
             raise context.error(function, message, "rename yours; `mean`, `E` and `Pr` are all the same")
         if not hidden and function.text not in BUILTIN_USAGE:
             raise context.unknown(function)
-    hint = "these do: " + ", ".join(REDUCTION_NAMES) + "; for a sequence, write `[e for x in X]`"
+    hint = "these do: " + ", ".join(BIG_OPERATOR_NAMES) + "; for a sequence, write `[e for x in X]`"
     raise context.error(function, f"{context.source.quote(function)} does not take a `for`", hint)
 
 
-def _nested(op: str, levels: list[_Level], body: Term) -> Term:
+def _nested(op: Op, levels: list[_Level], body: Term) -> Term:
     for level in reversed(levels):
         body = level.reduce(op, body)
     return body
@@ -106,7 +113,7 @@ def _weighted_sum(levels: list[_Level], body: Term | None) -> Term:
 
 
 def _levels(
-    context: Context, clauses: tuple[s.Clause, ...], op: str, user: str
+    context: Context, clauses: tuple[s.Clause, ...], op: Op, user: str
 ) -> tuple[Context, list[_Level]]:
     levels = []
     if len(clauses) > limits.CLAUSES:
@@ -121,7 +128,7 @@ def _levels(
         context = context.within(context.bind(clause.pattern, level.variable))
         level.keep = conjunction([level.keep, *[context.check(test, BOOL) for test in clause.filters]])
         check_term_depth(context.source, clause, level.keep.depth)
-        level.hint = pattern_hint(clause.pattern)
+        level.binder_name = pattern_names(clause.pattern)
         levels.append(level)
     return context, levels
 
@@ -139,7 +146,7 @@ def read_collection(context: Context, node: s.Expression) -> Term:
     return context.read(node, UNKNOWN if isinstance(node, s.Lambda | s.Table) else Seq(UNKNOWN))
 
 
-def _run_over(context: Context, node: s.Expression, op: str, user: str) -> _Level:
+def _run_over(context: Context, node: s.Expression, op: Op, user: str) -> _Level:
     if is_type(context, node) or isinstance(node, s.Binary) and node.operator in ("->", "*"):
         declared = read_type(context, node)
         if op not in ("all", "any") and not is_finite(erase(declared)):
@@ -183,7 +190,7 @@ def _draw(context: Context, node: s.Expression) -> _Level:
     weights = _distribution(context, call.arguments[0])
     level = _sequences(domain_of(weights), context.check(call.arguments[1], INT))
     x = local_variable("x", domain_of(weights))
-    level.weight = reduction(
+    level.weight = big_operator(
         "prod", x, convert(make("apply", weights, x), REAL), make("entries", level.variable)
     )
     return level

@@ -7,9 +7,8 @@ from pygments import lexer
 from pygments.lexer import RegexLexer, words
 from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Whitespace
 
-from symnfl.frontend.builtins import BUILTIN_USAGE
-from symnfl.frontend.tokens import NUMERAL, RESERVED, STRING, SYMBOLS
-from symnfl.frontend.type_expressions import TYPE_NAMES
+from symnfl.frontend.tokens import NUMERAL, STRING, SYMBOLS
+from symnfl.logic.vocabulary import BUILTIN_USAGE, RESERVED, TYPE_NAMES
 
 DECLARATIONS = ("def", "type", "import", "theorem", "lemma", "conjecture", "nontheorem", "axiom")
 LINE_WORDS = (

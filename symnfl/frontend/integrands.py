@@ -4,9 +4,9 @@ from enum import IntEnum
 from functools import lru_cache
 
 from symnfl import limits
-from symnfl.frontend.coercion import component
-from symnfl.frontend.diagnostics import Source, Span
-from symnfl.logic.signatures import REDUCTIONS
+from symnfl.frontend.diagnostics import Source, Spanned
+from symnfl.logic.build import component
+from symnfl.logic.signatures import BIG_OPERATORS
 from symnfl.logic.terms import Term, domain_of, instantiate, make, subterms, unfold, variable
 from symnfl.logic.types import REAL, Function, Type, is_finite, parts
 
@@ -27,7 +27,7 @@ class _TooLargeToTell(Exception):
     pass
 
 
-def check_integrals(source: Source, at: Span, term: Term, *, complete: bool) -> None:
+def check_integrals(source: Source, at: Spanned, term: Term, *, complete: bool) -> None:
     """Unless the term is `complete`, a caller may still say what a function variable is."""
     if _has_integral(term):
         try:
@@ -142,7 +142,7 @@ class _Checker:
             return self.shape(reduced)
         if op == "lambda":
             return self.shape(instantiate(term, self._stand_in(domain_of(term), _Shape.FIXED)))
-        if op in REDUCTIONS:
+        if op in BIG_OPERATORS:
             domain = term.args[0]
             if domain.op == "universe" and not is_finite(domain_of(domain)):
                 raise _Refused("this one quantifies over an infinite type")

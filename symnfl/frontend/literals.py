@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from symnfl.frontend import syntax as s
 from symnfl.frontend.coercion import UNKNOWN, is_known
 from symnfl.frontend.inference import siblings
-from symnfl.logic.build import number
+from symnfl.logic.build import literal_value, number
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import INT, REAL, Fin, Function, Seq, Type, is_finite
 
@@ -68,23 +67,3 @@ def table(context: Context, node: s.Table, guess: Type) -> Term:
     values = siblings(context, [value for _, value in node.entries], guess.result)
     entries = [term for pair in zip(keys, values, strict=True) for term in pair]
     return make("table", *entries, type=Function(keys[0].type, values[0].type))
-
-
-def literal_value(term: Term) -> Hashable | None:
-    """The same for equal literals of one type, and 0 for its default; `None` if the term is no literal."""
-    if term.op in ("bool", "number", "element"):
-        value: Hashable = term.data
-        return value
-    if term.op not in ("tuple", "list", "table", "indicator", "to_real"):
-        return None
-    items = tuple([literal_value(arg) for arg in term.args])
-    if None in items:
-        return None
-    if term.op == "table":
-        pairs = list(zip(items[::2], items[1::2], strict=True))
-        if len(dict(pairs)) < len(pairs):
-            return None
-        return frozenset(pair for pair in pairs if pair[1] != 0) or 0
-    if term.op == "tuple":
-        return items if any(items) else 0
-    return items or 0 if term.op == "list" else items[0]

@@ -133,7 +133,7 @@ class Loader:
         }
         below = (*implicit.modules, *imported.values())
         height = 1 + max((module.height for module in below), default=-1)
-        hints = _with_triggers(it for module in with_imports(*below) for it in module.statements)
+        auto_lemmas = _with_triggers(it for module in with_imports(*below) for it in module.statements)
         statements: list[Statement] = []
         definitions: list[DefinitionEntry] = []
         for position, node in enumerate(tree.declarations):
@@ -149,9 +149,9 @@ class Loader:
                     definitions.append(read_definition(context, node))
                     namespace.own[name.text] = definition_name(definitions[-1].definition)
                 case s.Statement(_, name):
-                    statements.append(read_statement(context, node, (height, position), hints))
+                    statements.append(read_statement(context, node, (height, position), auto_lemmas))
                     namespace.own[name.text] = statements[-1]
-                    hints += _with_triggers(statements[-1:])
+                    auto_lemmas += _with_triggers(statements[-1:])
         return Module(
             file=source.file,
             doc=tree.doc,

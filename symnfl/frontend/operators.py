@@ -7,25 +7,25 @@ from typing import TYPE_CHECKING
 
 from symnfl.frontend import syntax as s
 from symnfl.frontend.builtins import builtin_call, range_limits
-from symnfl.frontend.coercion import UNKNOWN, convert, least_common, local_variable
-from symnfl.frontend.diagnostics import NeedsContext, Stretch
+from symnfl.frontend.coercion import UNKNOWN, convert, least_common
+from symnfl.frontend.diagnostics import NeedsContext, Span
 from symnfl.frontend.generators import read_collection
-from symnfl.frontend.habits import IMPLIES
 from symnfl.frontend.inference import follows_context, siblings
+from symnfl.frontend.suggestions import IMPLIES
 from symnfl.frontend.type_expressions import is_type
-from symnfl.logic.build import conjunction, number, reduction
-from symnfl.logic.signatures import is_plain_count
+from symnfl.logic.build import big_operator, conjunction, local_variable, number
+from symnfl.logic.signatures import Op, is_evidently_natural
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import BOOL, INT, REAL, Function, Seq, Type, is_finite
 
 if TYPE_CHECKING:
     from symnfl.frontend.expressions import Context
 
-RELATIONS = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
-_LOGIC = {"and": "and", "or": "or", "implies": "implies", "iff": "eq"}
+RELATIONS: dict[str, Op] = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_LOGIC: dict[str, Op] = {"and": "and", "or": "or", "implies": "implies", "iff": "eq"}
 
 
-def on_numbers(op: str, a: Term, b: Term) -> Term:
+def on_numbers(op: Op, a: Term, b: Term) -> Term:
     return make(op, a, b) if a.type == b.type else make(op, convert(a, REAL), convert(b, REAL))
 
 
@@ -48,7 +48,7 @@ def binary(context: Context, node: s.Binary, guess: Type) -> Term:
         if is_type(context, node):
             raise context.error(node, f"expected a value, but {context.source.quote(node)} is a type")
         width = 2 if context.source.text.startswith("->", node.operator_start) else 1
-        arrow = Stretch(node.operator_start, node.operator_start + width)
+        arrow = Span(node.operator_start, node.operator_start + width)
         raise context.error(arrow, "an arrow stands between types, not values", IMPLIES)
     if operator in ("//", "%"):
         return make(
@@ -67,7 +67,7 @@ def binary(context: Context, node: s.Binary, guess: Type) -> Term:
             raise context.error(
                 right, f"an exponent is an Int, but {context.source.quote(right)} is a Real", hint
             )
-        return make("pow", a if is_plain_count(b) else convert(a, REAL), b)
+        return make("pow", a if is_evidently_natural(b) else convert(a, REAL), b)
     return on_numbers("mul" if operator == "*" else "sub", a, b)
 
 
@@ -171,4 +171,6 @@ def _among(x: Term, sequence: Term) -> Term:
     y = local_variable("y", sequence.type.item)
     common = least_common(x.type, y.type)
     assert common is not None
-    return reduction("any", y, make("eq", convert(y, common), convert(x, common)), make("entries", sequence))
+    return big_operator(
+        "any", y, make("eq", convert(y, common), convert(x, common)), make("entries", sequence)
+    )

@@ -8,7 +8,7 @@ from typing import Any
 
 from symnfl import limits
 from symnfl.frontend import syntax
-from symnfl.frontend.diagnostics import Source, Stretch
+from symnfl.frontend.diagnostics import Source, Span
 from symnfl.frontend.syntax_errors import syntax_error
 from symnfl.frontend.tables import Rule, Tables, tables
 from symnfl.frontend.tokens import DEDENT, END, INDENT, NEWLINE, normalised, tokenize
@@ -30,7 +30,7 @@ def parse_declaration(text: str) -> syntax.Declaration:
     source = Source("<declaration>", "<declaration>", normalised(text))
     declarations = parse_file(source).declarations
     if len(declarations) != 1:
-        raise source.error(Stretch(0, 0), "expected one declaration")
+        raise source.error(Span(0, 0), "expected one declaration")
     return declarations[0]
 
 
@@ -64,7 +64,7 @@ def _parse(source: Source, goal: str) -> Any:
                         value.start, value.end = start, end
                         depth += isinstance(value, syntax.Expression) and rule.alias != "group"
                         if depth > limits.NESTING:
-                            raise _too_deep(source, Stretch(start, end))
+                            raise _too_deep(source, Span(start, end))
                 elif rule.name[1] != "_":
                     [value] = value
                 del states[first + 1 :]
@@ -79,13 +79,13 @@ def _parse(source: Source, goal: str) -> Any:
         starts.append(token.start)
         depths.append(0)
         if len(states) > 10 * limits.NESTING:
-            raise _too_deep(source, Stretch(token.start, token.end))
+            raise _too_deep(source, Span(token.start, token.end))
         if kind not in (NEWLINE, INDENT, DEDENT):
             end = token.end
     raise AssertionError("the last token is END")
 
 
-def _too_deep(source: Source, at: Stretch) -> Exception:
+def _too_deep(source: Source, at: Span) -> Exception:
     hint = "each operator in a chain counts: use `sum`, `all` or a table, or bracket it in shorter parts"
     return source.error(at, f"this expression is nested more than {limits.NESTING} deep", hint)
 

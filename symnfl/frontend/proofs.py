@@ -11,7 +11,7 @@ from itertools import count as count_from
 
 from symnfl import limits
 from symnfl.frontend import syntax as s
-from symnfl.frontend.coercion import UNKNOWN, component, local_variable
+from symnfl.frontend.coercion import UNKNOWN
 from symnfl.frontend.diagnostics import BadInput, count, did_you_mean
 from symnfl.frontend.expressions import Context
 from symnfl.frontend.inference import TypeArguments, siblings
@@ -19,9 +19,11 @@ from symnfl.frontend.operators import RELATIONS
 from symnfl.frontend.sizes import check_term_size
 from symnfl.frontend.type_expressions import read_finite_type, read_type
 from symnfl.logic import declarations as d
-from symnfl.logic.build import conjunction, constraint, reduction
-from symnfl.logic.terms import Term, domain_of, instantiate, make, unfold, variable
+from symnfl.logic.build import big_operator, conjunction, constraint, local_variable
+from symnfl.logic.signatures import Op
+from symnfl.logic.terms import Term, domain_of, instantiate, make, variable
 from symnfl.logic.types import BOOL, INT, Function, Seq, Type, erase
+from symnfl.logic.whnf import head_step
 
 _FIRST_SERIAL = 1000
 
@@ -32,27 +34,12 @@ def read_proof(
     return _Reader(context, name, count_from(_FIRST_SERIAL), {}, set(parameters), goal).block(steps, goal)
 
 
-def _unfolded(term: Term) -> Term | None:
-    """One step of unfolding at the head. Recursion is not followed."""
-    if term.op == "def":
-        return None if term.data[0].recursive else unfold(term)
-    if term.op not in ("apply", "project"):
-        return None
-    head, *rest = term.args
-    if head.op == "lambda":
-        return instantiate(head, rest[0])
-    if head.op == "tuple":
-        return component(head, term.data)
-    inner = _unfolded(head)
-    return None if inner is None else make(term.op, inner, *rest, data=term.data)
-
-
-def _leading(op: str, term: Term | None) -> Term | None:
+def _leading(op: Op, term: Term | None) -> Term | None:
     """The body, a lambda, of the `all` or `any` that a claim starts with."""
     for _ in range(limits.TERM_DEPTH):
         if term is None or term.op == op:
             return term and term.args[2]
-        term = term.args[1] if term.op == "implies" else _unfolded(term)
+        term = term.args[1] if term.op == "implies" else head_step(term)
     return None
 
 
@@ -161,7 +148,7 @@ class _Reader:
         condition = conjunction(
             [constraint(var, declared), context.within({name: var}).line(fact.claim, BOOL)]
         )
-        proof = self.block(fact.steps, reduction("any", var, condition))
+        proof = self.block(fact.steps, big_operator("any", var, condition))
         context.local[name] = var
         return d.Obtain(context.source.place(node), self._name(fact.name, condition), var, condition, proof)
 
@@ -210,7 +197,7 @@ class _Reader:
         goal = self.goal
         if isinstance(counter.type, Seq) and goal:
             # The step's first `fix` names the new last entry.
-            goal = reduction("all", local_variable("x", counter.type.item), goal)
+            goal = big_operator("all", local_variable("x", counter.type.item), goal)
         return d.Induct(context.source.place(node), counter, tuple(others), base, self.block(node.step, goal))
 
     def _citation(self, node: s.Expression) -> d.Citation:

@@ -6,7 +6,7 @@ from pathlib import Path
 from symnfl import limits
 from symnfl.errors import InputError
 from symnfl.files import marked_encoding
-from symnfl.frontend.diagnostics import Source, Stretch, did_you_mean
+from symnfl.frontend.diagnostics import Source, Span, did_you_mean
 from symnfl.frontend.tokens import normalised
 
 
@@ -25,7 +25,7 @@ def read_source(path: Path, shown: str) -> Source:
     encoding = marked_encoding(content) or "utf-8"
     if b"\0" in content and encoding.startswith("utf-8"):
         hint = "if it is UTF-16 text without a byte-order mark, save it as UTF-8"
-        raise Source(str(path), shown, "").error(Stretch(0, 0), "this is a binary file, not text", hint)
+        raise Source(str(path), shown, "").error(Span(0, 0), "this is a binary file, not text", hint)
     try:
         return Source(str(path), shown, normalised(content.decode(encoding)))
     except UnicodeDecodeError as error:
@@ -33,10 +33,10 @@ def read_source(path: Path, shown: str) -> Source:
         offset = len(normalised(error.object[: error.start].decode(error.encoding)))
         source = Source(str(path), shown, normalised(content.decode(encoding, "replace")))
         message = f"this is not {encoding.upper().removesuffix('-SIG')} text"
-        raise source.error(Stretch(offset, offset + 1), message, "save the file as UTF-8") from None
+        raise source.error(Span(offset, offset + 1), message, "save the file as UTF-8") from None
 
 
 def check_length(shown: str, length: int) -> None:
     if length > limits.FILE_BYTES:
         message = f"a file has at most {limits.FILE_BYTES:,} bytes"
-        raise Source(shown, shown, "").error(Stretch(0, 0), message, "split it, and use `import`")
+        raise Source(shown, shown, "").error(Span(0, 0), message, "split it, and use `import`")

@@ -6,14 +6,14 @@ from typing import cast
 
 from symnfl import limits
 from symnfl.frontend import syntax as s
-from symnfl.frontend.coercion import component, local_variable
-from symnfl.frontend.diagnostics import Span, did_you_mean
+from symnfl.frontend.diagnostics import Spanned, did_you_mean
 from symnfl.frontend.expressions import Context
 from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.names import DefinitionName, Meaning, TypeName
 from symnfl.frontend.proofs import read_proof
 from symnfl.frontend.sizes import check_type_size
 from symnfl.frontend.type_expressions import read_type
+from symnfl.logic.build import component, local_variable
 from symnfl.logic.declarations import DefinitionEntry, Kind, Parameter, Statement
 from symnfl.logic.signatures import IllTyped
 from symnfl.logic.terms import Definition, Term, lam, make, reference, variable
@@ -24,7 +24,7 @@ _STAGES: dict[type, int] = {s.Assume: 0, s.Show: 1, s.ScopeLine: 2, s.Trigger: 2
 _ORDER = "the order is: docstring, `source`, `let` and `assume`, `show`, `scope`, `proof`"
 
 
-def _declare(context: Context, at: Span, names: Mapping[str, Meaning]) -> None:
+def _declare(context: Context, at: Spanned, names: Mapping[str, Meaning]) -> None:
     for name, meaning in names.items():
         if name in context.local:
             raise context.error(at, f"`{name}` is already declared here", "choose another name")
@@ -89,7 +89,7 @@ def read_definition(context: Context, node: s.Definition) -> DefinitionEntry:
 
 
 def read_statement(
-    context: Context, node: s.Statement, rank: tuple[int, int], hints: tuple[Statement, ...]
+    context: Context, node: s.Statement, rank: tuple[int, int], auto_lemmas: tuple[Statement, ...]
 ) -> Statement:
     _check_layout(context, node)
     type_parameters = _type_parameters(context, node.type_parameters)
@@ -141,7 +141,7 @@ def read_statement(
         rank=rank,
         proof=proof,
         triggers=tuple(triggers),
-        hints=hints,
+        auto_lemmas=auto_lemmas,
     )
 
 

@@ -1,8 +1,9 @@
 """What to say about a token that the grammar cannot take."""
 
 from symnfl.frontend.diagnostics import BadInput, Source, did_you_mean
-from symnfl.frontend.habits import EXISTS, FOR_ALL, IMPLIES, NAME_HINTS
-from symnfl.frontend.tokens import DEDENT, END, INDENT, NEWLINE, RESERVED, Token
+from symnfl.frontend.suggestions import EXISTS, FOR_ALL, IMPLIES, NAME_HINTS
+from symnfl.frontend.tokens import DEDENT, END, INDENT, NEWLINE, Token
+from symnfl.logic.vocabulary import RESERVED
 
 _LAYOUT = (NEWLINE, INDENT, DEDENT, END)
 _DESCRIPTIONS = {

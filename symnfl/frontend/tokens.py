@@ -5,12 +5,10 @@ import unicodedata
 from typing import NamedTuple
 
 from symnfl import limits
-from symnfl.frontend.diagnostics import BadInput, Source, Stretch
-from symnfl.frontend.habits import SYMBOL_HINTS
+from symnfl.frontend.diagnostics import BadInput, Source, Span
+from symnfl.frontend.suggestions import SYMBOL_HINTS
+from symnfl.logic.vocabulary import RESERVED, name_end
 
-RESERVED = frozenset(
-    {"lambda", "if", "else", "iff", "implies", "or", "and", "not", "in", "for", "True", "False"}
-)
 SYMBOLS = {"≤": "<=", "≥": ">=", "≠": "!=", "→": "->", "×": "*", "−": "-", "∧": "and", "∨": "or", "¬": "not"}
 NEWLINE, INDENT, DEDENT, END = "_NEWLINE", "_INDENT", "_DEDENT", "$END"
 
@@ -48,22 +46,6 @@ def normalised(text: str) -> str:
     return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def is_name(text: str) -> bool:
-    return bool(text) and _name_end(text, 0) == len(text) and text not in RESERVED
-
-
-def _name_end(text: str, start: int) -> int:
-    end = start
-    while end < len(text) and (
-        text[end].isalpha()
-        or text[end] == "_"
-        or end > start
-        and (text[end] in "0123456789" or unicodedata.category(text[end]) in ("Mn", "Mc"))
-    ):
-        end += 1
-    return end
-
-
 def tokenize(source: Source, *, layout: bool = True) -> list[Token]:
     """The tokens of a text. Without `layout`, it is all one line."""
     text = source.text
@@ -89,15 +71,15 @@ def tokenize(source: Source, *, layout: bool = True) -> list[Token]:
             line_start = position
             continue
         if line_is_empty and layout:
-            _indent(source, Stretch(start, position), text[line_start:start], indents, tokens)
+            _indent(source, Span(start, position), text[line_start:start], indents, tokens)
         line_is_empty = False
         if kind == "other" and word in SYMBOLS:
             kind = word = SYMBOLS[word]
-        elif kind == "other" and _name_end(text, start) > start:
-            position = _name_end(text, start)
+        elif kind == "other" and name_end(text, start) > start:
+            position = name_end(text, start)
             kind, word = "NAME", text[start:position]
         elif kind in ("other", "habit"):
-            raise _stray(source, Stretch(start, position))
+            raise _stray(source, Span(start, position))
         is_own_kind = kind in ("operator", "open", "close") or word in RESERVED
         token = Token(word if is_own_kind else kind, word, start, position)
         tokens.append(token)
@@ -114,7 +96,7 @@ def tokenize(source: Source, *, layout: bool = True) -> list[Token]:
     return [*tokens, *[Token(DEDENT, "", end, end)] * (len(indents) - 1), Token(END, "", end, end)]
 
 
-def _indent(source: Source, first: Stretch, margin: str, indents: list[str], tokens: list[Token]) -> None:
+def _indent(source: Source, first: Span, margin: str, indents: list[str], tokens: list[Token]) -> None:
     margin = re.sub(r"[^\t]", " ", margin.lstrip("\f"))
     if margin == indents[-1]:
         return
@@ -145,7 +127,7 @@ def _close(source: Source, closer: Token, brackets: list[Token]) -> None:
         raise source.error(closer, message, f"write `{_CLOSERS[opener.text]}`")
 
 
-def _stray(source: Source, at: Stretch) -> BadInput:
+def _stray(source: Source, at: Span) -> BadInput:
     symbol = source.text[at.start : at.end]
     after_value = re.fullmatch(r"[\w)\]]", source.text[at.start - 1 : at.start])
     if symbol == "'" and after_value:

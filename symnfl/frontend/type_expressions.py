@@ -25,13 +25,13 @@ from symnfl.logic.types import (
     is_finite,
     substitute_type,
 )
+from symnfl.logic.vocabulary import TYPE_NAMES
 
 if TYPE_CHECKING:
     from symnfl.frontend.expressions import Context
 
 _PLAIN: dict[str, Type] = {"Bool": BOOL, "Int": INT, "Real": REAL, "Nat": NAT, "Prob": PROB}
 _EXAMPLES = {"Fin": "Fin[3]", "Dist": "Dist[X]", "Seq": "Seq[X]"}
-TYPE_NAMES = (*_PLAIN, *_EXAMPLES)
 FINITE = "a finite type is built from `Bool`, `Fin[n]` and type variables, with `*` and `->`"
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from typing import Literal
 
-from symnfl.logic.build import TRUE, conjunction, constraint, reduction
+from symnfl.logic.build import TRUE, big_operator, conjunction, constraint
 from symnfl.logic.terms import Definition, Term, make
 from symnfl.logic.types import Type, TypeVariable
 
@@ -15,7 +15,7 @@ Kind = Literal["theorem", "lemma", "conjecture", "nontheorem", "axiom"]
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     file: str
     line: int
     column: int = 1
@@ -40,7 +40,7 @@ class Statement:
 
     kind: Kind
     name: str
-    place: Place
+    place: Location
     type_parameters: tuple[TypeVariable, ...]
     parameters: tuple[Parameter, ...]
     hypotheses: tuple[Term, ...]
@@ -56,7 +56,7 @@ class Statement:
     # One tuple for each `trigger` line: when all its terms are in sight, the automation uses this statement.
     triggers: tuple[tuple[Term, ...], ...] = field(default=(), repr=False)
     # The statements with triggers that its proof may use unasked.
-    hints: tuple[Statement, ...] = field(default=(), repr=False)
+    auto_lemmas: tuple[Statement, ...] = field(default=(), repr=False)
 
     @property
     def key(self) -> str:
@@ -74,13 +74,13 @@ class Statement:
         """The whole statement as one closed term."""
         formula = make("implies", conjunction(self.premises), conjunction(self.claims))
         for parameter in reversed(self.parameters):
-            formula = reduction("all", parameter.variable, formula)
+            formula = big_operator("all", parameter.variable, formula)
         return formula
 
     @property
     def citable(self) -> frozenset[Statement]:
-        """Its hints, and the statements that its proof names."""
-        return frozenset([*self.hints, *_statements_in(self.proof)])
+        """Its auto_lemmas, and the statements that its proof names."""
+        return frozenset([*self.auto_lemmas, *_statements_in(self.proof)])
 
 
 def _statements_in(part: object) -> Iterator[Statement]:
@@ -96,7 +96,7 @@ class DefinitionEntry:
     """A definition as its file presents it."""
 
     definition: Definition
-    place: Place
+    place: Location
     doc: str
     text: str
 
@@ -108,7 +108,7 @@ class Citation:
     An argument's type is its parameter's, under `types`.
     """
 
-    place: Place
+    place: Location
     target: Statement | str  # a string names a fact of this proof, or one of the kernel's axioms
     types: tuple[Type | None, ...] = ()
     arguments: tuple[Term | None, ...] = ()
@@ -116,14 +116,14 @@ class Citation:
 
 @dataclass(frozen=True)
 class Let:
-    place: Place
+    place: Location
     name: str
     value: Term
 
 
 @dataclass(frozen=True)
 class Have:
-    place: Place
+    place: Location
     name: str | None
     claim: Term
     proof: Block  # `by a, b` is a block of one `Use`
@@ -131,26 +131,26 @@ class Have:
 
 @dataclass(frozen=True)
 class Use:
-    place: Place
+    place: Location
     citations: tuple[Citation, ...]
 
 
 @dataclass(frozen=True)
 class Fix:
-    place: Place
+    place: Location
     variables: tuple[Term, ...]
 
 
 @dataclass(frozen=True)
 class Suppose:
-    place: Place
+    place: Location
     name: str | None
     assumption: Term
 
 
 @dataclass(frozen=True)
 class Obtain:
-    place: Place
+    place: Location
     name: str | None
     variable: Term
     condition: Term  # includes what the variable's declared type says
@@ -159,33 +159,33 @@ class Obtain:
 
 @dataclass(frozen=True)
 class Witness:
-    place: Place
+    place: Location
     value: Term
 
 
 @dataclass(frozen=True)
 class Case:
-    place: Place
+    place: Location
     condition: Term | None  # None for `else`
     proof: Block
 
 
 @dataclass(frozen=True)
 class Cases:
-    place: Place
+    place: Location
     cases: tuple[Case, ...]
 
 
 @dataclass(frozen=True)
 class Calc:
-    place: Place
+    place: Location
     links: tuple[Have, ...]
     conclusion: Term  # relates the first term to the last
 
 
 @dataclass(frozen=True)
 class Induct:
-    place: Place
+    place: Location
     variable: Term
     generalizing: tuple[Term, ...]
     base: Block

@@ -4,25 +4,44 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal, Protocol
 
 from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Seq, Type, erase, is_finite
 
-if TYPE_CHECKING:
-    from symnfl.logic.terms import Term
+# fmt: off
+Op = Literal[
+    "var", "bound", "def", "self", "bool", "number", "element", "default", "card", "index",
+    "lambda", "apply", "tuple", "project", "table", "if", "list", "len", "at", "append",
+    "not", "and", "or", "implies", "eq", "le", "lt", "ge", "gt", "indicator", "to_real",
+    "add", "sub", "mul", "neg", "abs", "lesser", "greater", "div", "mean", "floordiv", "mod", "pow",
+    "floor", "ceil", "sqrt", "exp", "log", "binomial", "factorial", "root", "integral",
+    "sum", "prod", "min", "max", "argmin", "argmax", "all", "any", "concat",
+    "universe", "range", "entries", "sequences",
+]
+# fmt: on
+
+
+class Operand(Protocol):
+    """As much of a term as its parent's type depends on."""
+
+    op: Op
+    data: Any
+    type: Type
 
 
 class IllTyped(Exception):
     """A term that does not type. The elaborator reports users' mistakes before it comes to this."""
 
 
-# A reduction's arguments are a domain, a filter and a body; the last two are lambdas on its elements.
-REDUCTIONS = frozenset({"sum", "prod", "min", "max", "argmin", "argmax", "all", "any", "concat"})
-# A domain is typed as the set of its elements, and stands only as a reduction's first argument.
-DOMAINS = frozenset({"universe", "range", "entries", "sequences"})
+# A big operator's arguments are a domain, a filter and a body; the last two are lambdas on its elements.
+BIG_OPERATORS: frozenset[Op] = frozenset(
+    {"sum", "prod", "min", "max", "argmin", "argmax", "all", "any", "concat"}
+)
+# A domain is typed as the set of its elements, and stands only as a big operator's first argument.
+DOMAINS: frozenset[Op] = frozenset({"universe", "range", "entries", "sequences"})
 _LEAVES = frozenset({"number", "element", "def", "var", "bound", "default", "self", "universe"})
 
-_FIXED: dict[str, tuple[Type, ...]] = {
+_FIXED: dict[Op, tuple[Type, ...]] = {
     "not": (BOOL, BOOL),
     **dict.fromkeys(("and", "or", "implies"), (BOOL, BOOL, BOOL)),
     "indicator": (BOOL, INT),
@@ -39,12 +58,12 @@ _FIXED: dict[str, tuple[Type, ...]] = {
 }
 
 
-def result_type(op: str, args: Sequence[Term], data: Any, given: Type | None) -> Type:
+def result_type(op: Op, args: Sequence[Operand], data: Any, given: Type | None) -> Type:
     """The type of a term. `given` is needed only where the arguments do not determine it."""
-    if any(arg.op in DOMAINS for arg in args[op in REDUCTIONS :]):
+    if any(arg.op in DOMAINS for arg in args[op in BIG_OPERATORS :]):
         raise IllTyped("a domain is not a value")
-    if op in REDUCTIONS:
-        found = _reduction_type(op, args)
+    if op in BIG_OPERATORS:
+        found = _big_operator_type(op, args)
     else:
         found = _operation_type(op, args, data) or _given_type(op, args, data, given)
     if found is None or given not in (None, found):
@@ -52,7 +71,7 @@ def result_type(op: str, args: Sequence[Term], data: Any, given: Type | None) ->
     return found
 
 
-def _operation_type(op: str, args: Sequence[Term], data: Any) -> Type | None:
+def _operation_type(op: Op, args: Sequence[Operand], data: Any) -> Type | None:
     types = tuple(arg.type for arg in args)
     if op in _FIXED:
         return _FIXED[op][-1] if types == _FIXED[op][:-1] else None
@@ -67,7 +86,7 @@ def _operation_type(op: str, args: Sequence[Term], data: Any) -> Type | None:
             return BOOL
         case "if", (c, a, b) if c == BOOL and a == b:
             return a
-        case "pow", (a, b) if b == INT and (a == REAL or a == INT and is_plain_count(args[1])):
+        case "pow", (a, b) if b == INT and (a == REAL or a == INT and is_evidently_natural(args[1])):
             return a
         case "apply", (Function(domain, result), a) if a == domain:
             return result
@@ -92,7 +111,7 @@ def _operation_type(op: str, args: Sequence[Term], data: Any) -> Type | None:
     return None
 
 
-def _given_type(op: str, args: Sequence[Term], data: Any, given: Type | None) -> Type | None:
+def _given_type(op: Op, args: Sequence[Operand], data: Any, given: Type | None) -> Type | None:
     types = tuple(arg.type for arg in args)
     match op, given:
         case "lambda", Function(_, result):
@@ -120,7 +139,7 @@ def _given_type(op: str, args: Sequence[Term], data: Any, given: Type | None) ->
     return given if fits and not (args and op in _LEAVES) else None
 
 
-def _reduction_type(op: str, args: Sequence[Term]) -> Type | None:
+def _big_operator_type(op: Op, args: Sequence[Operand]) -> Type | None:
     domain, keep, body = args
     if domain.op not in DOMAINS or keep.op != "lambda" or body.op != "lambda" or keep.type != domain.type:
         return None
@@ -139,6 +158,6 @@ def _reduction_type(op: str, args: Sequence[Term]) -> Type | None:
     return element if op in ("argmin", "argmax") else value
 
 
-def is_plain_count(term: Term) -> bool:
-    """Whether an integer to this power is an integer."""
+def is_evidently_natural(term: Operand) -> bool:
+    """Whether its form shows that it is at least 0, so that an integer to this power is an integer."""
     return term.op in ("card", "index") or term.op == "number" and term.data >= 0

@@ -1,8 +1,9 @@
 """Immutable typed terms: what every engine reads.
 
-Terms are well typed by construction and interned, so `is` decides equality up to the names of bound
-variables. Only `lambda` binds. A bound variable is a de Bruijn index and a free one has a name, so
-substitution cannot capture. Terms share subterms: walk them with a memo, never as trees.
+Terms are well typed by construction and hash-consed, so `is` decides equality up to the names of bound
+variables. Only `lambda` binds. A bound variable is a de Bruijn index and a free one has a name (the locally
+nameless representation), so substitution cannot capture. Terms share subterms:
+walk them with `subterms` or `transform`, never as trees.
 
     op                          args                data
     var                                             (name, serial); a parameter's serial is 0
@@ -34,7 +35,7 @@ from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
-from symnfl.logic.signatures import IllTyped, result_type
+from symnfl.logic.signatures import IllTyped, Op, result_type
 from symnfl.logic.types import (
     INT,
     Function,
@@ -46,16 +47,27 @@ from symnfl.logic.types import (
 )
 
 # What to call a lambda's variable when printing: a name, or names for a tuple's components.
-Hint = str | tuple["Hint", ...]
+BinderName = str | tuple["BinderName", ...]
 
 
 class Term:
-    __slots__ = ("__weakref__", "args", "data", "depth", "fingerprint", "free", "hint", "loose", "op", "type")
-    op: str
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "data",
+        "depth",
+        "fingerprint",
+        "free",
+        "binder_name",
+        "loose",
+        "op",
+        "type",
+    )
+    op: Op
     args: tuple[Term, ...]
     data: Any
     type: Type
-    hint: Hint
+    binder_name: BinderName
     free: frozenset[Term]
     loose: int  # how many enclosing lambdas it needs; 0 for a term that stands alone
     depth: int
@@ -71,7 +83,7 @@ class Term:
         raise AttributeError("terms are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _intern, (self.op, self.args, self.data, self.type, self.hint)
+        return _intern, (self.op, self.args, self.data, self.type, self.binder_name)
 
     def __repr__(self) -> str:
         data = "" if self.data is None else f" {self.data}"
@@ -86,7 +98,9 @@ _TYPE_IS_GIVEN = frozenset(
 )
 
 
-def _intern(op: str, args: tuple[Term, ...], data: Any, given: Type | None, hint: Hint = "x") -> Term:
+def _intern(
+    op: Op, args: tuple[Term, ...], data: Any, given: Type | None, binder_name: BinderName = "x"
+) -> Term:
     key = (op, args, data, given if op in _TYPE_IS_GIVEN else None)
     term = _TERMS.get(key)
     if term is None:
@@ -101,7 +115,7 @@ def _intern(op: str, args: tuple[Term, ...], data: Any, given: Type | None, hint
             ("op", op),
             ("args", args),
             ("data", data),
-            ("hint", hint),
+            ("binder_name", binder_name),
             ("free", frozenset([term]) if op == "var" else free),
             ("loose", data + 1 if op == "bound" else max(loose - (op == "lambda"), 0)),
             ("depth", 1 + max((arg.depth for arg in args), default=0)),
@@ -112,12 +126,12 @@ def _intern(op: str, args: tuple[Term, ...], data: Any, given: Type | None, hint
     return term
 
 
-def _label(op: str, data: Any) -> str:
+def _label(op: Op, data: Any) -> str:
     # Python refuses to print very long integers in decimal.
     return f"{data.numerator:x}/{data.denominator:x}" if op == "number" else str(data)
 
 
-def make(op: str, *args: Term, data: Any = None, type: Type | None = None) -> Term:
+def make(op: Op, *args: Term, data: Any = None, type: Type | None = None) -> Term:
     """A term, or `IllTyped`. Lambdas come from `lam`, and definitions' names from `reference`."""
     if op in ("lambda", "bound", "def"):
         raise IllTyped(f"a {op} term is not built directly")
@@ -127,18 +141,18 @@ def make(op: str, *args: Term, data: Any = None, type: Type | None = None) -> Te
 def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
     """The term with other arguments of the same types."""
 
-    def checked(bound: Term, binders: int) -> Term:
-        if bound.data == binders and bound.type != domain_of(term):
-            raise IllTyped(f"a lambda on {domain_of(term)} cannot bind a variable of type {bound.type}")
-        return bound
+    def checked(t: Term, binders: int) -> Term | None:
+        if t.op == "bound" and t.data == binders and t.type != domain_of(term):
+            raise IllTyped(f"a lambda on {domain_of(term)} cannot bind a variable of type {t.type}")
+        return t if t.loose <= binders else None
 
     if term.op == "lambda" and args != term.args:
-        _replace(args[0], lambda t, k: t.loose > k, checked)
+        transform(args[0], checked, _rebuild)
     return _rebuild(term, args)
 
 
 def _rebuild(term: Term, args: tuple[Term, ...]) -> Term:
-    return term if args == term.args else _intern(term.op, args, term.data, term.type, term.hint)
+    return term if args == term.args else _intern(term.op, args, term.data, term.type, term.binder_name)
 
 
 def variable(name: str, type: Type, serial: int = 0) -> Term:
@@ -150,27 +164,39 @@ def fresh_variable(name: str, type: Type, *avoiding: Term) -> Term:
     return variable(name, type, max(taken, default=0) + 1)
 
 
-def _replace(term: Term, touched: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]) -> Term:
+def transform(
+    term: Term,
+    replace: Callable[[Term, int], Term | None],
+    build: Callable[[Term, tuple[Term, ...]], Term] = rebuild,
+) -> Term:
+    """Map over a term, visiting a shared subterm once for each number of lambdas around it.
+
+    From the top down, `replace(subterm, binders)` gives what takes a subterm's place, or `None` to go into
+    it; `build(subterm, arguments)` then puts it together from its new arguments. `binders` counts the lambdas
+    entered. A subterm that is `loose` holds their variables, and has no meaning outside them.
+    """
     memo: dict[tuple[Term, int], Term] = {}
 
     def visit(t: Term, binders: int) -> Term:
-        if not touched(t, binders):
-            return t
-        if (t, binders) not in memo:
+        new = memo.get((t, binders))
+        if new is None:
             inner = binders + (t.op == "lambda")
-            new = _rebuild(t, tuple([visit(a, inner) for a in t.args])) if t.args else leaf(t, binders)
-            memo[t, binders] = new
-        return memo[t, binders]
+            new = memo[t, binders] = replace(t, binders) or build(t, tuple([visit(a, inner) for a in t.args]))
+        return new
 
     return visit(term, 0)
 
 
-def lam(var: Term, body: Term, hint: Hint | None = None) -> Term:
+def lam(var: Term, body: Term, binder_name: BinderName | None = None) -> Term:
     """The function that takes `var` to `body`."""
     if var.op != "var" or body.loose:
         raise IllTyped("a lambda binds a variable in a term that stands alone")
-    closed = _replace(body, lambda t, _: var in t.free, lambda _, k: _intern("bound", (), k, var.type))
-    return _intern("lambda", (closed,), None, Function(var.type, body.type), hint or var.data[0])
+
+    def bound(t: Term, binders: int) -> Term | None:
+        return _intern("bound", (), binders, var.type) if t is var else None if var in t.free else t
+
+    closed = transform(body, bound, _rebuild)
+    return _intern("lambda", (closed,), None, Function(var.type, body.type), binder_name or var.data[0])
 
 
 @lru_cache(maxsize=1 << 16)
@@ -178,12 +204,13 @@ def instantiate(function: Term, argument: Term) -> Term:
     """A lambda's body at an argument. Both must stand alone."""
     if function.op != "lambda" or function.loose or argument.loose or domain_of(function) != argument.type:
         raise IllTyped(f"{function.type} cannot take {argument.type}")
-    return _replace(function.args[0], lambda t, k: t.loose > k, lambda _t, _k: argument)
+    body = function.args[0]
+    return transform(body, lambda t, k: t if t.loose <= k else None if t.args else argument, _rebuild)
 
 
 def open_lambda(function: Term, *avoiding: Term) -> tuple[Term, Term]:
     """A fresh variable, and the lambda's body at it."""
-    name = function.hint if isinstance(function.hint, str) else "p"
+    name = function.binder_name if isinstance(function.binder_name, str) else "p"
     var = fresh_variable(name, domain_of(function), function, *avoiding)
     return var, instantiate(function, var)
 
@@ -198,7 +225,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace free variables, all at once."""
     if any(var.op != "var" or value.loose or var.type != value.type for var, value in values.items()):
         raise IllTyped("a variable is replaced by a term of its type that stands alone")
-    return _replace(term, lambda t, _: not t.free.isdisjoint(values), lambda t, _: values[t])
+    return transform(term, lambda t, _: t if t.free.isdisjoint(values) else values.get(t), _rebuild)
 
 
 def substitute_types(
@@ -207,23 +234,19 @@ def substitute_types(
     """Replace type variables by finite types, and `self` by the definition `within`."""
     if not all(map(is_finite, types.values())):
         raise IllTyped("a type variable stands for a finite type")
-    memo: dict[Term, Term] = {}
 
-    def visit(t: Term) -> Term:
-        if t not in memo:
-            op, data = t.op, t.data
-            if op == "card":
-                data = substitute_type(data, types)
-            elif op == "def":
-                data = (data[0], tuple(substitute_type(a, types) for a in data[1]))
-            elif op == "self":
-                data = tuple(substitute_type(a, types) for a in data)
-                op, data = ("def", (within, data)) if within else (op, data)
-            args = tuple([visit(a) for a in t.args])
-            memo[t] = _intern(op, args, data, substitute_type(t.type, types), t.hint)
-        return memo[t]
+    def retyped(t: Term, args: tuple[Term, ...]) -> Term:
+        op, data = t.op, t.data
+        if op == "card":
+            data = substitute_type(data, types)
+        elif op == "def":
+            data = (data[0], tuple(substitute_type(a, types) for a in data[1]))
+        elif op == "self":
+            data = tuple(substitute_type(a, types) for a in data)
+            op, data = ("def", (within, data)) if within else (op, data)
+        return _intern(op, args, data, substitute_type(t.type, types), t.binder_name)
 
-    return visit(term)
+    return transform(term, lambda _t, _binders: None, retyped)
 
 
 def subterms(*roots: Term) -> Iterator[Term]:
@@ -236,6 +259,11 @@ def subterms(*roots: Term) -> Iterator[Term]:
             seen.add(term)
             yield term
             waiting.extend(reversed(term.args))
+
+
+def definitions_in(*roots: Term) -> list[Definition]:
+    """The definitions that the terms name directly, in order of appearance."""
+    return list(dict.fromkeys(t.data[0] for t in subterms(*roots) if t.op == "def"))
 
 
 def type_variables_in(*roots: Term) -> set[TypeVariable]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 
 from symnfl.counterexamples.shrink import shrink
-from symnfl.frontend.printer import show
 from symnfl.logic.build import conjunction, conjuncts, constraint
 from symnfl.logic.declarations import Parameter, Statement
+from symnfl.logic.printer import show
 from symnfl.logic.terms import Term, instantiate, lam, open_lambda, rebuild, substitute, variable
 from symnfl.proof.outcome import StepFailure
 from symnfl.proof.state import StepFailed
@@ -35,7 +35,7 @@ def _shown(formula: Term, lets: dict[Term, str]) -> str:
             return term
         if term.op == "lambda":
             x, body = open_lambda(term)
-            return lam(x, tidy(body), term.hint)
+            return lam(x, tidy(body), term.binder_name)
         inner = term.args[0]
         if term.op == "apply" and inner.op == "lambda" and inner not in lets:
             return tidy(instantiate(*term.args))

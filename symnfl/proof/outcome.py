@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from symnfl.logic.declarations import Place
+from symnfl.logic.declarations import Location
 
 
 @dataclass(frozen=True)
 class StepFailure:
-    place: Place
+    place: Location
     reason: str
     goal: str
     facts: tuple[str, ...]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symnfl.limits import make_room_for_deep_terms
-from symnfl.logic.build import conjunction, reduction
+from symnfl.logic.build import big_operator, conjunction
 from symnfl.logic.declarations import Block, Induct, Statement
 from symnfl.logic.terms import Term, subterms
 from symnfl.logic.types import INT, Seq
@@ -43,7 +43,7 @@ def prove(statement: Statement, *, seed: int = 0, excluding: frozenset[str] = fr
 
 def _theorem(statement: Statement, seed: int, excluding: frozenset[str]) -> Theorem:
     # A copy of the library brings each hint twice.
-    hints = {hint.formula: hint for hint in statement.hints if hint.key not in excluding}
+    hints = {hint.formula: hint for hint in statement.auto_lemmas if hint.key not in excluding}
     context = Context(hints=tuple(map(hint_schema, hints.values())))
     premise, claim = conjunction(statement.premises), conjunction(statement.claims)
     state = State(context, lets={value: name for name, value in statement.lets}).assuming(premise)
@@ -55,7 +55,7 @@ def _theorem(statement: Statement, seed: int, excluding: frozenset[str]) -> Theo
             failures.append(failed)
             continue
         for x in reversed([parameter.variable for parameter in statement.parameters]):
-            theorem = generalise(reduction("all", x, theorem.conclusion), x, theorem)
+            theorem = generalise(big_operator("all", x, theorem.conclusion), x, theorem)
         return rules.certify(statement, theorem)
     raise failures[0]
 

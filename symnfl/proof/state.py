@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from symnfl.logic.build import conjuncts
-from symnfl.logic.declarations import Place, Statement
+from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Term, substitute
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.rules import Theorem
@@ -55,7 +55,7 @@ class State:
 
 @dataclass
 class StepFailed(Exception):
-    place: Place
+    place: Location
     reason: str
     goal: Term
     state: State

@@ -7,8 +7,8 @@ from functools import reduce
 
 from symnfl import limits
 from symnfl.logic import declarations as written
-from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
-from symnfl.logic.declarations import Block, Citation, Place, Statement
+from symnfl.logic.build import FALSE, TRUE, big_operator, conjunction, number
+from symnfl.logic.declarations import Block, Citation, Location, Statement
 from symnfl.logic.terms import (
     Term,
     domain_of,
@@ -47,7 +47,7 @@ class Runner:
     def __init__(self, seed: int, work: int) -> None:
         self.seed, self.work = seed, work
 
-    def block(self, steps: Block, goal: Term, state: State, place: Place) -> Theorem:
+    def block(self, steps: Block, goal: Term, state: State, place: Location) -> Theorem:
         """A theorem whose conclusion is exactly the goal. `place` is where the goal was stated."""
         for i, step in enumerate(steps):
             match step:
@@ -63,7 +63,7 @@ class Runner:
                     return self._transform(step, steps[i + 1 :], goal, state, place)
         return self._close(goal, state, place)
 
-    def _close(self, goal: Term, state: State, place: Place, reason: str = _STUCK) -> Theorem:
+    def _close(self, goal: Term, state: State, place: Location, reason: str = _STUCK) -> Theorem:
         formulas = [goal, *(fact.conclusion for fact in state.context.facts)]
         if max(map(written_out_size, formulas)) > limits.PROOF_GOAL_SIZE:
             raise TooBig
@@ -113,7 +113,9 @@ class Runner:
         result = self._detached(rules.modus_ponens(theorem, established(theorem.conclusion.args[0])), state)
         return reduce(lambda rest, premise: rules.discharge(premise, rest), reversed(unmet), result)
 
-    def _transform(self, step: written.Step, rest: Block, goal: Term, state: State, place: Place) -> Theorem:
+    def _transform(
+        self, step: written.Step, rest: Block, goal: Term, state: State, place: Location
+    ) -> Theorem:
         """The steps that change the goal, or take the rest of the block as their own."""
         match step:
             case written.Fix():
@@ -129,7 +131,7 @@ class Runner:
         assert isinstance(step, written.Induct)
         return self._induct(step, goal, state)
 
-    def _fix(self, step: written.Fix, rest: Block, goal: Term, state: State, place: Place) -> Theorem:
+    def _fix(self, step: written.Fix, rest: Block, goal: Term, state: State, place: Location) -> Theorem:
         top = head(goal)
         if top.op == "implies" and step.variables:
             inner = self._fix(step, rest, top.args[1], state.assuming(top.args[0]), place)
@@ -145,7 +147,9 @@ class Runner:
             inner = self.block(steps, claim, state, place)
         return rules.convert(generalise(top, x, inner), goal)
 
-    def _suppose(self, step: written.Suppose, rest: Block, goal: Term, state: State, place: Place) -> Theorem:
+    def _suppose(
+        self, step: written.Suppose, rest: Block, goal: Term, state: State, place: Location
+    ) -> Theorem:
         top = head(goal)
         granted, remaining = top.args if top.op == "implies" else (make("not", goal), FALSE)
         state = state.assuming(granted)
@@ -158,17 +162,21 @@ class Runner:
             return rules.convert(discharged(granted, inner), goal)
         return rules.by_contradiction(goal, inner)
 
-    def _obtain(self, step: written.Obtain, rest: Block, goal: Term, state: State, place: Place) -> Theorem:
+    def _obtain(
+        self, step: written.Obtain, rest: Block, goal: Term, state: State, place: Location
+    ) -> Theorem:
         x, condition = step.variable, state.read(step.condition)
         exists = self._have(
-            written.Have(step.place, None, reduction("any", x, step.condition), step.proof), state
+            written.Have(step.place, None, big_operator("any", x, step.condition), step.proof), state
         )
         inner = discharged(condition, self.block(rest, goal, state.assuming(condition, step.name), place))
-        never = reduction("all", x, make("not", condition))
+        never = big_operator("all", x, make("not", condition))
         decides = rules.assume(make("implies", instance(never, x), never))
         return rules.choose(never, x, self._by_logic(goal, [exists, inner, decides], state, step.place))
 
-    def _witness(self, step: written.Witness, rest: Block, goal: Term, state: State, place: Place) -> Theorem:
+    def _witness(
+        self, step: written.Witness, rest: Block, goal: Term, state: State, place: Location
+    ) -> Theorem:
         top, value = head(goal), state.read(step.value)
         if top.op != "any" or domain_of(top.args[0]) != value.type:
             raise StepFailed(
@@ -195,7 +203,7 @@ class Runner:
         covered = self._close(some, state, step.place, "the cases may not cover everything")
         return self._by_logic(goal, [*proved, covered], state, step.place)
 
-    def _by_logic(self, goal: Term, facts: list[Theorem], state: State, place: Place) -> Theorem:
+    def _by_logic(self, goal: Term, facts: list[Theorem], state: State, place: Location) -> Theorem:
         found = rules.solve(goal, facts, "linear", rlimit=2_000_000, seed=self.seed)
         return found or self._close(goal, replace(state, context=Context().knowing(*facts)), place)
 
@@ -204,7 +212,7 @@ class Runner:
         moved = conjunction(formula for formula in state.assumptions if formula.free & changing)
         claim = make("implies", moved, goal)
         for x in reversed(step.generalizing):
-            claim = reduction("all", x, claim)
+            claim = big_operator("all", x, claim)
 
         def case(steps: Block, value: Term, inside: State, known: Theorem | None = None) -> Theorem:
             assumed = substitute(moved, {n: value})
@@ -213,7 +221,7 @@ class Runner:
                 inside = inside.knowing(self._detached(known, inside))
             proved = discharged(assumed, self.block(steps, substitute(goal, {n: value}), inside, step.place))
             for x in reversed(step.generalizing):
-                proved = generalise(reduction("all", x, proved.conclusion), x, proved)
+                proved = generalise(big_operator("all", x, proved.conclusion), x, proved)
             return proved
 
         steady, steps = state.without(changing), step.step
@@ -239,7 +247,7 @@ class Runner:
         inside = replace(inside, named={**inside.named, "ih": rules.assume(claim)})
         onward = discharged(before, case(steps, following, inside, rules.assume(claim)))
         for x in (entry, n) if isinstance(n.type, Seq) else (n,):
-            onward = generalise(reduction("all", x, onward.conclusion), x, onward)
+            onward = generalise(big_operator("all", x, onward.conclusion), x, onward)
         links = [base, onward, specialised(principle, [lam(n, claim), n])]
         if n.type == INT:
             links.append(self._close(make("le", start, n), state, step.place, "`induct` starts from 0"))

@@ -6,13 +6,13 @@ from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from symnfl.logic.declarations import Place, Statement
+from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Definition, Term
 from symnfl.registry.cache import digest
 from symnfl.registry.serialize import bottom_up
 
 # Any other field of a statement counts, so one that is added later can only cost time.
-_NOT_MATHEMATICS = frozenset({"doc", "source", "text", "place", "rank", "proof", "hints"})
+_NOT_MATHEMATICS = frozenset({"doc", "source", "text", "place", "rank", "proof", "auto_lemmas"})
 
 
 @lru_cache(maxsize=1 << 12)
@@ -36,7 +36,7 @@ class Digests:
 
     def proof(self, statement: Statement) -> str:
         """Its claim, its proof, and the claims of all that the proof may use. Moving it changes nothing."""
-        return self.of((statement, statement.proof, statement.hints), statement.place.line)
+        return self.of((statement, statement.proof, statement.auto_lemmas), statement.place.line)
 
     def of(self, value: object, first_line: int = 0) -> str:
         match value:
@@ -46,7 +46,7 @@ class Digests:
                 return digest(value.key, self.claim(value))
             case Definition():
                 return self.of((value.name, value.type_parameters, value.body))
-            case Place():
+            case Location():
                 return f"line {value.line - first_line}:{value.column}"
             case Fraction():
                 return f"{value.numerator:x}/{value.denominator:x}"
@@ -66,6 +66,6 @@ class Digests:
     def _term(self, root: Term) -> str:
         known = self._terms
         for term in bottom_up(root, known):
-            label = (term.op, _spelling(term.type), repr(term.hint), self.of(term.data))
+            label = (term.op, _spelling(term.type), repr(term.binder_name), self.of(term.data))
             known[term] = digest(*label, *(known[arg] for arg in term.args))
         return known[root]

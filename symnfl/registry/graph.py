@@ -12,7 +12,7 @@ from dataclasses import dataclass, fields, is_dataclass
 import networkx as nx
 
 from symnfl.logic.declarations import Citation, Statement
-from symnfl.logic.terms import Definition, Term, subterms
+from symnfl.logic.terms import Definition, Term, definitions_in
 from symnfl.registry.results import Result
 from symnfl.registry.serialize import bottom_up
 
@@ -39,10 +39,6 @@ class Trust:
 
 def definition_key(definition: Definition) -> str:
     return f"{definition.file}::{definition.name}"
-
-
-def definitions_in(*terms: Term) -> list[Definition]:
-    return list(dict.fromkeys(term.data[0] for term in subterms(*terms) if term.op == "def"))
 
 
 def definitions_beneath(*terms: Term) -> list[Definition]:
@@ -74,7 +70,7 @@ def named_lemmas(statement: Statement) -> list[Statement]:
 
 def usable_lemmas(statement: Statement) -> dict[str, Statement]:
     """All that its proof could cite, by key."""
-    return {lemma.key: lemma for lemma in (*statement.hints, *named_lemmas(statement))}
+    return {lemma.key: lemma for lemma in (*statement.auto_lemmas, *named_lemmas(statement))}
 
 
 def work_order(statements: Iterable[Statement]) -> list[Statement]:

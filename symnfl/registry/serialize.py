@@ -56,14 +56,14 @@ class _Packer(pickle.Pickler):
             return _build_after, (parts[:-1], *value.__reduce__())
         if isinstance(value, Statement) and id(value) not in self._whole:
             if value not in _PACKED_LEMMAS:
-                bare = replace(value, proof=None, hints=())
+                bare = replace(value, proof=None, auto_lemmas=())
                 _PACKED_LEMMAS[value] = pack(bare, whole=(bare,))
             return _unpack_lemma, (_PACKED_LEMMAS[value],)
         return NotImplemented
 
 
 def pack(value: object, whole: tuple[object, ...] = ()) -> bytes:
-    """Pickle a value. A statement that is not in `whole` travels without its proof and hints.
+    """Pickle a value. A statement that is not in `whole` travels without its proof and auto lemmas.
 
     So a job does not drag the library along, and a worker unpacks each lemma once.
     """

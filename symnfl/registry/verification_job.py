@@ -12,8 +12,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from symnfl.counterexamples.explanation import Explanation, Shown
-from symnfl.frontend.printer import show
 from symnfl.logic.declarations import Statement
+from symnfl.logic.printer import show
 from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.cache import digest

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from symnfl.frontend import syntax
 from symnfl.frontend.parser import parse_declaration
 from symnfl.logic.declarations import DefinitionEntry, Statement
-from symnfl.logic.terms import Definition
-from symnfl.registry.graph import definitions_in
+from symnfl.logic.terms import Definition, definitions_in
 from symnfl.report.boxes import Math, fenced, gap, listed, operator, phrase
 from symnfl.report.formulas import Notation, names_in
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
+from typing import cast
 
 from flint import fmpq
 
+from symnfl.logic.build import big_operator
 from symnfl.logic.build import number as numeral
-from symnfl.logic.build import reduction
+from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, lam, make, variable
 from symnfl.logic.types import (
     BOOL,
@@ -99,7 +101,7 @@ class Witness:
         key = variable("key", sized.domain)
         keys = make("entries", make("list", *rows, type=Seq(sized.domain)))
         return lam(
-            x, make("if", reduction("any", key, make("eq", key, x), keys), make("apply", table, x), other)
+            x, make("if", big_operator("any", key, make("eq", key, x), keys), make("apply", table, x), other)
         )
 
     def _number(self, value: Number, type_: Type = REAL) -> Term:
@@ -128,7 +130,7 @@ class Witness:
         arguments = [self._number(argument) for argument in atom.data]
         if atom.op == "max":
             return reduce(lambda a, b: make("greater", a, b), arguments)
-        applied = make(atom.op, *arguments)
+        applied = make(cast(Op, atom.op), *arguments)
         return make("to_real", applied) if atom.op == "floor" else applied
 
 

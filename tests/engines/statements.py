@@ -10,7 +10,7 @@ from symnfl.exact.evaluator import Undecided, evaluate
 from symnfl.exact.values import to_term
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.loader import Loader, library_folder, parse_expression
-from symnfl.frontend.printer import show, show_number
+from symnfl.logic.printer import show, show_number
 from symnfl.logic.types import BOOL, INT, NAT, PROB, REAL, Fin, Function, Product, Seq, dist, erase
 from tests.engines.expressions import COMPARED, PREAMBLE, THREE, Writer, X, Y
 from tests.engines.inequalities import HYPOTHESES, quantity

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import assume, event, note
 
 from symnfl.exact.instances import judge
-from symnfl.frontend.printer import show
+from symnfl.logic.printer import show
 from symnfl.proof.prover import prove
 from symnfl.search import driver
 from symnfl.search.decide import decide_closed

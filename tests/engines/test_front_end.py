@@ -9,10 +9,10 @@ from hypothesis import note
 from symnfl.exact.evaluator import Undecided
 from symnfl.exact.instances import Sized
 from symnfl.frontend.diagnostics import BadInput
-from symnfl.frontend.habits import SYMBOL_HINTS
 from symnfl.frontend.loader import parse_expression
-from symnfl.frontend.printer import show
+from symnfl.frontend.suggestions import SYMBOL_HINTS
 from symnfl.frontend.tables import tables
+from symnfl.logic.printer import show
 from symnfl.logic.signatures import DOMAINS
 from symnfl.logic.terms import make, subterms
 from symnfl.logic.types import BOOL, INT, REAL, Function, is_finite

@@ -9,7 +9,7 @@ from symnfl.exact.grounds import WHOLE
 from symnfl.exact.instances import Instance, judge
 from symnfl.exact.values import cardinality, elements, index, to_term
 from symnfl.frontend.loader import Loader, parse_expression
-from symnfl.frontend.printer import show
+from symnfl.logic.printer import show
 from symnfl.logic.terms import variable
 from symnfl.logic.types import BOOL, REAL, Fin, Function, Product
 

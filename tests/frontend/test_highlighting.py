@@ -8,12 +8,10 @@ from pkgutil import resolve_name
 import pytest
 from pygments.token import Comment, Error, Keyword, Name, Number, String
 
-from symnfl.frontend.builtins import BUILTIN_USAGE
 from symnfl.frontend.highlighting import DECLARATIONS, INFIX_WORDS, LINE_WORDS, NflLexer
 from symnfl.frontend.loader import library_folder
 from symnfl.frontend.tables import tables
-from symnfl.frontend.tokens import RESERVED
-from symnfl.frontend.type_expressions import TYPE_NAMES
+from symnfl.logic.vocabulary import BUILTIN_USAGE, RESERVED, TYPE_NAMES
 from tests.frontend.support import ROOT
 
 KEYWORDS = {kind for row in tables().actions for kind in row if kind.isalpha() and not kind.isupper()}

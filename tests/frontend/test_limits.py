@@ -7,8 +7,8 @@ import pytest
 from symnfl import limits
 from symnfl.exact.instances import Instance, judge
 from symnfl.frontend.loader import Loader
-from symnfl.frontend.printer import show
 from symnfl.logic.build import TRUE, number
+from symnfl.logic.printer import show
 from symnfl.logic.types import REAL
 from tests.frontend.support import ROOT, load, refusal
 

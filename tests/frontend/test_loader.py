@@ -124,7 +124,7 @@ def test_the_prelude_lends_statements_but_no_definitions(folder):
     [user] = folder(**library, main="lemma c:\n  show True\n  proof:\n    use fact").statements
     cited = user.proof[0].citations[0].target
     assert cited.name == "fact" and cited.rank < user.rank
-    assert cited not in folder(lib_facts=library["lib_facts"]).statements[0].hints
+    assert cited not in folder(lib_facts=library["lib_facts"]).statements[0].auto_lemmas
     assert "unknown name" in refusal(lambda: folder(main="def e: Int = d")).message
 
 
@@ -136,10 +136,10 @@ def test_hints_are_the_earlier_statements_with_triggers(folder):
         middle="import low\n" + triggered("near"),
         main="import middle\n" + triggered("own") + "lemma b:\n  show True\nlemma c:\n  show True",
     ).statements
-    names = [hint.name for hint in second.hints if hint.place.file != str(AXIOMS_FILE)]
+    names = [hint.name for hint in second.auto_lemmas if hint.place.file != str(AXIOMS_FILE)]
     assert names == ["general", "far", "near", "own"]
-    assert first.hints == second.hints[:-1] and third.hints is second.hints
-    assert all(hint.rank < second.rank for hint in second.hints)
+    assert first.auto_lemmas == second.auto_lemmas[:-1] and third.auto_lemmas is second.auto_lemmas
+    assert all(hint.rank < second.rank for hint in second.auto_lemmas)
     assert len(first.triggers[0]) == 2
 
 

@@ -4,8 +4,8 @@ from textwrap import dedent, indent
 
 import pytest
 
-from symnfl.frontend.printer import show
 from symnfl.logic.declarations import Calc, Cases, Fix, Have, Induct, Let, Obtain, Suppose, Use, Witness
+from symnfl.logic.printer import show
 from symnfl.logic.types import BOOL, INT, REAL, Fin, TypeVariable
 from tests.frontend.support import load, marked, refusal
 

@@ -7,8 +7,8 @@ import pytest
 
 from symnfl.exact.evaluator import Undecided
 from symnfl.frontend.diagnostics import BadInput
-from symnfl.frontend.printer import show
 from symnfl.logic import signatures
+from symnfl.logic.printer import show
 from symnfl.logic.terms import make, subterms, variable
 from symnfl.logic.types import INT, REAL, Function
 from symnfl.proof.kernel import domains, sums
@@ -19,7 +19,7 @@ from tests.proof.models import Model
 from tests.proof.random_terms import random_term, read, seeds
 
 OPERATORS = {
-    *signatures.REDUCTIONS,
+    *signatures.BIG_OPERATORS,
     *signatures.DOMAINS,
     *signatures._FIXED,
     *("add", "sub", "mul", "lesser", "greater", "neg", "abs", "pow", "le", "lt", "ge", "gt", "eq", "if"),

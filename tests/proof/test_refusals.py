@@ -12,7 +12,7 @@ import pytest
 import symnfl
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.loader import Loader
-from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.logic.build import FALSE, TRUE, big_operator, conjunction, number
 from symnfl.logic.signatures import IllTyped
 from symnfl.logic.terms import lam, make, substitute_types, variable
 from symnfl.logic.types import BOOL, INT, REAL, Function, Seq, TypeVariable, dist
@@ -207,7 +207,7 @@ def test_two_definitions_of_one_name_are_not_confused(tmp_path):
 @pytest.mark.parametrize("infinite", [INT, REAL, Seq(BOOL), Function(INT, BOOL), dist(X)])
 def test_no_rule_sums_over_an_infinite_type(infinite):
     with pytest.raises(IllTyped):
-        reduction("sum", variable("k", infinite), number(1))
+        big_operator("sum", variable("k", infinite), number(1))
     with pytest.raises(IllTyped):
         make("card", data=infinite)
     with pytest.raises(IllTyped):
@@ -259,7 +259,7 @@ def test_a_false_formula_neither_normalises_nor_solves(goal):
 
 
 def test_specialising_does_not_capture():
-    some_other = rules.assume(reduction("all", read("a2"), reduction("any", a, read("a != a2"))))
+    some_other = rules.assume(big_operator("all", read("a2"), big_operator("any", a, read("a != a2"))))
     at_a = rules.specialise(some_other, a)
     assert at_a.conclusion is read("any(u != a for u in X)")
     assert not follows(FALSE, at_a)
@@ -269,10 +269,10 @@ def test_the_kernels_own_variables_are_fresh():
     """Whatever name and serial a tactic gives a variable."""
     for serial in range(4):
         clash, u = variable("x", X, serial), variable("u", X)
-        total = reduction("sum", u, make("indicator", make("eq", u, clash)))
+        total = big_operator("sum", u, make("indicator", make("eq", u, clash)))
         indicator, everything = lam(u, make("eq", u, clash)), lam(u, TRUE)
         for theorem in (
-            rules.termwise("eq", total, reduction("sum", u, number(1))),
+            rules.termwise("eq", total, big_operator("sum", u, number(1))),
             rules.extensionality(indicator, everything),
             rules.normalise(rules.convert(None, make("eq", total, number(1))), None),
         ):
@@ -280,7 +280,7 @@ def test_the_kernels_own_variables_are_fresh():
 
 
 def generalised(variable_, theorem):
-    quantified = reduction("all", variable_, theorem.conclusion)
+    quantified = big_operator("all", variable_, theorem.conclusion)
     decides = rules.assume(make("implies", theorem.conclusion, quantified))
     return rules.choose(quantified, variable_, rules.modus_ponens(decides, theorem))
 

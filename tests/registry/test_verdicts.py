@@ -4,7 +4,7 @@ import pytest
 
 from symnfl.counterexamples.explanation import Explanation
 from symnfl.exact.instances import Instance
-from symnfl.logic.declarations import Place
+from symnfl.logic.declarations import Location
 from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.options import Options
@@ -60,7 +60,7 @@ class Scripted:
             keys = tuple(f"{statement.place.file}::{name}" for name in way)
             if excluding.isdisjoint(keys):
                 return ProofOutcome(None, keys, queries=(f"{statement.name} 1", f"{statement.name} 2"))
-        return ProofOutcome(StepFailure(Place(statement.place.file, 3), "no way", "False", ()))
+        return ProofOutcome(StepFailure(Location(statement.place.file, 3), "no way", "False", ()))
 
     def run_explanation(self, statement, instance, shrunk):
         if self.explainer:

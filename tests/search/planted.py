@@ -7,7 +7,7 @@ from symnfl.exact.evaluator import evaluate
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.reals import floor
 from symnfl.frontend.loader import Loader, parse_expression
-from symnfl.frontend.printer import show
+from symnfl.logic.printer import show
 
 LOADER = Loader()
 HEAD = """conjecture c[X](D: Dist[X], Q: Dist[X], P: Dist[X * Bool], e: X -> Prob, p: Prob, q: Prob, t: Real,

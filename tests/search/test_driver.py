@@ -6,7 +6,7 @@ import pytest
 
 from symnfl.exact.instances import judge
 from symnfl.frontend.loader import Loader
-from symnfl.frontend.printer import show
+from symnfl.logic.printer import show
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 from symnfl.search.outcome import SIMPLIFICATIONS, SearchOptions

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from symnfl.logic.build import FALSE, TRUE, conjunction, number, reduction
+from symnfl.logic.build import FALSE, TRUE, big_operator, conjunction, number
+from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, make, open_lambda
 from symnfl.logic.types import BOOL, Fin, Product, Seq, Type
 from symnfl.proof.kernel.polynomial import balanced
 
 # Domains of a known size up to this are written out.
 MOST_LISTED = 8
-JOINS = {"sum": "add", "prod": "mul", "all": "and", "concat": "append"}
+JOINS: dict[Op, Op] = {"sum": "add", "prod": "mul", "all": "and", "concat": "append"}
 
 
 def member(x: Term, domain: Term) -> Term:
@@ -20,7 +21,7 @@ def member(x: Term, domain: Term) -> Term:
             return make("eq", make("len", x), make("greater", length, number(0)))
         case "entries", _:
             entry = fresh_variable("y", x.type, x, domain)
-            return reduction("any", entry, make("eq", entry, x), domain)
+            return big_operator("any", entry, make("eq", entry, x), domain)
     return TRUE
 
 
@@ -61,7 +62,7 @@ def split(reduced: Term, domain: Term, size: int | None) -> Term | None:
             names.append(fresh_variable("xyz"[len(names) % 3], item, reduced, *names))
         nested = filtered(reduced, make("tuple", *names))
         for name in reversed(names):
-            nested = reduction(op, name, nested)
+            nested = big_operator(op, name, nested)
         return nested
     if domain.op != "entries":
         return None
@@ -76,7 +77,7 @@ def split(reduced: Term, domain: Term, size: int | None) -> Term | None:
         return make("if", sequence.args[0], *map(over, sequence.args[1:]))
     if sequence.op == "concat":
         x, _ = open_lambda(sequence.args[2], sequence, reduced)
-        return reduction(op, x, over(filtered(sequence, x)), sequence.args[0])
+        return big_operator(op, x, over(filtered(sequence, x)), sequence.args[0])
     return None
 
 

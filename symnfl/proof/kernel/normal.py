@@ -15,8 +15,8 @@ import math
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 
-from symnfl.logic.build import FALSE, TRUE, conjunction, conjuncts, number, reduction
-from symnfl.logic.signatures import REDUCTIONS
+from symnfl.logic.build import FALSE, TRUE, big_operator, conjunction, conjuncts, number
+from symnfl.logic.signatures import BIG_OPERATORS
 from symnfl.logic.terms import (
     Definition,
     Term,
@@ -115,7 +115,7 @@ class _Normaliser:
         return self.term(simpler) if (simpler := self._simpler(t)) else self._atom(t)
 
     def _function(self, t: Term) -> Term:
-        x = fresh_variable(t.hint if isinstance(t.hint, str) else "p", domain_of(t), t)
+        x = fresh_variable(t.binder_name if isinstance(t.binder_name, str) else "p", domain_of(t), t)
         body = self.term(make("apply", t, x))
         is_call = body.op == "apply" and body.args[1] is self.term(x) and x not in body.args[0].free
         return body.args[0] if is_call else lam(x, body)
@@ -124,13 +124,13 @@ class _Normaliser:
         """The same operator on normal arguments."""
         if t.op in ("apply", "project"):
             return make(t.op, self._atom(t.args[0]), *map(self.term, t.args[1:]), data=t.data)
-        if t.op in REDUCTIONS:
+        if t.op in BIG_OPERATORS:
             domain = self._atom(t.args[0])
             x, body = open_lambda(t.args[2], t)
             keep = TRUE if t.op in JOINS else self.term(instantiate(t.args[1], x))
             body = filtered(t, x) if t.op in JOINS else body
             body = poly.to_term(self.polynomial(body)) if body.type in (INT, REAL) else self.term(body)
-            return reduction(t.op, x, body, domain, keep)
+            return big_operator(t.op, x, body, domain, keep)
         return make(t.op, *map(self.term, t.args), data=t.data, type=t.type) if t.args else t
 
     def _simpler(self, t: Term) -> Term | None:
@@ -182,7 +182,7 @@ class _Normaliser:
         if t.args[0].op == "entries":
             return TRUE if self.term(filtered(t, x)) is TRUE else self._atom(t)
         body = self.term(instance(t, x))
-        return reduction("all", x, body) if x in body.free else body  # every type has an element
+        return big_operator("all", x, body) if x in body.free else body  # every type has an element
 
     def _equation(self, a: Term, b: Term) -> Term:
         if a.type in (INT, REAL):
@@ -304,10 +304,10 @@ def _by_definition(t: Term) -> Term | None:
         case "mod", (a, b):
             return make("sub", a, make("mul", b, make("floordiv", a, b)))
         case "card", _:
-            return reduction("sum", fresh_variable("x", t.data), number(1))
+            return big_operator("sum", fresh_variable("x", t.data), number(1))
         case "len", (s,):
             entries = make("entries", s)
-            return reduction("sum", fresh_variable("x", domain_of(entries), s), number(1), entries)
+            return big_operator("sum", fresh_variable("x", domain_of(entries), s), number(1), entries)
     return None
 
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 
 from symnfl.logic.build import number
+from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import INT, REAL, Type
 
@@ -109,6 +110,6 @@ def to_term(polynomial: Polynomial, wanted: Type | None = None) -> Term:
     return make("floor", term) if wanted == INT and type_ == REAL else term
 
 
-def balanced(op: str, terms: list[Term]) -> Term:
+def balanced(op: Op, terms: list[Term]) -> Term:
     half = (len(terms) + 1) // 2
     return terms[0] if len(terms) == 1 else make(op, balanced(op, terms[:half]), balanced(op, terms[half:]))

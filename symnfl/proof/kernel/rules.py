@@ -29,7 +29,7 @@ from pathlib import Path
 from typing import Any, Literal, NoReturn, final
 
 from symnfl.frontend.loader import Loader
-from symnfl.logic.build import FALSE, TRUE, reduction
+from symnfl.logic.build import FALSE, TRUE, big_operator
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, make, substitute_types, unfold
 from symnfl.logic.types import BOOL, Type
@@ -157,7 +157,7 @@ def replace(equation: Theorem, predicate: Term, theorem: Theorem) -> Theorem:
 
 def extensionality(f: Term, g: Term) -> Theorem:
     x = fresh_variable("x", domain_of(f), f, g)
-    everywhere = reduction("all", x, make("eq", make("apply", f, x), make("apply", g, x)))
+    everywhere = big_operator("all", x, make("eq", make("apply", f, x), make("apply", g, x)))
     return _derive(make("eq", make("eq", f, g), everywhere))
 
 
@@ -165,7 +165,7 @@ def termwise(relation: Literal["eq", "le"], a: Term, b: Term) -> Theorem:
     allowed = {"eq": JOINS.keys(), "le": {"sum"}}[relation]
     _require(a.op == b.op and a.op in allowed and a.args[0] is b.args[0], "not alike, or not one domain")
     x = fresh_variable("x", domain_of(a.args[0]), a, b)
-    each = reduction("all", x, make(relation, filtered(a, x), filtered(b, x)), a.args[0])
+    each = big_operator("all", x, make(relation, filtered(a, x), filtered(b, x)), a.args[0])
     return _derive(make("implies", each, make(relation, a, b)))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import permutations
 
-from symnfl.logic.build import number, reduction
+from symnfl.logic.build import big_operator, number
 from symnfl.logic.terms import Term, fresh_variable, make, open_lambda, substitute
 from symnfl.logic.types import INT, Fin
 from symnfl.proof.kernel import polynomial as poly
@@ -74,7 +74,7 @@ def _closed(binders: Binders, body: Term, expand: Expand) -> Polynomial:
         [(x, domain)] = binders.items()
         if domain.op == "universe" and isinstance(x.type, Fin) and body is number(1):
             return poly.constant(x.type.size)
-        return poly.unknown(reduction("sum", x, body, domain))
+        return poly.unknown(big_operator("sum", x, body, domain))
     candidates = []
     for variables in permutations(binders):
         if [order(binders[x]) for x in variables] == sorted(map(order, binders.values())):
@@ -83,6 +83,6 @@ def _closed(binders: Binders, body: Term, expand: Expand) -> Polynomial:
                 names[x] = fresh_variable(x.data[0], x.type, body, *binders.values(), *names.values())
             nested = poly.to_term(expand(substitute(body, names)))
             for x in reversed(variables):
-                nested = reduction("sum", names[x], nested, binders[x])
+                nested = big_operator("sum", names[x], nested, binders[x])
             candidates.append(nested)
     return poly.unknown(min(candidates, key=order))

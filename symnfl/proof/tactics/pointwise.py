@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Literal
 
-from symnfl.logic.build import TRUE, reduction
+from symnfl.logic.build import TRUE, big_operator
 from symnfl.logic.terms import Definition, Term, domain_of, make
 from symnfl.logic.types import INT, REAL
 from symnfl.proof.kernel import rules
@@ -75,7 +75,7 @@ def summed(binders: Binders, each: Theorem) -> Theorem:
     """From `0 <= term` or `0 == term` at arbitrary members of the domains, the same for the sum."""
     for x, domain in reversed(binders):
         relation: Relation = "eq" if each.conclusion.op == "eq" else "le"
-        nothing, total = (reduction("sum", x, side, domain) for side in each.conclusion.args)
+        nothing, total = (big_operator("sum", x, side, domain) for side in each.conclusion.args)
         rule = rules.termwise(relation, nothing, total)
         belongs = member(x, domain)
         everywhere = generalise(

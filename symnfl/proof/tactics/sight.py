@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from symnfl.logic.signatures import DOMAINS, REDUCTIONS
+from symnfl.logic.signatures import BIG_OPERATORS, DOMAINS
 from symnfl.logic.terms import Definition, Term, subterms
 from symnfl.logic.types import BOOL, INT, REAL
 
@@ -19,7 +19,7 @@ GLUE = frozenset(
 def visible(formula: Term) -> tuple[Term, ...]:
     """The subterms that are values: they hold no bound variable, and are no part of a reduction's frame."""
     found = [t for t in subterms(formula) if not t.loose and t.op not in DOMAINS]
-    passed = {arg for t in subterms(formula) if t.op not in REDUCTIONS for arg in t.args}
+    passed = {arg for t in subterms(formula) if t.op not in BIG_OPERATORS for arg in t.args}
     return tuple(t for t in found if t.op != "lambda" or t in passed)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symnfl.logic.build import number, reduction
+from symnfl.logic.build import big_operator, number
 from symnfl.logic.terms import Definition, Term, domain_of, fresh_variable, make, open_lambda
 from symnfl.logic.types import INT, REAL
 from symnfl.proof.kernel.domains import filtered
@@ -48,8 +48,8 @@ class Spreading:
             y = fresh_variable("y", domain_of(term.args[0]), term, x, domain)
             inner = self.spread(filtered(term, y), domain, x)
             return inner and (
-                reduction("sum", y, inner[0], term.args[0]),
-                reduction("sum", y, inner[1], term.args[0]),
+                big_operator("sum", y, inner[0], term.args[0]),
+                big_operator("sum", y, inner[1], term.args[0]),
             )
         pieces = _linear_parts(term)
         if term.op in ("mul", "div", "mean"):

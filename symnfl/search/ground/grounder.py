@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from symnfl.logic.signatures import REDUCTIONS
+from symnfl.logic.signatures import BIG_OPERATORS
 from symnfl.logic.terms import Term, unfold
 from symnfl.logic.types import Function
 from symnfl.search.formulas.functions import Functions
@@ -142,7 +142,7 @@ class Grounder:
             body, budget = self.compiled(term.args[0]), self.budget
             cost = 2 + body.operations // 4
             return self._remembered(term, lambda scope: Closure(term, body.run, cost, scope, budget), 4)
-        if op in REDUCTIONS:
+        if op in BIG_OPERATORS:
             return self._remembered(term, reduction(self, term), 12)
         args = [self.compiled(arg) for arg in term.args]
         code = operation(self, term, [arg.run for arg in args])

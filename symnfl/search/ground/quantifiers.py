@@ -330,7 +330,7 @@ class Quantifiers:
             formula = over([(True, instances(g, domain) if self.instantiating else [])])
             self._assuming = assuming
             return formula
-        name = term.args[2].hint if isinstance(term.args[2].hint, str) else "x"
+        name = term.args[2].binder_name if isinstance(term.args[2].binder_name, str) else "x"
         while name in self.reserved:
             name += "_"
         name = ASSUMED + name if self._assuming else name

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from symnfl.frontend.loader import Loader, library_folder
-from symnfl.frontend.printer import show
-from symnfl.logic.build import number, reduction
+from symnfl.logic.build import big_operator, number
+from symnfl.logic.printer import show
 from symnfl.logic.terms import lam, make, variable
 from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Seq, TypeVariable
 from tests.frontend.support import holds, read
@@ -54,7 +54,7 @@ def test_names_fold_lets():
 
 def test_a_bound_name_captures_nothing():
     x, k = read("x"), variable("k", INT)
-    term = reduction("sum", k, make("add", x, make("to_real", k)), make("range", number(0), number(77)))
+    term = big_operator("sum", k, make("add", x, make("to_real", k)), make("range", number(0), number(77)))
     for hint in ("x", "sum", "for", "", ("a", "b")):
         body = lam(k, make("add", make("mul", x, number(len(hint) + 0.25, REAL)), make("to_real", k)), hint)
         summed = make("sum", term.args[0], term.args[1], body)

@@ -1,12 +1,11 @@
-"""Recognising the notation that `generators` and `operators` lower, so that it can be printed again."""
+"""Recognising the notation that the front end lowers to core terms, so that it can be printed again."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 
-from symnfl.frontend.coercion import local_variable
-from symnfl.logic.build import TRUE, conjuncts, constraint
-from symnfl.logic.terms import Hint, Term, domain_of, instantiate
+from symnfl.logic.build import TRUE, conjuncts, constraint, local_variable
+from symnfl.logic.terms import BinderName, Term, domain_of, instantiate
 from symnfl.logic.types import NAT, PROB, REAL, Function, Product, Seq, Type, dist, is_finite
 
 _MOST_REFINEMENTS = 32
@@ -14,10 +13,10 @@ _MOST_REFINEMENTS = 32
 
 @dataclass
 class Loop:
-    """One `for` of a reduction, opened at a fresh variable."""
+    """One `for` of a big operator, opened at a fresh variable."""
 
     variable: Term
-    hint: Hint
+    binder_name: BinderName
     domain: Term
     filters: list[Term]
     drawn_from: Term | None = None  # the D of `x ~ D`, or of `s ~ iid(D, n)` if the domain is `sequences`
@@ -30,12 +29,12 @@ def bare(term: Term) -> Term:
     return term
 
 
-def open_reduction(term: Term) -> tuple[Loop, Term]:
+def open_big_operator(term: Term) -> tuple[Loop, Term]:
     domain, keep, body = term.args
     var = local_variable("x", domain_of(domain))
-    # A constant lambda is shared by many reductions, so its hint may be another's.
-    hint = body.hint if body.args[0].loose or not keep.args[0].loose else keep.hint
-    return Loop(var, hint, domain, list(conjuncts(instantiate(keep, var)))), instantiate(body, var)
+    # A constant lambda is shared by many big operators, so its binder_name may be another's.
+    binder_name = body.binder_name if body.args[0].loose or not keep.args[0].loose else keep.binder_name
+    return Loop(var, binder_name, domain, list(conjuncts(instantiate(keep, var)))), instantiate(body, var)
 
 
 def declared_type(loop: Loop) -> tuple[Type, list[Term]]:
@@ -68,7 +67,7 @@ def _refinements(type_: Type) -> Iterator[Type]:
 def distribution(loop: Loop, weight: Term) -> Term | None:
     """The distribution that a weight draws the loop's variable from."""
     if loop.domain.op == "sequences" and weight.op == "prod":
-        entry, weight = open_reduction(weight)
+        entry, weight = open_big_operator(weight)
         if entry.filters or entry.domain.op != "entries" or entry.domain.args[0] is not loop.variable:
             return None
     elif loop.domain.op == "universe":
@@ -85,7 +84,7 @@ def as_mean(total: Term, weight: Term) -> tuple[list[Loop], Term] | None:
     """The loops and the body of `mean(total, weight)`, if the two still match."""
     loops: list[Loop] = []
     while total.op == weight.op == "sum" and total.args[:2] == weight.args[:2]:
-        loop, total = open_reduction(total)
+        loop, total = open_big_operator(total)
         loops.append(loop)
         weight = instantiate(weight.args[2], loop.variable)
         if total.op == "mul" and (
@@ -105,7 +104,7 @@ def as_membership(term: Term) -> tuple[Term, Term] | None:
     """The x and s of `x in s`."""
     if term.op != "any" or term.args[0].op != "entries" or term.args[1].args[0] is not TRUE:
         return None
-    loop, test = open_reduction(term)
+    loop, test = open_big_operator(term)
     if test.op == "eq" and test.args[0] is loop.variable and loop.variable not in test.args[1].free:
         return test.args[1], loop.domain.args[0]
     return None

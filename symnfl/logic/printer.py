@@ -13,35 +13,31 @@ from itertools import chain, count
 from types import MappingProxyType
 
 from symnfl import limits
-from symnfl.frontend.builtins import BUILTIN_USAGE
-from symnfl.frontend.coercion import local_variable
-from symnfl.frontend.literals import literal_value
-from symnfl.frontend.notation import (
+from symnfl.logic.build import big_operator, default_term, literal_value, local_variable, number
+from symnfl.logic.notation import (
     Loop,
     as_mean,
     as_membership,
     bare,
     declared_type,
     distribution,
-    open_reduction,
+    open_big_operator,
 )
-from symnfl.frontend.tokens import is_name
-from symnfl.frontend.type_expressions import TYPE_NAMES
-from symnfl.logic.build import FALSE, number, reduction
-from symnfl.logic.signatures import REDUCTIONS
+from symnfl.logic.signatures import BIG_OPERATORS
 from symnfl.logic.terms import (
-    Hint,
+    BinderName,
     Term,
+    definitions_in,
     domain_of,
     instantiate,
     lam,
     make,
-    rebuild,
-    subterms,
+    transform,
     type_variables_in,
     variable,
 )
 from symnfl.logic.types import BOOL, Base, Fin, Function, Product, Seq, Type, TypeVariable, type_variables
+from symnfl.logic.vocabulary import BUILTIN_USAGE, TYPE_NAMES, is_name
 
 
 class _Binds(IntEnum):
@@ -81,7 +77,7 @@ _TAKES_ITS_TYPE = frozenset(
 def show(term: Term, names: Mapping[Term, str] = MappingProxyType({})) -> str:
     """The text of a term, for a place that expects its type. A subterm in `names` is printed as that name."""
     limits.make_room_for_deep_terms()
-    term = _standing_alone(term, 0)
+    term = transform(term, _name_if_loose)
     return _Printer(term, names).text(term, typed=True)
 
 
@@ -91,13 +87,11 @@ def show_number(value: Fraction) -> str:
     return whole if value.denominator == 1 else f"{whole}/{Decimal(value.denominator):f}"
 
 
-def _standing_alone(term: Term, binders: int) -> Term:
-    """A piece of a lambda's body, with a stand-in for each variable that is bound outside it."""
+def _name_if_loose(term: Term, binders: int) -> Term | None:
+    """Lets a piece of a lambda's body be printed: a variable that is bound outside it gets a name."""
     if term.loose <= binders:
         return term
-    if term.op == "bound":
-        return variable(f"_{term.data - binders}", term.type)
-    return rebuild(term, tuple([_standing_alone(arg, binders + (term.op == "lambda")) for arg in term.args]))
+    return variable(f"_{term.data - binders}", term.type) if term.op == "bound" else None
 
 
 class _Printer:
@@ -105,7 +99,7 @@ class _Printer:
 
     def __init__(self, root: Term, names: Mapping[Term, str]) -> None:
         self.names = {t: name for t, name in names.items() if t.op not in ("number", "bool", "element")}
-        self.declared = {t.data[0].name for t in subterms(root) if t.op == "def"}
+        self.declared = {definition.name for definition in definitions_in(root)}
         self.declared |= {*self.names.values(), *(var.name for var in type_variables_in(root))}
         for var in sorted(
             root.free - self.names.keys(), key=lambda v: (v.data[1] != 0, v.data, v.fingerprint)
@@ -138,8 +132,8 @@ class _Printer:
             return self._compared(args[0], _ORDERS[op], args[1]), _Binds.COMPARISON
         if member := as_membership(term):
             return self._member(*member, "in")
-        if op in REDUCTIONS:
-            return self._reduction(term, typed), _Binds.ATOM
+        if op in BIG_OPERATORS:
+            return self._big_operator(term, typed), _Binds.ATOM
         match op:
             case "number":
                 binds = _Binds.SIGN if term.data < 0 else _Binds.ATOM
@@ -299,24 +293,30 @@ class _Printer:
         yield
         self.taken = taken
 
-    def _bind(self, value: Term, hint: Hint, *, annotated: bool = False) -> str:
+    def _bind(self, value: Term, binder_name: BinderName, *, annotated: bool = False) -> str:
         """Name a variable, or its components, and give the pattern for it without outer brackets."""
-        if isinstance(hint, tuple) and isinstance(value.type, Product) and len(hint) == len(value.type.items):
-            components = [make("project", value, data=i) for i in range(len(hint))]
-            patterns = [self._bind(*pair, annotated=annotated) for pair in zip(components, hint, strict=True)]
+        if (
+            isinstance(binder_name, tuple)
+            and isinstance(value.type, Product)
+            and len(binder_name) == len(value.type.items)
+        ):
+            components = [make("project", value, data=i) for i in range(len(binder_name))]
+            patterns = [
+                self._bind(*pair, annotated=annotated) for pair in zip(components, binder_name, strict=True)
+            ]
             self.names[value] = f"({', '.join(self.names[part] for part in components)})"
             nested = [self.names[part].startswith("(") for part in components]
             return ", ".join(
                 f"({text})" if inner else text for text, inner in zip(patterns, nested, strict=True)
             )
-        name = self.names[value] = _unused(hint if isinstance(hint, str) else "p", self.taken)
+        name = self.names[value] = _unused(binder_name if isinstance(binder_name, str) else "p", self.taken)
         self.taken.add(name)
         return f"{name}: {value.type}" if annotated else name
 
     def _lambda(self, term: Term, typed: bool) -> str:
         var = local_variable("x", domain_of(term))
         with self._scope():
-            pattern = self._bind(var, term.hint, annotated=not typed)
+            pattern = self._bind(var, term.binder_name, annotated=not typed)
             body = self.text(instantiate(term, var), typed=typed)
         return f"lambda {pattern}: {body}" if typed else f"lambda ({pattern}): {body}"
 
@@ -340,7 +340,7 @@ class _Printer:
         name = next((n for n in (*preferred, "mean", "E", "Pr") if n not in self.declared), "mean")
         return f"{name}({self._generator(loops, body, typed=True)})"
 
-    def _reduction(self, term: Term, typed: bool) -> str:
+    def _big_operator(self, term: Term, typed: bool) -> str:
         op, body = term.op, term
         loops: list[Loop] = []
         while not loops or (
@@ -350,7 +350,7 @@ class _Printer:
             and len(loops) < limits.CLAUSES - 1
             and not as_membership(body)
         ):
-            loop, body = open_reduction(body)
+            loop, body = open_big_operator(body)
             loops.append(loop)
             if op == "sum" and loop.domain.op == "sequences" and body.op == "mul":
                 loop.drawn_from = distribution(loop, body.args[0])
@@ -379,7 +379,7 @@ class _Printer:
             domain = f"in {declared}"
         else:
             domain = f"in {self.text(loop.domain)}"
-        clause = f"for {self._bind(loop.variable, loop.hint)} {domain}"
+        clause = f"for {self._bind(loop.variable, loop.binder_name)} {domain}"
         binds = _Binds.IFF if len(filters) == 1 else _Binds.AND
         return (
             f"{clause} if {' and '.join([self.text(test, binds) for test in filters])}" if filters else clause
@@ -400,18 +400,12 @@ def _generic(name: str, types: tuple[Type, ...]) -> str:
 
 
 def _default(type_: Type) -> Term:
-    match type_:
-        case Fin():
-            return make("element", data=0, type=type_)
-        case Product(items):
-            return make("tuple", *map(_default, items))
-        case Function():
-            return make("table", type=type_)
-        case Seq():
-            return make("list", type=type_)
-        case TypeVariable():
-            return reduction("argmin", local_variable("x", type_), number(0))
-    return FALSE if type_ == BOOL else number(0, type_)
+    """The language has no word for a default, so it is written as a value."""
+    if isinstance(type_, TypeVariable):
+        return big_operator("argmin", local_variable("x", type_), number(0))
+    if isinstance(type_, Product):
+        return make("tuple", *map(_default, type_.items))
+    return make("table", type=type_) if isinstance(type_, Function) else default_term(type_)
 
 
 def _as_lambda(table: Term) -> Term:

@@ -1,0 +1,40 @@
+"""The words of the language, which the parser reads and the printer must not use as variables."""
+
+import unicodedata
+
+RESERVED = frozenset(
+    {"lambda", "if", "else", "iff", "implies", "or", "and", "not", "in", "for", "True", "False"}
+)
+TYPE_NAMES = ("Bool", "Int", "Real", "Nat", "Prob", "Fin", "Dist", "Seq")
+BIG_OPERATOR_NAMES = ("sum", "prod", "mean", "E", "Pr", "min", "max", "argmin", "argmax", "all", "any")
+BUILTIN_USAGE = {
+    **{name: f"{name}(e for x in X)" for name in BIG_OPERATOR_NAMES},
+    **{name: f"{name}(e for x ~ D)" for name in ("E", "Pr")},
+    **{name: f"{name}(a, b)` or `{name}(e for x in X)" for name in ("min", "max")},
+    **{name: f"{name}(x)" for name in ("abs", "floor", "ceil", "sqrt", "exp", "log", "index")},
+    "card": "card(X)",
+    "len": "len(s)",
+    "binomial": "binomial(n, k)",
+    "factorial": "factorial(n)",
+    "root": "root([c0, c1, c2], k)",
+    "integral": "integral(f, a, b)",
+    "range": "for i in range(a, b)",
+    "sequences": "for s in sequences(X, n)",
+    "iid": "for s ~ iid(D, n)",
+}
+
+
+def is_name(text: str) -> bool:
+    return bool(text) and name_end(text, 0) == len(text) and text not in RESERVED
+
+
+def name_end(text: str, start: int) -> int:
+    end = start
+    while end < len(text) and (
+        text[end].isalpha()
+        or text[end] == "_"
+        or end > start
+        and (text[end] in "0123456789" or unicodedata.category(text[end]) in ("Mn", "Mc"))
+    ):
+        end += 1
+    return end
