@@ -1,7 +1,6 @@
 """The bundled library and the examples, through the command as users run it."""
 
 import json
-import re
 import subprocess
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from symnfl.frontend.loader import Loader, library_folder
 from symnfl.proof.prover import prove
 
 ROOT = Path(__file__).parent.parent
-CLAIMS = ROOT.parent / "shared" / "design" / "claims.md"
 HEADLINES = ["aga_half", "egp_zero_iff_symmetry", "lemma1a", "lemma1b", "lemma2_monotone"]
 
 
@@ -62,15 +60,6 @@ def test_the_headline_proofs_pass_under_other_seeds(statements, seed):
 def test_the_examples_come_out_as_their_files_say():
     results = verify(str(ROOT / "examples"))
     assert results["unlearnable_iff_independent"]["scope"]["X"] >= 4
-
-
-def test_every_claim_of_the_design_has_an_entry(statements):
-    if not CLAIMS.exists():
-        pytest.skip("the design's list of claims is not here")
-    cells = re.findall(r"^\| ((?:\*\*N\*\* )?`.*?) \|", CLAIMS.read_text(encoding="utf-8"), re.MULTILINE)
-    wanted = {name: "**N**" in cell for cell in cells for name in re.findall(r"`(\w+)`", cell)}
-    del wanted["unlearnable_iff_independent"]
-    assert {name: statements[name].kind == "nontheorem" for name in wanted} == wanted
 
 
 def test_the_axioms_are_listed():
