@@ -7,7 +7,8 @@ import time
 from fractions import Fraction
 from itertools import product
 
-from symnfl.exact.evaluator import TooLarge, evaluate
+from symnfl.budget import TooLarge
+from symnfl.exact.evaluator import evaluate
 from symnfl.frontend.loader import Loader, parse_expression
 
 MODULE = Loader().load_text("""

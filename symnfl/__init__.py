@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from symnfl.bounds.guarantee import Bound as Bound
     from symnfl.bounds.guarantee import bound as bound
+    from symnfl.budget import Undecided as Undecided
     from symnfl.errors import InputError as InputError
-    from symnfl.exact.limits import Undecided as Undecided
     from symnfl.explorer.api import evaluate as evaluate
     from symnfl.explorer.api import explore as explore
     from symnfl.explorer.exploration import Counterexample as Counterexample
@@ -34,7 +34,7 @@ _EXPORTS = {
     "Bound": "symnfl.bounds.guarantee",
     "bound": "symnfl.bounds.guarantee",
     "InputError": "symnfl.errors",
-    "Undecided": "symnfl.exact.limits",
+    "Undecided": "symnfl.budget",
     "evaluate": "symnfl.explorer.api",
     "explore": "symnfl.explorer.api",
     "Counterexample": "symnfl.explorer.exploration",

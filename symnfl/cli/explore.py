@@ -138,8 +138,8 @@ def evaluate(
     if expression == "-h":
         print(context.get_help())
         return
+    from symnfl.budget import Undecided
     from symnfl.counterexamples.shown_values import approximation, written
-    from symnfl.exact.limits import Undecided
     from symnfl.explorer.calculator import scope_of, value_of
     from symnfl.explorer.worker_session import WorkerSession
 

@@ -16,11 +16,11 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from rich.console import Console
 from rich.text import Text
 
+from symnfl.budget import Undecided
 from symnfl.cli.counterexamples import can_draw, shown_lines
 from symnfl.cli.explorations import found_lines, print_lines, waiting
 from symnfl.counterexamples.shown_values import shown
 from symnfl.errors import InputError
-from symnfl.exact.limits import Undecided
 from symnfl.explorer.calculator import value_within
 from symnfl.explorer.exploration import Findings
 from symnfl.explorer.explorer import Explorer

@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+from symnfl.budget import Undecided
 from symnfl.counterexamples.explanation import Explanation, Finding, Shown
 from symnfl.counterexamples.shown_values import shown, written
 from symnfl.counterexamples.shrink import shrink
 from symnfl.counterexamples.side_conditions import applied, unfolded
 from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.instances import Instance, Sized
-from symnfl.exact.limits import DEFAULT_WORK, Undecided
+from symnfl.exact.limits import DEFAULT_WORK
 from symnfl.exact.values import (
     MOST_LISTED,
     Rule,

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from symnfl.budget import Undecided
 from symnfl.counterexamples.explanation import Row, Shown
 from symnfl.counterexamples.simpler_values import Path
 from symnfl.exact.functions import decimal, tidied
 from symnfl.exact.grounds import WHOLE
-from symnfl.exact.limits import Meter, Undecided
+from symnfl.exact.limits import evaluation_budget, metered
 from symnfl.exact.reals import ONE, ZERO, Symbolic, sign
 from symnfl.exact.values import Table, Value, cardinality, elements, has_at_most, rows, sort_key, to_term
 from symnfl.logic.printer import show
@@ -22,7 +23,7 @@ _LONGEST_INLINE = 60
 
 def written(value: Value, type_: Type) -> str:
     """An expression that has this value wherever its type is expected."""
-    with Meter().running():
+    with metered(evaluation_budget()):
         return show(to_term(tidied(value) if isinstance(value, Symbolic) else value, type_))
 
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from itertools import islice
 
+from symnfl.budget import Undecided
 from symnfl.counterexamples.side_conditions import (
     avoids_fallbacks,
     disjunction,
@@ -33,17 +34,17 @@ from symnfl.counterexamples.simpler_values import (
     replaced,
 )
 from symnfl.exact.instances import Instance, Sized
-from symnfl.exact.limits import DEFAULT_WORK, Undecided
+from symnfl.exact.limits import DEFAULT_WORK
 from symnfl.exact.values import MOST_LISTED, Table, Value, has_at_most, to_term
 from symnfl.logic.build import TRUE, conjunction, number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import REAL, Refined, Type
 from symnfl.search.decide import decide_closed
+from symnfl.search.limits import deep_stack
 from symnfl.search.one_size import Replan, check_size
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.plan import Plan
-from symnfl.search.work import deep_stack
 
 _EVALUATOR_WORK = 1_500_000
 _FEWEST_TRIALS = 6  # even of a counterexample that is slow to judge

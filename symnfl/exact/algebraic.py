@@ -10,7 +10,8 @@ from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_poly, fmpz_mpoly_ctx, fmpz_poly
 
-from symnfl.exact.limits import MAX_PRECISION, TooLarge, allow_bits, allow_degree, spend
+from symnfl.budget import TooLarge
+from symnfl.exact.limits import MAX_PRECISION, allow_bits, allow_degree, spend
 
 _RING = fmpz_mpoly_ctx.get(("x", "y", "z"), "lex")
 _X, _Y, _Z = _RING.gens()

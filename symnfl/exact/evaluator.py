@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from symnfl.budget import TooLarge, Undecided
 from symnfl.exact.closures import Closure, Scope, Watched, close
 from symnfl.exact.grounds import ORACLE, Among, Fallback, Grounds, Read, gather
 from symnfl.exact.integrals import integral
-from symnfl.exact.limits import DEFAULT_WORK, MAX_ELEMENTS, Meter, TooLarge, Undecided, unmetered
+from symnfl.exact.limits import DEFAULT_WORK, MAX_ELEMENTS, evaluation_budget, metered
 from symnfl.exact.reals import Symbolic, bounded
 from symnfl.exact.scalars import FALLBACKS, OPERATIONS, compare
 from symnfl.exact.values import (
@@ -31,8 +32,6 @@ from symnfl.exact.values import (
 from symnfl.logic.build import big_operator
 from symnfl.logic.terms import Term, domain_of, make, unfold, variable
 from symnfl.logic.types import INT, Function, Product, Seq, Type, is_finite
-
-__all__ = ["Evaluator", "Oracle", "TooLarge", "Undecided", "evaluate"]
 
 Oracle = Callable[[Term], bool | None]
 
@@ -70,7 +69,7 @@ class Evaluator:
         work: int = DEFAULT_WORK,
         watched: Iterable[Term] = (),
     ) -> None:
-        self.meter = Meter(work)
+        self.meter = evaluation_budget(work)
         self._oracle = oracle
         self._notes: list[Any] = []
         self._top = Scope(None, None)
@@ -83,7 +82,7 @@ class Evaluator:
     def value(self, term: Term, *, settled: bool = True) -> Value:
         """Unless `settled`, a lambda stays a `Rule`, which serves on a domain too large to list."""
         self._notes.clear()
-        with self.meter.running():
+        with metered(self.meter):
             value = self._value(term, self._top)
             return self._settle(value) if settled else value
 
@@ -93,7 +92,7 @@ class Evaluator:
 
     def domain(self, reduction: Term) -> Iterable[Value]:
         """What a reduction that stands alone runs over, before its filter."""
-        with self.meter.running():
+        with metered(self.meter):
             return self._domain(reduction.args[0], self._top)
 
     def _value(self, term: Term, scope: Scope) -> Value:
@@ -295,7 +294,7 @@ class Evaluator:
     def _ask(self, question: Term) -> bool:
         if question not in self._answers:
             self.meter.spend(20_000)
-            with unmetered():
+            with metered(None):  # the oracle has a budget of its own
                 self._answers[question] = self._oracle(question) if self._oracle else None
         answer = self._answers[question]
         if answer is None:

@@ -9,6 +9,7 @@ from math import isqrt
 
 from flint import ctx, fmpz
 
+from symnfl.budget import Undecided
 from symnfl.exact.algebraic import PRECISIONS, Algebraic, possible_roots, roots_over_rationals
 from symnfl.exact.irrational import (
     Atom,
@@ -23,7 +24,7 @@ from symnfl.exact.irrational import (
     times,
     total,
 )
-from symnfl.exact.limits import Undecided, allow_degree, spend
+from symnfl.exact.limits import allow_degree, spend
 from symnfl.exact.reals import ONE, ZERO, Real, bounded, divide, power, sign
 
 _HALF = Fraction(1, 2)

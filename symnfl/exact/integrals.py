@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import count, zip_longest
 
+from symnfl.budget import Undecided
 from symnfl.exact.functions import real_roots, value_at
-from symnfl.exact.limits import Undecided, allow_degree, spend
+from symnfl.exact.limits import allow_degree, spend
 from symnfl.exact.reals import ONE, ZERO, Real, Symbolic, bounded, floor, sign
 from symnfl.logic.terms import Term
 

@@ -15,8 +15,9 @@ from typing import Literal, NamedTuple
 
 from flint import arb, ctx
 
+from symnfl.budget import TooLarge, Undecided
 from symnfl.exact.algebraic import PRECISIONS, Algebraic, ball_of
-from symnfl.exact.limits import MAX_PRECISION, MAX_WRITTEN, TooLarge, Undecided, allow_bits, spend
+from symnfl.exact.limits import MAX_PRECISION, MAX_WRITTEN, allow_bits, spend
 from symnfl.exact.reals import ONE, ZERO, Real, Symbolic, bounded, power
 from symnfl.logic.build import number
 from symnfl.logic.terms import Term, make

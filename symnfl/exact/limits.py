@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from symnfl.budget import Budget, TooLarge
+
 DEFAULT_WORK = 10_000_000  # steps; a step is one operation on small numbers
 MAX_DIGITS = 100_000  # of a numerator or denominator
 MAX_BITS = 332_193
@@ -15,61 +17,31 @@ MAX_WRITTEN = 200_000  # operations in the expression for an irrational number
 MAX_FRAMES = 50_000  # of Python's stack: a few thousand levels of a recursive definition
 
 
-class Undecided(Exception):
-    """The value exists, but exact methods did not find it. The message says why."""
+_METER: ContextVar[Budget | None] = ContextVar("meter", default=None)
 
 
-class TooLarge(Undecided):
-    """A limit was reached."""
-
-
-class Meter:
-    """The work that is left."""
-
-    __slots__ = ("left", "work")
-
-    def __init__(self, work: int = DEFAULT_WORK) -> None:
-        self.work = self.left = work
-
-    def spend(self, steps: int) -> None:
-        self.left -= steps
-        if self.left < 0:
-            raise self.exhausted()
-
-    def exhausted(self) -> TooLarge:
-        return TooLarge(f"exact evaluation needs more than {self.work:,} steps")
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """Charges `spend` to this meter, and turns a full stack into `TooLarge`."""
-        token, frames = _METER.set(self), sys.getrecursionlimit()
-        sys.setrecursionlimit(max(frames, MAX_FRAMES))
-        try:
-            yield
-        except RecursionError:
-            raise TooLarge("the recursion is too deep to evaluate") from None
-        finally:
-            sys.setrecursionlimit(frames)
-            _METER.reset(token)
-
-
-_METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
+def evaluation_budget(work: int = DEFAULT_WORK) -> Budget:
+    return Budget(work, f"exact evaluation needs more than {work:,} steps")
 
 
 @contextmanager
-def unmetered() -> Iterator[None]:
-    """For an oracle, which has a budget of its own."""
-    token = _METER.set(None)
+def metered(budget: Budget | None) -> Iterator[None]:
+    """Charges `spend` to this budget, and turns a full stack into `TooLarge`."""
+    token, frames = _METER.set(budget), sys.getrecursionlimit()
+    sys.setrecursionlimit(max(frames, MAX_FRAMES))
     try:
         yield
+    except RecursionError:
+        raise TooLarge("the recursion is too deep to evaluate") from None
     finally:
+        sys.setrecursionlimit(frames)
         _METER.reset(token)
 
 
 def spend(steps: int) -> None:
-    meter = _METER.get()
-    if meter is not None:
-        meter.spend(steps)
+    budget = _METER.get()
+    if budget is not None:
+        budget.spend(steps)
 
 
 def allow_bits(bits: int) -> None:

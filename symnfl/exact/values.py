@@ -17,7 +17,8 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from symnfl.exact.limits import MAX_ELEMENTS, TooLarge, spend
+from symnfl.budget import TooLarge
+from symnfl.exact.limits import MAX_ELEMENTS, spend
 from symnfl.exact.reals import ZERO, Symbolic, bounded, power
 from symnfl.logic.build import number
 from symnfl.logic.terms import Term, make

@@ -8,7 +8,7 @@ from itertools import islice
 from math import prod
 from typing import TYPE_CHECKING
 
-from symnfl.exact.limits import Undecided
+from symnfl.budget import Undecided
 from symnfl.exact.scalars import compare
 from symnfl.explorer.frames import Frame, Narrowing, frame_at, smallest_first, widest_frames
 from symnfl.explorer.jobs import find_counterexample

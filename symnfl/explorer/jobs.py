@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symnfl.budget import Undecided
 from symnfl.counterexamples.explain import explain
 from symnfl.counterexamples.shrink import shrink
 from symnfl.exact.instances import Instance, judge
-from symnfl.exact.limits import Undecided
 from symnfl.explorer.distinct import Likeness
 from symnfl.explorer.frames import Frame
 from symnfl.explorer.results import Absence, Found, described

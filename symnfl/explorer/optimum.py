@@ -16,12 +16,12 @@ from itertools import chain
 
 from flint import fmpz_mat
 
+from symnfl.budget import Undecided
 from symnfl.counterexamples.shown_values import as_float, written
 from symnfl.counterexamples.shrink import shrink
 from symnfl.counterexamples.simpler_values import alternatives, part_at, places, replaced
 from symnfl.exact.functions import real_roots
 from symnfl.exact.instances import Instance, Sized
-from symnfl.exact.limits import Undecided
 from symnfl.exact.reals import ONE, Real, floor
 from symnfl.exact.scalars import compare
 from symnfl.exact.values import to_term

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from math import lcm
 
+from symnfl.budget import Undecided
 from symnfl.counterexamples.explanation import Explanation
 from symnfl.exact.evaluator import evaluate
-from symnfl.exact.limits import Undecided
 from symnfl.exact.values import cardinality, elements, has_at_most
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.loader import parse_expression

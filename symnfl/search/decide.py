@@ -5,12 +5,13 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import lru_cache
 
+from symnfl.budget import Budget, Undecided
 from symnfl.logic.terms import Term
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.values import NeedsBound
+from symnfl.search.limits import deep_stack
 from symnfl.search.methods.portfolio import Portfolio
 from symnfl.search.outcome import SearchOptions
-from symnfl.search.work import Budget, GivenUp, deep_stack
 
 _WORK = 1_500_000
 # How far an integer or a length is tried where it cannot stay symbolic. That can find a witness, and no more.
@@ -22,7 +23,7 @@ def decide_closed(term: Term) -> bool | None:
     """The truth value of a term without variables or type variables, if it is found."""
     # Asking for a witness is the easier question, since the quantifier goes away.
     for truth in (True, False) if term.op == "any" else (False, True):
-        with suppress(GivenUp, RecursionError), deep_stack():
+        with suppress(Undecided, RecursionError), deep_stack():
             possible = _can_be(term, truth)
             if possible is not None:
                 return possible == truth

@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 from heapq import heappop, heappush
 from itertools import islice, product
 
+from symnfl.budget import Budget, Undecided
 from symnfl.logic.build import FALSE
 from symnfl.logic.declarations import Statement
 from symnfl.search.coverage import Axis, Coverage, Size
+from symnfl.search.limits import deep_stack
 from symnfl.search.one_size import Finding, Replan, check_size
 from symnfl.search.outcome import SearchOptions, SearchOutcome, SearchStatus
 from symnfl.search.plan import Plan
 from symnfl.search.size_facts import SizeFacts
-from symnfl.search.work import Budget, GivenUp, deep_stack
 
 Progress = Callable[[SearchOutcome], None]
 
@@ -95,7 +96,7 @@ class _Search:
         """Where no scope line ends the search, the place where it stopped must not make a claim vacuous."""
         plan, origin, best = self.plan, self.coverage.origin, self.coverage.best
         assert best is not None
-        with suppress(GivenUp):
+        with suppress(Undecided):
             facts = SizeFacts(plan.statement, self.options, Budget(self.allowance.glance))
             if not facts.allow(self.limits):
                 return False

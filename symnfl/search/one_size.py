@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
+from symnfl.budget import Budget, OutOfWork, TooLarge, Undecided, Unsupported
 from symnfl.exact.instances import Instance, judge
-from symnfl.exact.limits import Undecided
 from symnfl.logic.declarations import Parameter
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT, Fin, Seq, Type, TypeVariable
@@ -28,7 +28,6 @@ from symnfl.search.plan import Plan, holds_values_of
 from symnfl.search.symmetry import Symmetry
 from symnfl.search.templates import template
 from symnfl.search.witness import Witness
-from symnfl.search.work import Budget, GivenUp, OutOfWork, TooLarge, Unsupported
 
 _MOST_VALUES = 8192  # of a parameter that is split into cases
 _MOST_ORBITS = 300
@@ -74,7 +73,7 @@ def check_size(
     plan: Plan, sizes: Mapping[str, int], work: int, options: SearchOptions, *, ask_if_met: bool = True
 ) -> Finding:
     """May raise `Replan`."""
-    size = _Size(plan, sizes, Budget(work), options)
+    size = _Size(plan, sizes, Budget(work, "the work allowed for one size ran out"), options)
     try:
         finding = size.decide(ask_if_met)
     except OutOfWork as error:
@@ -222,7 +221,7 @@ class _Size:
             elif result is None:
                 case.level += 1
                 if case.level == self._levels_for(case):
-                    raise OutOfWork
+                    raise self.budget.exhausted()
                 hard.append(case)
         if self.doubt:
             self.guess()
@@ -250,7 +249,7 @@ class _Size:
         waiting = [formula for formula in hypotheses if formula is not False]
         if True in waiting or not waiting:
             return bool(waiting)
-        with suppress(GivenUp):
+        with suppress(Undecided):
             for level in range(LEVELS if ask else 0):
                 for formula in list(waiting):
                     result = self.portfolio.attempt(formula, level, expecting_model=True)
@@ -270,7 +269,7 @@ class _Size:
             )
         elif self.found and self.found.rests_on_fallback:
             algebra = self.g.algebra
-            self.budget.limit = min(self.budget.limit, self.budget.spent + _WORK_TO_AVOID_FALLBACKS)
+            self.budget.allow_only(min(self.budget.left, _WORK_TO_AVOID_FALLBACKS))
             safe = algebra.all(algebra.compare(value, signs) for value, signs in case.hazards.items())
             better = safe is not True and self.portfolio.attempt(
                 algebra.all((case.violation, safe)), 0, expecting_model=True
@@ -295,7 +294,7 @@ class _Size:
         except Undecided as error:
             self.doubt = f"the evaluator could not judge a possible counterexample: {error}"
             return False
-        self.budget.spent += min(judgement.work, 3000) if judgement.used_oracle else judgement.work
+        self.budget.left -= min(judgement.work, 3000) if judgement.used_oracle else judgement.work
         if judgement.refutes and (self.found is None or not judgement.fallbacks):
             self.found = Finding(
                 "refuted", True, counterexample=instance, rests_on_fallback=bool(judgement.fallbacks)
@@ -305,7 +304,7 @@ class _Size:
     def guess(self) -> None:
         """Where no formula says enough, the evaluator can still refute at a few simple values."""
         random, algebra, doubt = Random(self.portfolio.options.seed), self.g.algebra, self.doubt
-        with suppress(GivenUp), self.budget.attempt(400_000):
+        with suppress(Undecided), self.budget.attempt(400_000):
             for variable in self.parameters if self.portfolio.uses("points") else ():
                 self._open_value(variable)
             for round in range(_GUESSES if self.open else 0):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from symnfl.budget import Budget, Undecided
 from symnfl.logic.build import conjuncts
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.terms import Term, type_variables_in
@@ -18,7 +19,6 @@ from symnfl.search.ground.values import NeedsBound
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.size_facts import SizeFacts
 from symnfl.search.symmetry import unordered_types
-from symnfl.search.work import Budget, GivenUp
 
 _SCANNED = 64  # levels, before the solver is asked
 _MOST_SCANNED = 2048
@@ -86,7 +86,7 @@ class Plan:
         budget, level = Budget(_WORK_TO_START), 0
         last = _FURTHEST if limit is None else limit
         integers = {p.name: p for p in statement.parameters if p.variable.type == INT}
-        with suppress(GivenUp, NeedsBound):
+        with suppress(Undecided, NeedsBound):
             if TypeVariable(name) in statement.type_parameters:
                 level = 1
                 own = [f for f in facts if not f.free and type_variables_in(f) == {TypeVariable(name)}]

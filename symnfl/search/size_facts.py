@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, reduce
 
+from symnfl.budget import Budget, Unsupported
 from symnfl.logic.build import conjuncts
 from symnfl.logic.declarations import Statement
 from symnfl.logic.signatures import IllTyped
@@ -18,7 +19,6 @@ from symnfl.search.ground.unknowns import Owner
 from symnfl.search.ground.values import NeedsBound
 from symnfl.search.methods.portfolio import Portfolio
 from symnfl.search.outcome import SearchOptions
-from symnfl.search.work import Budget, Unsupported
 
 
 class SizeFacts:

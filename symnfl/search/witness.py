@@ -9,6 +9,7 @@ from typing import cast
 
 from flint import fmpq
 
+from symnfl.budget import Unsupported
 from symnfl.logic.build import big_operator
 from symnfl.logic.build import number as numeral
 from symnfl.logic.signatures import Op
@@ -33,7 +34,6 @@ from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import Table
 from symnfl.search.ground.values import Choice
-from symnfl.search.work import Unsupported
 
 _FILLED = 512  # a table of at most so many keys lists them all
 

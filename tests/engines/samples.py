@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from symnfl.exact.evaluator import Undecided
+from symnfl.budget import Undecided
 from symnfl.exact.instances import Sized
 from symnfl.exact.values import Table
 from symnfl.logic.types import INT, NAT, PROB, REAL, Function, Product, Refined, Seq, erase, is_finite

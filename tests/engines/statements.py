@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import cache
 from random import Random
 
-from symnfl.exact.evaluator import Undecided, evaluate
+from symnfl.budget import Undecided
+from symnfl.exact.evaluator import evaluate
 from symnfl.exact.values import to_term
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.loader import Loader, library_folder, parse_expression

@@ -6,7 +6,7 @@ from random import Random
 
 from hypothesis import note
 
-from symnfl.exact.evaluator import Undecided
+from symnfl.budget import Undecided
 from symnfl.exact.instances import Sized
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.loader import parse_expression

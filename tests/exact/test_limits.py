@@ -1,6 +1,7 @@
 import pytest
 
-from symnfl.exact.evaluator import TooLarge, evaluate
+from symnfl.budget import TooLarge
+from symnfl.exact.evaluator import evaluate
 from symnfl.frontend.loader import Loader, parse_expression
 
 MODULE = Loader().load_text("""

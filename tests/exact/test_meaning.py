@@ -4,7 +4,8 @@ from fractions import Fraction
 
 import pytest
 
-from symnfl.exact.evaluator import Evaluator, Undecided, evaluate
+from symnfl.budget import Undecided
+from symnfl.exact.evaluator import Evaluator, evaluate
 from symnfl.exact.grounds import WHOLE
 from symnfl.exact.instances import Instance, judge
 from symnfl.exact.values import cardinality, elements, index, to_term

@@ -13,7 +13,7 @@ from typing import get_args
 
 import pytest
 
-from symnfl.exact.evaluator import Undecided
+from symnfl.budget import Undecided
 from symnfl.exact.values import to_term
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.logic.build import conjunction, number

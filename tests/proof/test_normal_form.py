@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from symnfl.exact.evaluator import Undecided
+from symnfl.budget import Undecided
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.logic import signatures
 from symnfl.logic.printer import show

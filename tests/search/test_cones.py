@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
+from symnfl.budget import Budget
 from symnfl.search.methods.cones import dot, generators
-from symnfl.search.work import Budget
 from symnfl.solver.z3_backend import solve
 
 

@@ -9,8 +9,8 @@ from functools import cache, partial
 
 import pytest
 
+from symnfl.budget import Budget, Undecided
 from symnfl.exact.instances import judge
-from symnfl.exact.limits import Undecided
 from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values, without_private_choices
 from symnfl.search.formulas.models import satisfies
 from symnfl.search.formulas.nodes import TRANSCENDENTALS, Poly, parts_of
@@ -35,7 +35,6 @@ from symnfl.search.methods.tidy import propagated, simplified
 from symnfl.search.one_size import check_size
 from symnfl.search.outcome import SIMPLIFICATIONS, SearchOptions
 from symnfl.search.plan import Plan
-from symnfl.search.work import Budget, GivenUp
 from tests.search.planted import FAMILIES, described, planted
 
 SEEDS = range(int(os.environ.get("SYMNFL_FIRST_SEED", "0")), int(os.environ.get("SYMNFL_SEEDS", "6")))
@@ -141,7 +140,7 @@ def test_no_weakening_loses_a_planted_counterexample(family):
         for start in dict.fromkeys((formula, simplified(g.normaliser, formula))):
             assert start is not False
             for weaken in WEAKENINGS if start is not True else ():
-                with suppress(GivenUp), g.budget.attempt(60_000):
+                with suppress(Undecided), g.budget.attempt(60_000):
                     weaker = weaken(g.normaliser, start)
                     if weaker is not None and weaker is not start:
                         result = Portfolio(g.normaliser, SearchOptions()).attempt(

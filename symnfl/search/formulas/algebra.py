@@ -7,6 +7,7 @@ from math import gcd, lcm
 
 from flint import fmpq
 
+from symnfl.budget import Budget, TooLarge
 from symnfl.search.formulas.logic import Logic
 from symnfl.search.formulas.nodes import (
     ANY_SIGN,
@@ -35,7 +36,7 @@ from symnfl.search.formulas.nodes import (
     terms_of,
 )
 from symnfl.search.formulas.numeric import Valuation, constant_signs
-from symnfl.search.work import MAX_DEGREE, Budget, TooLarge
+from symnfl.search.limits import MAX_DEGREE
 
 _MULTIPLIED_OUT = 4096  # terms of a product with a factor that only counts
 

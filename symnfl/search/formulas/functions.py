@@ -8,6 +8,7 @@ from math import lcm
 
 from flint import ctx, fmpq, fmpz, fmpz_poly
 
+from symnfl.budget import Unsupported
 from symnfl.search.formulas.algebra import Algebra
 from symnfl.search.formulas.nodes import (
     ANY_SIGN,
@@ -35,7 +36,6 @@ from symnfl.search.formulas.nodes import (
     terms_of,
 )
 from symnfl.search.formulas.numeric import Valuation, constant_signs, ends, real_roots
-from symnfl.search.work import Unsupported
 
 _TRAITS = {
     "max": MAXIMA,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from symnfl.budget import Budget, TooLarge
 from symnfl.search.formulas.nodes import (
     ANY_SIGN,
     CHOICES,
@@ -16,7 +17,7 @@ from symnfl.search.formulas.nodes import (
     Node,
     bits,
 )
-from symnfl.search.work import MAX_BITS, MAX_NODES, MAX_VARIABLES, Budget, TooLarge
+from symnfl.search.limits import MAX_BITS, MAX_NODES, MAX_VARIABLES
 
 _DUAL = {"and": "or", "or": "and", "exists": "forall", "forall": "exists"}
 # A longer conjunction is nested, not copied, so that building one part by part takes linear time.

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from flint import ctx, fmpq, fmpz
 
+from symnfl.budget import Unsupported
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import (
@@ -29,7 +30,6 @@ from symnfl.search.formulas.nodes import (
     terms_of,
 )
 from symnfl.search.formulas.numeric import Valuation, ends, exact
-from symnfl.search.work import Unsupported
 from symnfl.solver.z3_backend import Root, Scalar
 
 _RELATIONS = {

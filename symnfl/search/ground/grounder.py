@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from symnfl.budget import Budget
 from symnfl.logic.signatures import BIG_OPERATORS
 from symnfl.logic.terms import Term, unfold
 from symnfl.logic.types import Function
@@ -18,7 +19,6 @@ from symnfl.search.ground.reductions import reduction
 from symnfl.search.ground.shapes import Shapes, Value
 from symnfl.search.ground.unknowns import NeedsCases, Unknowns
 from symnfl.search.ground.values import MOST_REMEMBERED, Closure, Values
-from symnfl.search.work import Budget
 
 _ARITHMETIC = ("add", "sub", "mul", "div", "pow", "binomial", "factorial")
 _WORTH_REMEMBERING = 24  # operations

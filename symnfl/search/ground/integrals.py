@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from flint import ctx, fmpq
 
+from symnfl.budget import TooLarge, Unsupported
 from symnfl.search.formulas.nodes import (
     NEGATIVE,
     NONNEGATIVE,
@@ -30,7 +31,6 @@ from symnfl.search.formulas.normal import Swollen
 from symnfl.search.formulas.numeric import Valuation, ends
 from symnfl.search.formulas.rewrite import Rewriter
 from symnfl.search.ground.unknowns import Owner
-from symnfl.search.work import TooLarge, Unsupported
 
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder

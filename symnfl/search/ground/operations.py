@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 from flint import fmpq
 
-from symnfl.exact.limits import Undecided
 from symnfl.exact.scalars import OPERATIONS
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Function, Product
@@ -27,7 +26,6 @@ from symnfl.search.formulas.nodes import (
 from symnfl.search.ground.integrals import integral
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.values import Cases
-from symnfl.search.work import TooLarge
 
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder
@@ -132,10 +130,7 @@ def _by_cases(g: Grounder, integers: Sequence[Number], function: Callable[..., N
 
 
 def _count(g: Grounder, op: str, arguments: Sequence[int]) -> Number:
-    try:
-        result = OPERATIONS[op](*arguments)
-    except Undecided as error:
-        raise TooLarge(str(error)) from None
+    result = OPERATIONS[op](*arguments)
     g.budget.spend(3 + (result.bit_length() >> 5))
     return result
 

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
+from symnfl.budget import TooLarge, Unsupported
 from symnfl.logic.build import conjuncts, constraint
 from symnfl.logic.terms import Term, domain_of, lam, unfold, variable
 from symnfl.logic.types import (
@@ -39,7 +40,7 @@ from symnfl.search.ground.reductions import domain_code
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import NeedsCases, Owner, integers_up_to
 from symnfl.search.ground.values import Closure, NeedsBound
-from symnfl.search.work import MAX_ELEMENTS, TooLarge, Unsupported
+from symnfl.search.limits import MAX_ELEMENTS
 
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from symnfl.budget import TooLarge
 from symnfl.logic.build import TRUE
 from symnfl.logic.terms import Term, domain_of
 from symnfl.logic.types import Function, Seq
@@ -12,7 +13,7 @@ from symnfl.search.formulas.nodes import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POS
 from symnfl.search.ground.operations import Code, Scope
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.values import Cases
-from symnfl.search.work import MAX_ELEMENTS, OutOfWork, TooLarge
+from symnfl.search.limits import MAX_ELEMENTS
 
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder
@@ -106,7 +107,7 @@ def _rows_code(g: Grounder, term: Term) -> Callable[[Scope], Rows]:
                     and exhaustive
                     and (budget.spent - before) * (len(elements) - start) > 4 * _PACE * budget.limit
                 ):
-                    raise OutOfWork
+                    raise budget.exhausted()
 
     return rows
 

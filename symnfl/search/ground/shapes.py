@@ -11,8 +11,9 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from symnfl.budget import Budget, TooLarge
 from symnfl.logic.types import BOOL, Fin, Function, Product, Type, TypeVariable, is_finite
-from symnfl.search.work import MAX_BITS, MAX_ELEMENTS, Budget, TooLarge
+from symnfl.search.limits import MAX_BITS, MAX_ELEMENTS
 
 # A term's type says what its value is; Python's types cannot follow that.
 Value = Any

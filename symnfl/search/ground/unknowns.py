@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from symnfl.budget import TooLarge, Unsupported
 from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Refined, Seq, Type, erase
 from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, Formula, Node, Poly, as_number
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.values import Cases, Choice, Endless, Ragged, Values
-from symnfl.search.work import MAX_VARIABLES, TooLarge, Unsupported
+from symnfl.search.limits import MAX_VARIABLES
 
 _WRITTEN_OUT = 64  # a table with so few entries is made at once
 

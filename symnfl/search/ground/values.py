@@ -15,12 +15,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from symnfl.budget import Budget, TooLarge, Unsupported
 from symnfl.logic.terms import Term
 from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Seq, Type, is_finite
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import NEGATIVE, NONNEGATIVE, ZERO, Formula, Node, Number, Poly, plain
 from symnfl.search.ground.shapes import Shapes, Value
-from symnfl.search.work import Budget, TooLarge, Unsupported
 
 # Values with their guards, of which exactly one holds.
 Cases = list[tuple[Formula, Value]]

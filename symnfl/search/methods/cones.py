@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import gcd
 
-from symnfl.search.work import Budget
+from symnfl.budget import Budget
 
 Vector = tuple[int, ...]
 

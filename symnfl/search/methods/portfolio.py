@@ -40,7 +40,6 @@ from symnfl.search.methods.tables import by_truth_table, row_count
 from symnfl.search.methods.taylor import with_taylor_bounds
 from symnfl.search.methods.tidy import propagated, simplified
 from symnfl.search.outcome import SearchOptions
-from symnfl.search.work import OutOfWork
 from symnfl.solver.z3_backend import solve
 
 # A model, `False` if there is none, or `None` if that is not known.
@@ -309,10 +308,10 @@ class Portfolio:
             tactic=tactic.name,
             cpu_seconds=0.1 + 3e-6 * work,
         )
-        self.budget.spent += work if answer.status == "unknown" else min(work, int(answer.work / tactic.rate))
+        self.budget.left -= work if answer.status == "unknown" else min(work, int(answer.work / tactic.rate))
         if answer.status == "unknown":
             if self.budget.left <= 0:
-                raise OutOfWork
+                raise self.budget.exhausted()
             return None
         self.engines[Z3] = None
         if answer.status == "sat":

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from flint import ctx, fmpq
 
+from symnfl.budget import Unsupported
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, at, completed
 from symnfl.search.formulas.nodes import (
@@ -26,7 +27,6 @@ from symnfl.search.formulas.nodes import (
 from symnfl.search.formulas.numeric import Valuation, ends
 from symnfl.search.formulas.rewrite import Rewriter
 from symnfl.search.methods.taylor import taylor
-from symnfl.search.work import Unsupported
 
 _MOST_COMPARED = 6  # applications of one function that are ordered pair by pair
 
