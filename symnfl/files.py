@@ -3,6 +3,9 @@
 import codecs
 import os
 import secrets
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from symnfl.errors import InputError
@@ -22,21 +25,47 @@ def marked_encoding(head: bytes) -> str | None:
     return next((encoding for mark, encoding in _MARKS if head.startswith(mark)), None)
 
 
-def refuse_existing(path: Path) -> None:
-    if os.path.lexists(path):
+def is_among(path: Path, files: Iterable[str | Path | int]) -> bool:
+    """Whether it is one of these files or descriptors, under any name: links count."""
+    for file in files:
+        with suppress(OSError, ValueError):
+            if os.path.samestat(os.stat(path), os.stat(file)):
+                return True
+    return False
+
+
+def check_output(path: Path, *, overwrite: bool, inputs: Iterable[str | Path | int] = ()) -> None:
+    """Refuse, before the work, a file that may not be written. No input may, even with `overwrite`."""
+    if is_among(path, inputs):
+        raise InputError(f"{path}: this is one of the inputs, and is never replaced; choose another name")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"{path}: cannot write: this is not a regular file")
+    if os.path.lexists(path) and not overwrite:
         raise InputError(f"{path}: already exists; choose another name, or pass --force to replace it")
+    if not os.path.isdir(path.parent):
+        raise InputError(f"{path}: cannot write: there is no folder {path.parent}")
 
 
 def write_atomically(path: Path, content: str | bytes, *, overwrite: bool = False) -> None:
-    """Write the whole file or nothing."""
-    if not overwrite:
-        refuse_existing(path)
-    draft = path.parent / f".{secrets.token_hex(8)}.tmp"
+    """Write the whole file or nothing. A file that is replaced keeps its mode, and a symlink its target."""
+    check_output(path, overwrite=overwrite)
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{secrets.token_hex(8)}.tmp"
     try:
         try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            os.replace(draft, path)
+            with draft.open("xb") as file:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(target, draft)  # first, so that a private file is never readable
+                file.write(content.encode() if isinstance(content, str) else content)
+            os.replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot write: {error.strerror}") from None
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot make this folder: {error.strerror}") from None

@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 
 from symnfl.errors import InputError
-from symnfl.files import refuse_existing, write_atomically
+from symnfl.files import check_output, write_atomically
 
+_STANDARD_INPUT = 0
 _READING = "Overriding the guesses about a file"
 _COLUMNS = "by name, number from 1, range (2-5) or comma list"
 
@@ -100,8 +101,7 @@ def bound(
         checked_error(iid_error)
     if plot is not None:
         require_plotting(plot)
-        if not force:
-            refuse_existing(plot)
+        check_output(plot, overwrite=force, inputs=[_STANDARD_INPUT, file or ""])
     if (n is None) != (r is None) or (n is not None and file is not None):
         raise InputError("give either a FILE, or both --n and --r")
     about_a_file = bool(label or ignore) or options != ReadOptions()

@@ -10,7 +10,6 @@ import typer
 
 from symnfl.cli.completion import files_and_names
 from symnfl.errors import InputError
-from symnfl.files import refuse_existing
 
 _TIMEOUT = 120.0
 
@@ -75,6 +74,7 @@ def explore(
         from symnfl.explorer.explorer import Explorer
         from symnfl.explorer.frames import Narrowing, parse_assignments
         from symnfl.explorer.plots import check_plot_file
+        from symnfl.explorer.saving import check_destination
         from symnfl.registry.lookup import find_statement, parse_sizes, split_target
 
         objective, direction = objective_of(maximize, minimize)
@@ -83,11 +83,14 @@ def explore(
         narrowing = Narrowing(sizes, parse_assignments(values or ()), tuple(where or ()), objective)
         if plot:
             check_plot_file(plot)
-        _check_outputs([path for path in (save, plot) if path], force)
+        if save and plot and os.path.realpath(save) == os.path.realpath(plot):
+            raise InputError(f"{save}: --save and --plot need a file each")
         if save and not request.wanted and direction is None:
             raise InputError("--save needs a counterexample: add --count 1")
         file, name = split_target(target)
         explorer = Explorer(*find_statement(name, file), narrowing, session)
+        for path in filter(None, (save, plot)):
+            check_destination(path, explorer.module, overwrite=force)
         session.restart_clock()
         with explorations.waiting(quiet=as_json):
             findings = carry_out(request, explorer)
@@ -102,17 +105,6 @@ def explore(
 
             converse(explorer)
     raise typer.Exit(findings.exit_status)
-
-
-def _check_outputs(paths: list[Path], force: bool) -> None:
-    """Before the search, which may be long."""
-    if len({os.path.realpath(path) for path in paths}) < len(paths):
-        raise InputError(f"{paths[0]}: --save and --plot need a file each")
-    for path in paths:
-        if not os.path.isdir(path.parent):
-            raise InputError(f"{path}: cannot write: there is no folder {path.parent}")
-        if not force:
-            refuse_existing(path)
 
 
 # An expression may start with a minus sign.

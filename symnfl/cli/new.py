@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -50,8 +51,15 @@ def new(
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Start NAME.nfl: a commented conjecture that runs."""
+    from symnfl.frontend.loader import library_folder
+
     path = Path(name if name.lower().endswith(".nfl") else f"{name}.nfl")
     if path.name.startswith("."):
         raise InputError(f"{name!r}: expected a name, such as my_conjecture")
     write_atomically(path, _text_for(path.stem), overwrite=force)
+    if (library_folder() / path.name).is_file():
+        print(
+            f"warning: `import {path.stem}` in this folder now means {path}, not the library's",
+            file=sys.stderr,
+        )
     print(f"Wrote {path}. Next: symnfl verify {shlex.quote(str(path))}")

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import json
+import os
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from symnfl.cli.verdicts import Listing, Progress, say
+from symnfl.cli.verdicts import Abandoned, Listing, Progress, say
+from symnfl.errors import InputError
 from symnfl.registry.lookup import find_files
 from symnfl.registry.options import Options
+from symnfl.registry.queries import QueryFolder
+from symnfl.registry.results import Verification
 from symnfl.registry.snapshot import snapshot
 from symnfl.registry.verify import open_workers, verify_paths
 
@@ -21,28 +28,44 @@ if TYPE_CHECKING:
     from symnfl.registry.cluster import Cluster
     from symnfl.registry.pool import Pool
 
-_SECONDS_BETWEEN_LOOKS = 0.25
+_MILLISECONDS_BETWEEN_LOOKS = 2000  # for the edits that send no event, as on a network disk
 
 
-class _Edited(Exception):
-    """The run is out of date."""
+@contextmanager
+def _watching(paths: Sequence[Path]) -> Iterator[threading.Event]:
+    """An event that is set once any file that a run could read has changed."""
+    from watchfiles import watch
 
+    def follow() -> None:
+        folders = filter(os.path.isdir, {*(Path(file).parent for file in before), *paths})
+        try:
+            for _ in watch(
+                *folders,
+                watch_filter=None,
+                recursive=False,
+                ignore_permission_denied=True,
+                stop_event=edited,
+                rust_timeout=_MILLISECONDS_BETWEEN_LOOKS,
+                yield_on_timeout=True,
+            ):
+                if snapshot(find_files(paths)[0]) != before:
+                    edited.set()
+        finally:
+            edited.set()
 
-class _Edits:
-    """Tells whether any file that a run could read has changed since this was made."""
-
-    def __init__(self, paths: Sequence[Path]) -> None:
-        self._paths = paths
-        self._before, self._looked = self._state(), time.monotonic()
-
-    def _state(self) -> object:
-        return snapshot(find_files(self._paths)[0])
-
-    def check(self) -> None:
-        if time.monotonic() - self._looked >= _SECONDS_BETWEEN_LOOKS:
-            if self._state() != self._before:
-                raise _Edited
-            self._looked = time.monotonic()
+    before, edited = snapshot(find_files(paths)[0]), threading.Event()
+    with ThreadPoolExecutor(1) as thread:
+        following = thread.submit(follow)
+        try:
+            yield edited
+        finally:
+            edited.set()
+    try:
+        following.result()
+    except FileNotFoundError:
+        pass  # a folder was removed just now, which is an edit
+    except OSError as error:
+        raise InputError(f"--watch: cannot watch the files: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -52,51 +75,51 @@ class Run:
     as_json: bool
     fold: bool
     require_proved: bool
-    emit_to: Path | None
-    force: bool
+    queries: QueryFolder | None
 
-    def once(self, workers: Pool | Cluster | None = None, check: Callable[[], None] | None = None) -> int:
+    def once(self, workers: Pool | Cluster | None = None, edited: threading.Event | None = None) -> int:
         started, console = time.monotonic(), Console()
-        if self.emit_to:
-            from symnfl.registry.queries import emit_queries, make_folder
-
-            make_folder(self.emit_to)
         listing = (
             None if self.as_json else Listing(console, fold=self.fold, require_proved=self.require_proved)
         )
         with listing or Progress() as watcher:
-            watcher.while_waiting = check
+            watcher.abandon = edited
             verification = verify_paths(self.paths, self.options, watcher, workers)
         watcher.complain(verification.errors)
         if listing:
             listing.conclude(verification, time.monotonic() - started)
         else:
-            print(json.dumps(verification.as_json(), indent=None if check else 2), flush=True)
-        if self.emit_to:
-            count = emit_queries(verification, self.emit_to, overwrite=self.force)
-            say(
-                Console(stderr=self.as_json),
-                f"wrote {count} quer{'y' if count == 1 else 'ies'} to {self.emit_to}",
-            )
+            print(json.dumps(verification.as_json(), indent=None if edited else 2), flush=True)
+        if self.queries:
+            self._emit(self.queries, verification)
         return verification.exit_status(self.require_proved)
+
+    def _emit(self, queries: QueryFolder, verification: Verification) -> None:
+        files = find_files(self.paths)[0]
+        whole = () if self.options.only or verification.errors else files
+        outdated = queries.write(verification, whole, inputs=snapshot(files))
+        count = sum(len(result.queries) for result in verification.by_key.values())
+        say(
+            Console(stderr=self.as_json),
+            f"wrote {count} quer{'y' if count == 1 else 'ies'} to {queries.folder}",
+        )
+        for path in outdated:
+            say(Console(stderr=True), f"warning: {path} is outdated; --force removes it")
 
     def watch(self) -> int:
         """Until Ctrl-C."""
         console = Console(stderr=self.as_json)
         with open_workers(self.options) as workers:
             while True:
-                edits, finished = _Edits(self.paths), False
-                if not self.as_json:
-                    console.clear()
-                try:
-                    self.once(workers, edits.check)
-                    finished = True
-                    say(console, ("Watching for edits. Ctrl-C stops.", "dim"))
-                    while True:
-                        time.sleep(_SECONDS_BETWEEN_LOOKS)
-                        edits.check()
-                except _Edited:
-                    if not finished:
+                with _watching(self.paths) as edited:
+                    if not self.as_json:
+                        console.clear()
+                    try:
+                        self.once(workers, edited)
+                    except Abandoned:
                         workers.interrupt()
-                    time.sleep(0.05)  # an editor may still be writing
-                    say(console)
+                    else:
+                        say(console, ("Watching for edits. Ctrl-C stops.", "dim"))
+                        while not edited.wait(1):  # on Windows an endless wait does not hear Ctrl-C
+                            pass
+                say(console)

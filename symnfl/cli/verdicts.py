@@ -6,7 +6,8 @@ import os
 import re
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from threading import Event
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from rich.console import Console
@@ -98,6 +99,10 @@ def plain(result: Result) -> str:
     return harmless("\n    ".join(line.plain.rstrip() for line in (headline(result), *details(result))))
 
 
+class Abandoned(Exception):
+    """The run is out of date."""
+
+
 class Progress(Watcher):
     """A live line on a terminal, and the errors. Use it in a `with` block."""
 
@@ -108,7 +113,7 @@ class Progress(Watcher):
         self._open: set[str] = set()
         self._total = 0
         self._said: set[str] = set()
-        self.while_waiting: Callable[[], None] | None = None
+        self.abandon: Event | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -139,8 +144,8 @@ class Progress(Watcher):
         self._status.update(text)
 
     def waiting(self) -> None:
-        if self.while_waiting:
-            self.while_waiting()
+        if self.abandon and self.abandon.is_set():
+            raise Abandoned
 
     def finished(self, result: Result) -> None:
         self._open.discard(result.key)

@@ -51,7 +51,9 @@ def verify(
         typer.Option("--cross-check", help="Replay the solver's queries in cvc5."),
     ] = False,
     emit_smt: Annotated[Path | None, typer.Option(metavar="DIR", help="Write them as SMT-LIB files.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Let --emit-smt replace files.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Let --emit-smt replace files, and remove outdated ones.")
+    ] = False,
 ) -> None:
     """Prove or refute statements: yours, or the library's.
 
@@ -59,6 +61,7 @@ def verify(
     """
     from symnfl.cli.runs import Run
     from symnfl.registry.lookup import parse_sizes
+    from symnfl.registry.queries import QueryFolder
 
     options = Options(
         only=tuple(only or ()),
@@ -71,5 +74,6 @@ def verify(
         cache=not no_cache,
         scheduler=scheduler,
     )
-    run = Run(paths or [], options, as_json, not (lemmas or only), require is not None, emit_smt, force)
+    queries = QueryFolder(emit_smt, force=force) if emit_smt else None
+    run = Run(paths or [], options, as_json, not (lemmas or only), require is not None, queries)
     raise typer.Exit(run.watch() if watch else run.once())

@@ -128,6 +128,7 @@ class Findings:
     def save(self, path: Path, overwrite: bool) -> None:
         if not self.found:
             raise InputError(f"{path}: not written: there is no counterexample to save")
+        saving.check_destination(path, self.module, overwrite=overwrite)
         saving.save(path, self.statement, [found.instance for found in self.found], overwrite=overwrite)
 
     @property
@@ -141,6 +142,7 @@ class Findings:
         format_ = plots.check_plot_file(path)
         if not (self.pictured or self.cells):
             raise InputError(f"{path}: not written: there is nothing to plot")
+        saving.check_destination(path, self.module, overwrite=overwrite)
         explanations = [found.explanation for found in self.pictured]
         content = plots.picture(self.statement.name, format_, explanations, self.cells, self.optimisation)
         write_atomically(path, content, overwrite=overwrite)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from symnfl.counterexamples.side_conditions import applied
 from symnfl.errors import InputError
 from symnfl.exact.instances import Instance, Sized
 from symnfl.explorer.results import described
-from symnfl.files import write_atomically
-from symnfl.frontend.loader import Loader
+from symnfl.files import check_output, write_atomically
+from symnfl.frontend.loader import AXIOMS_FILE, Loader, Module, library_folder, with_imports
 from symnfl.logic.build import TRUE, constraint
 from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
@@ -26,6 +27,16 @@ from symnfl.logic.terms import (
 )
 from symnfl.logic.types import Function, Product
 from symnfl.logic.vocabulary import BUILTIN_USAGE, TYPE_NAMES
+
+
+def check_destination(path: Path, module: Module, *, overwrite: bool) -> None:
+    """No output may replace a file that the module was read from, nor hide one that it imports."""
+    modules = with_imports(module)
+    inputs: list[str | Path] = [*(it.file for it in modules), AXIOMS_FILE, *library_folder().glob("*.nfl")]
+    check_output(path, overwrite=overwrite, inputs=inputs)
+    hiding = {Path(it.file).with_name(Path(used.file).name) for it in modules for used in it.imports}
+    if os.path.realpath(path) in map(os.path.realpath, hiding):
+        raise InputError(f"{path}: this would hide the {path.stem} that is imported; choose another name")
 
 
 def save(path: Path, statement: Statement, instances: Sequence[Instance], *, overwrite: bool = False) -> None:

@@ -6,7 +6,7 @@ import difflib
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,25 +22,30 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     return f"; did you mean {close[0]}?" if close else ""
 
 
-def files_under(path: Path) -> list[Path]:
-    """A file itself, or a folder's `.nfl` files at any depth, but for hidden ones and environments."""
-    if not os.path.isdir(path):
-        return [path]
-
-    def refuse(error: OSError) -> None:
-        raise InputError(f"{error.filename}: cannot read: {error.strerror}")
-
-    found: list[Path] = []
-    for folder, folders, names in os.walk(path, onerror=refuse):
-        folders[:] = sorted(
-            name
-            for name in folders
-            if name[0] != "." and not os.path.exists(Path(folder, name, "pyvenv.cfg"))
-        )
-        found += (Path(folder, n) for n in sorted(names) if n.lower().endswith(".nfl") and n[0] != ".")
-    if not found:
-        raise InputError(f"{path}: this folder has no .nfl files; `symnfl new NAME` starts one")
-    return found
+def _files_under(folder: Path, visited: set[Path], errors: list[str]) -> Iterator[Path]:
+    """Its `.nfl` files at any depth and through links, but for hidden ones and virtual environments."""
+    real = Path(os.path.realpath(folder))
+    if real in visited:
+        return
+    visited.add(real)
+    try:
+        names = sorted(name for name in os.listdir(folder) if not name.startswith("."))
+    except OSError as error:
+        errors.append(f"{folder}: cannot read: {error.strerror}")
+        return
+    folders = []
+    for path in (folder / name for name in names):
+        try:
+            if path.is_dir():
+                folders.append(path)
+            elif path.suffix.lower() == ".nfl":
+                yield path
+        except OSError as error:
+            errors.append(f"{path}: cannot read: {error.strerror}")
+    for path in folders:
+        is_loop = real.is_relative_to(os.path.realpath(path))
+        if not is_loop and not os.path.exists(path / "pyvenv.cfg"):
+            yield from _files_under(path, visited, errors)
 
 
 def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
@@ -48,13 +53,14 @@ def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
     from symnfl.frontend.loader import library_folder
 
     files: dict[str, Path] = {}
-    errors = []
+    errors: list[str] = []
     for path in paths or [library_folder()]:
-        try:
-            for file in files_under(path):
-                files.setdefault(os.path.realpath(file), file)
-        except InputError as error:
-            errors.append(str(error))
+        earlier = len(errors)
+        found = list(_files_under(path, set(), errors)) if os.path.isdir(path) else [path]
+        if not found and len(errors) == earlier:
+            errors.append(f"{path}: this folder has no .nfl files; `symnfl new NAME` starts one")
+        for file in found:
+            files.setdefault(os.path.realpath(file), file)
     return list(files.values()), errors
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from symnfl import __version__
 from symnfl.errors import InputError, MissingExtra
-from symnfl.files import write_atomically
+from symnfl.files import make_folder, write_atomically
 from symnfl.report import boxes, figures, markup, pictures
 from symnfl.report.contents import Contents
 
@@ -45,10 +45,7 @@ def _is_report(path: Path) -> bool:
 def write_report(page: str, folder: Path) -> Path:
     """Whatever else is beside an earlier report is left alone."""
     check_destination(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot make the folder: {error.strerror}") from None
+    make_folder(folder)
     write_atomically(folder / INDEX, page.encode(errors="replace"), overwrite=True)
     return folder / INDEX
 

@@ -1,7 +1,10 @@
+import sys
 import textwrap
+from contextlib import nullcontext
 
 import pytest
 
+from symnfl.cli.main import main
 from symnfl.registry.options import Options
 from symnfl.registry.pool import Pool
 from symnfl.registry.tasks import ENGINE_MODULES
@@ -29,6 +32,23 @@ def write(tmp_path):
 @pytest.fixture
 def run(engines):
     return lambda *paths, **options: verify_paths(paths, Options(**options), workers=engines)
+
+
+@pytest.fixture
+def symnfl(monkeypatch, capsys, tmp_path, engines):
+    """Runs the command in this process, on the shared worker."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("symnfl.registry.pool.Pool", lambda *_, **__: nullcontext(engines))
+
+    def symnfl(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["symnfl", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        printed = capsys.readouterr()
+        assert stop.value.code == status, printed
+        return printed
+
+    return symnfl
 
 
 @pytest.fixture

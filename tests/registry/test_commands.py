@@ -4,16 +4,13 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import time
-from contextlib import nullcontext
 
 import pexpect
 import psutil
 import pytest
 import z3
 
-from symnfl.cli.main import main
 from symnfl.frontend.loader import parse_expression
 from symnfl.registry.options import Options
 from symnfl.registry.verify import verify_paths
@@ -45,22 +42,9 @@ conjecture endless[Z](f: Z -> Real, n: Nat):
 """
 
 
-@pytest.fixture
-def symnfl(monkeypatch, capsys, tmp_path, engines, write):
-    """Runs the command in this process, on the shared worker."""
+@pytest.fixture(autouse=True)
+def study(write):
     write("study.nfl", STUDY)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("symnfl.registry.pool.Pool", lambda *_, **__: nullcontext(engines))
-
-    def symnfl(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["symnfl", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        printed = capsys.readouterr()
-        assert stop.value.code == status, printed
-        return printed
-
-    return symnfl
 
 
 def test_json_keeps_the_contract(symnfl, tmp_path):
@@ -227,7 +211,6 @@ def test_the_shell_completes_commands_and_names(write, tmp_path):
         )
         return run.stdout.split()
 
-    write("study.nfl", STUDY)
     assert complete("symnfl ver") == ["verify"]
     assert complete("symnfl verify study.nfl --only st") == ["still_heavy"]
     assert "aga_half" in complete("symnfl show aga")
