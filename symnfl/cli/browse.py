@@ -31,8 +31,8 @@ def list_statements(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """List statements, without verifying them."""
-    from symnfl.cli.entries import print_list
-    from symnfl.cli.verdicts import Progress
+    from symnfl.present.terminal.entries import print_list
+    from symnfl.present.terminal.verdicts import Progress
     from symnfl.registry.lookup import find_files, load_files
 
     files, path_errors = find_files(paths or [])
@@ -61,7 +61,7 @@ def show(
     form: Annotated[ShowFormat, typer.Option("--format")] = ShowFormat.TEXT,
 ) -> None:
     """Show a statement, its verdict and all that it trusts."""
-    from symnfl.cli.entries import as_latex, print_entry
+    from symnfl.present.terminal.entries import as_latex, print_entry
     from symnfl.registry.lookup import find_declaration, split_target
 
     file, name = split_target(target)
@@ -84,7 +84,7 @@ def graph(
     form: Annotated[GraphFormat, typer.Option("--format")] = GraphFormat.TREE,
 ) -> None:
     """Print the definitions and lemmas beneath statements."""
-    from symnfl.cli.graphs import print_graph, verified_graph
+    from symnfl.present.terminal.graphs import print_graph, verified_graph
     from symnfl.registry.lookup import find_declaration, load_modules, split_target
 
     file, name = split_target(target) if target else (None, None)

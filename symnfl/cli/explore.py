@@ -69,12 +69,12 @@ def explore(
 
     with WorkerSession(timeout) as session:
         session.warm_up()
-        from symnfl.cli import explorations
         from symnfl.explorer.exploration import Request, carry_out, objective_of
         from symnfl.explorer.explorer import Explorer
         from symnfl.explorer.frames import Narrowing, parse_assignments
         from symnfl.explorer.plots import check_plot_file
         from symnfl.explorer.saving import check_destination
+        from symnfl.present.terminal import explorations
         from symnfl.registry.lookup import find_statement, parse_sizes, split_target
 
         objective, direction = objective_of(maximize, minimize)

@@ -17,8 +17,6 @@ from rich.console import Console
 from rich.text import Text
 
 from symnfl.budget import Undecided
-from symnfl.cli.counterexamples import can_draw, shown_lines
-from symnfl.cli.explorations import found_lines, print_lines, waiting
 from symnfl.counterexamples.shown_values import shown
 from symnfl.errors import InputError
 from symnfl.explorer.calculator import value_within
@@ -28,6 +26,8 @@ from symnfl.explorer.frames import Narrowing, parse_assignments
 from symnfl.explorer.results import Absence
 from symnfl.logic.declarations import Statement
 from symnfl.logic.vocabulary import BUILTIN_USAGE
+from symnfl.present.terminal.counterexamples import can_draw, shown_lines
+from symnfl.present.terminal.explorations import found_lines, print_lines, waiting
 from symnfl.registry.cache import cache_folder
 from symnfl.registry.lookup import parse_sizes
 

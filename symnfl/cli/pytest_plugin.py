@@ -55,7 +55,7 @@ class StatementTest(pytest.Item):
         self._statement = statement
 
     def runtest(self) -> None:
-        from symnfl.cli.verdicts import plain
+        from symnfl.present.terminal.verdicts import plain
         from symnfl.registry.pool import Pool
         from symnfl.registry.tasks import ENGINE_MODULES
         from symnfl.registry.verify import verify_statements

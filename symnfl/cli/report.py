@@ -30,15 +30,15 @@ def report(
 
     Exits with 0 once the page is written, whatever the verdicts.
     """
-    from symnfl.cli.verdicts import Progress
     from symnfl.errors import InputError
     from symnfl.frontend.loader import Loader
+    from symnfl.present.report.contents import Contents
+    from symnfl.present.report.figures import bounds
+    from symnfl.present.report.site import check_destination, render, write_report
+    from symnfl.present.terminal.verdicts import Progress
     from symnfl.registry.cache import Cache
     from symnfl.registry.lookup import load_modules
     from symnfl.registry.verify import verify_statements
-    from symnfl.report.contents import Contents
-    from symnfl.report.figures import bounds
-    from symnfl.report.site import check_destination, render, write_report
 
     options, loader = Options(timeout=timeout, jobs=jobs, cache=not no_cache), Loader()
     check_destination(output)

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from symnfl.cli.verdicts import Abandoned, Listing, Progress, say
 from symnfl.errors import InputError
+from symnfl.present.terminal.verdicts import Abandoned, Listing, Progress, say
 from symnfl.registry.lookup import find_files
 from symnfl.registry.options import Options
 from symnfl.registry.queries import QueryFolder

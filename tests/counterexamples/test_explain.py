@@ -3,10 +3,10 @@ import pickle
 
 from rich.console import Console
 
-from symnfl.cli.counterexamples import Counterexample, plain
 from symnfl.counterexamples.explain import explain
 from symnfl.exact.instances import Instance, Sized
 from symnfl.frontend.loader import Loader, parse_expression
+from symnfl.present.terminal.counterexamples import Counterexample, plain
 
 
 def explained(source, sizes=None, **texts):

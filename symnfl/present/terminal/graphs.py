@@ -10,10 +10,10 @@ import networkx as nx
 from rich.console import Console
 from rich.text import Text
 
-from symnfl.cli.counterexamples import can_draw
-from symnfl.cli.verdicts import Progress, say, status_style
 from symnfl.errors import InputError
 from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.present.terminal.counterexamples import can_draw
+from symnfl.present.terminal.verdicts import Progress, say, status_style
 from symnfl.registry.graph import Node, dependency_graph
 from symnfl.registry.verify import verify_statements
 

@@ -7,11 +7,11 @@ import pytest
 
 from symnfl.counterexamples.explanation import Explanation, Finding, Row, Shown
 from symnfl.frontend.loader import Loader
+from symnfl.present.typeset import boxes
+from symnfl.present.typeset.declarations import definition_lines, statement_lines
+from symnfl.present.typeset.latex import definition_latex, statement_latex
+from symnfl.present.typeset.tex_text import SYMBOLS, tex_text
 from symnfl.registry.lookup import load_modules
-from symnfl.report import boxes
-from symnfl.report.declarations import definition_lines, statement_lines
-from symnfl.report.latex import definition_latex, statement_latex
-from symnfl.report.tex_text import SYMBOLS, tex_text
 
 HEAD = (
     "conjecture c[X](a: Real, b: Real, c: Real, n: Int, p: Bool, q: Bool, r: Bool, D: Dist[X], f: X -> Real):"

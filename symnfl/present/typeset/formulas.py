@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
 from symnfl.frontend import syntax
-from symnfl.report import boxes
-from symnfl.report.boxes import Math, fenced, listed, operator, symbol, word
-from symnfl.report.tex_text import GREEK
+from symnfl.present.typeset import boxes
+from symnfl.present.typeset.boxes import Math, fenced, listed, operator, symbol, word
+from symnfl.present.typeset.tex_text import GREEK
 
 
 class Binds(IntEnum):

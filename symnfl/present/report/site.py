@@ -10,14 +10,15 @@ from pathlib import Path
 from symnfl import __version__
 from symnfl.errors import InputError, MissingExtra
 from symnfl.files import make_folder, write_atomically
-from symnfl.report import boxes, figures, markup, pictures
-from symnfl.report.contents import Contents
+from symnfl.present.report import figures, markup, pictures
+from symnfl.present.report.contents import Contents
+from symnfl.present.typeset import boxes
 
 INDEX = "index.html"
 _OPENING = (
     '<!doctype html>\n<!-- A symnfl report. "symnfl report" replaces only a file that opens like this. -->\n'
 )
-_PAGE = Path(__file__).parent / "page"
+_PAGE = Path(__file__).parent.parent / "templates"
 _SCRIPTS = ("graph.js", "explorer.js", "prior.js")
 
 

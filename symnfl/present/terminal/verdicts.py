@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from rich.console import Console
 from rich.text import Text
 
-from symnfl.cli.counterexamples import can_draw, lines
+from symnfl.present.terminal.counterexamples import can_draw, lines
 from symnfl.registry.results import Entry, Result, Verification
 from symnfl.registry.watchers import Watcher
 

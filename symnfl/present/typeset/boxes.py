@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 
-from symnfl.report.tex_text import SYMBOLS, tex_text
+from symnfl.present.typeset.tex_text import SYMBOLS, tex_text
 
 
 @dataclass(frozen=True)

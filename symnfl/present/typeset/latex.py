@@ -4,9 +4,9 @@ import re
 
 from symnfl.counterexamples.explanation import Explanation, Shown
 from symnfl.logic.declarations import DefinitionEntry, Statement
-from symnfl.report import boxes
-from symnfl.report.declarations import Line, definition_lines, statement_lines
-from symnfl.report.tex_text import tex_text
+from symnfl.present.typeset import boxes
+from symnfl.present.typeset.declarations import Line, definition_lines, statement_lines
+from symnfl.present.typeset.tex_text import tex_text
 
 _LINE_WIDTH = 62
 _LONGEST_CELL = 48

@@ -13,10 +13,10 @@ import networkx as nx
 from symnfl.frontend.loader import Module, with_imports
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.logic.terms import Definition
+from symnfl.present.report.presets import found_priors
+from symnfl.present.typeset.declarations import Line, definition_lines, statement_and_proof, statement_lines
 from symnfl.registry.graph import Node, Trust, definition_key, dependency_graph, trust
 from symnfl.registry.results import STATUSES, Result, Verification
-from symnfl.report.declarations import Line, definition_lines, statement_and_proof, statement_lines
-from symnfl.report.presets import found_priors
 
 # With more entries than this, the graph starts without its proved lemmas.
 _CROWD = 40

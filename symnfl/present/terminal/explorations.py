@@ -10,9 +10,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from symnfl.cli.counterexamples import can_draw, lines
 from symnfl.explorer.exploration import Findings
 from symnfl.explorer.results import Cell, Found, Grid, Needs, Optimisation, described
+from symnfl.present.terminal.counterexamples import can_draw, lines
 
 _COLOURS = {"holds": "green", "fails": "red", "unknown": "yellow", "needed": "green", "unused": "yellow"}
 

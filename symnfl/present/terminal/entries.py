@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.text import Text
 
-from symnfl.cli.counterexamples import can_draw
-from symnfl.cli.verdicts import details, grouped, harmless, headline, say, short_path
 from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.present.terminal.counterexamples import can_draw
+from symnfl.present.terminal.verdicts import details, grouped, harmless, headline, say, short_path
 from symnfl.registry.lookup import with_imports
 from symnfl.registry.results import Entry, Result
 
@@ -75,7 +75,7 @@ def _trust_lines(result: Result, trust: Trust, width: int) -> Iterator[Text]:
 
 
 def print_entry(module: Module, entry: Statement | DefinitionEntry) -> None:
-    from symnfl.cli.graphs import verified_graph
+    from symnfl.present.terminal.graphs import verified_graph
     from symnfl.registry.graph import definition_key, definitions_beneath, trust
 
     console = Console()
@@ -106,8 +106,8 @@ def print_entry(module: Module, entry: Statement | DefinitionEntry) -> None:
 
 def as_latex(entry: Statement | DefinitionEntry) -> str:
     """With its counterexample, if it has one: a false `theorem` must not reach a paper unmarked."""
-    from symnfl.cli.graphs import verified_graph
-    from symnfl.report.latex import definition_latex, statement_latex
+    from symnfl.present.terminal.graphs import verified_graph
+    from symnfl.present.typeset.latex import definition_latex, statement_latex
 
     if not isinstance(entry, Statement):
         return harmless(definition_latex(entry))

@@ -10,8 +10,8 @@ from symnfl.frontend import syntax
 from symnfl.frontend.parser import parse_declaration
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.logic.terms import Definition, definitions_in
-from symnfl.report.boxes import Math, fenced, gap, listed, operator, phrase
-from symnfl.report.formulas import Notation, names_in
+from symnfl.present.typeset.boxes import Math, fenced, gap, listed, operator, phrase
+from symnfl.present.typeset.formulas import Notation, names_in
 
 Linker = Callable[[Definition], str]
 

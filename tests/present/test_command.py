@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from symnfl import InputError
-from symnfl.report.site import write_report
+from symnfl.present.report.site import write_report
 
 
 def test_the_page_holds_the_bounds_and_no_path_of_this_machine(report, sample):

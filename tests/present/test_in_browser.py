@@ -7,11 +7,11 @@ import pytest
 from symnfl import Prior, analyse_prior
 from symnfl.exact.evaluator import evaluate
 from symnfl.frontend.loader import Loader, parse_expression
+from symnfl.present.report.contents import Contents
+from symnfl.present.report.figures import bounds
+from symnfl.present.report.site import render, write_report
 from symnfl.registry.cache import Cache
 from symnfl.registry.results import Entry, Result, Verification
-from symnfl.report.contents import Contents
-from symnfl.report.figures import bounds
-from symnfl.report.site import render, write_report
 
 
 def names(page, selector):

@@ -1,0 +1,1 @@
+"""Mathematics as MathML and as LaTeX."""

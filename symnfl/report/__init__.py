@@ -1,1 +1,0 @@
-"""A run as a page to read and share, and statements as LaTeX. Presentation only."""
