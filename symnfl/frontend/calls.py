@@ -60,6 +60,7 @@ def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term
             message = f"{context.source.quote(call.function)} has type {term.type}, and is not a function"
             raise context.error(call.function, message, hint)
         term = make("apply", term, context.check(_argument(context, call, term.type), term.type.domain))
+        context.annotations.called(call, term)
     return term
 
 
@@ -86,7 +87,9 @@ def _definition(
 ) -> tuple[Term, list[s.Call]]:
     """The definition applied to the arguments that its declared type shows, and the calls left over."""
     parameters = definition.type_parameters
+    context.annotations.inherited |= dict.fromkeys(definition.annotations)
     if not parameters:
+        context.annotations.declare(name, definition.at(()), definition.declared)
         return definition.at(()), calls
     types = TypeArguments(context, name, parameters)
     if written and len(written) != len(parameters):
@@ -96,7 +99,7 @@ def _definition(
     for parameter, node in zip(parameters, written, strict=False):
         types.found[parameter] = erase(read_finite_type(context, node, f"`{name.text}`"))
     arguments: list[tuple[s.Expression, Type]] = []
-    result = definition.type
+    result = erase(definition.declared)
     while len(arguments) < len(calls) and isinstance(result, Function):
         arguments.append((_argument(context, calls[len(arguments)], result), result.domain))
         result = result.result
@@ -108,8 +111,15 @@ def _definition(
             raise context.error(name, f"`{name.text}` can call itself only at its own type variables")
     types.require(arguments, parameters)
     term = definition.at(tuple(types.found.values()))
-    for argument in arguments:
+    declared = types.guess(definition.declared)
+    if isinstance(declared, Function):
+        # A generic function is often meant for some arguments only, so just its calls are checked.
+        context.annotations.functions[term] = declared
+    else:
+        context.annotations.declare(name, term, declared)
+    for call, argument in zip(calls, arguments, strict=False):
         term = make("apply", term, types.argument(*argument))
+        context.annotations.called(call, term)
     return term, left_over
 
 

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symnfl import limits
 from symnfl.frontend import calls, generators, literals, operators
 from symnfl.frontend import syntax as s
+from symnfl.frontend.annotations import Annotations
 from symnfl.frontend.coercion import UNKNOWN, convert, is_known, serves_as
 from symnfl.frontend.diagnostics import BadInput, NeedsContext, Source, Spanned, did_you_mean
 from symnfl.frontend.inference import siblings
@@ -52,11 +53,12 @@ class Context:
 
     source: Source
     namespace: Namespace
+    annotations: Annotations
     local: dict[str, Meaning] = field(default_factory=dict)
     effort: _Effort = field(default_factory=_Effort)
 
     def within(self, names: Mapping[str, Meaning]) -> Context:
-        return Context(self.source, self.namespace, {**self.local, **names}, self.effort)
+        return replace(self, local={**self.local, **names})
 
     def meaning(self, name: s.Name) -> Meaning | None:
         return self.local.get(name.text) or self.namespace.meaning(name, self.source)
@@ -171,12 +173,16 @@ class Context:
             case s.Comprehension():
                 return generators.comprehension(self, node, guess)
             case s.Annotated(value, annotation):
-                return self.check(value, erase(read_type(self, annotation)))
+                declared = read_type(self, annotation)
+                term = self.check(value, erase(declared))
+                self.annotations.declare(value, term, declared)
+                return term
         raise AssertionError(node)
 
     def _lambda(self, node: s.Lambda, guess: Type) -> Term:
         expected = guess if isinstance(guess, Function) else Function(UNKNOWN, UNKNOWN)
-        domain = self.pattern_type(node.pattern, expected.domain)
+        declared = self.pattern_type(node.pattern, expected.domain)
+        domain = erase(declared)
         if not is_known(domain):
             if guess not in (UNKNOWN, expected):
                 raise self.needs_context(node, f"expected {guess}, but found a function", "")
@@ -186,7 +192,10 @@ class Context:
             raise self.needs_context(node.pattern, "nothing here gives the type of this argument", hint)
         var = local_variable("x", domain)
         body = self.within(self.bind(node.pattern, var)).read(node.body, expected.result)
-        return lam(var, body, generators.pattern_names(node.pattern))
+        function = lam(var, body, generators.pattern_names(node.pattern))
+        result = self.annotations.functions.get(body, body.type)
+        self.annotations.declare(node, function, Function(declared if is_known(declared) else domain, result))
+        return function
 
     def _domain_from_body(self, node: s.Lambda, domain: Type, result: Type) -> Type:
         """`lambda x: D(x) > 0` takes what D takes."""
@@ -205,7 +214,7 @@ class Context:
 
     def pattern_type(self, pattern: s.Pattern, guess: Type) -> Type:
         if pattern.annotation:
-            return erase(read_type(self, pattern.annotation))
+            return read_type(self, pattern.annotation)
         if isinstance(pattern.target, str):
             return guess
         guesses = _component_types(guess, len(pattern.target))
@@ -223,8 +232,11 @@ class Context:
         return names
 
     def _leaves(self, pattern: s.Pattern, value: Term) -> Iterator[tuple[s.Pattern, str, Term]]:
-        if pattern.annotation and erase(read_type(self, pattern.annotation)) != value.type:
-            raise self.error(pattern, f"this has type {value.type}, not the one written")
+        if pattern.annotation:
+            declared = read_type(self, pattern.annotation)
+            if erase(declared) != value.type:
+                raise self.error(pattern, f"this has type {value.type}, not the one written")
+            self.annotations.declare(pattern, value, declared)
         if isinstance(pattern.target, str):
             yield pattern, pattern.target, value
             return
@@ -238,10 +250,14 @@ class Context:
             yield from self._leaves(part, component(value, i))
 
     def let(self, node: s.Let) -> dict[str, Term]:
-        wanted = self.pattern_type(node.pattern, UNKNOWN)
+        declared = (
+            read_type(self, node.annotation) if node.annotation else self.pattern_type(node.pattern, UNKNOWN)
+        )
+        value = self.line(node.value, erase(declared) if is_known(declared) else None)
+        names = self.bind(node.pattern, value)
         if node.annotation:
-            wanted = erase(read_type(self, node.annotation))
-        return self.bind(node.pattern, self.line(node.value, wanted if is_known(wanted) else None))
+            self.annotations.declare(node.pattern if len(names) == 1 else node.value, value, declared)
+        return names
 
 
 def _component_types(guess: Type, length: int) -> tuple[Type, ...]:

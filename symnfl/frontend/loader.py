@@ -13,13 +13,14 @@ from types import MappingProxyType
 
 from symnfl import limits
 from symnfl.frontend import syntax as s
+from symnfl.frontend.annotations import Annotations
 from symnfl.frontend.diagnostics import Source, did_you_mean
 from symnfl.frontend.expressions import Context
 from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.names import Meaning, Module, Namespace, TypeName, with_imports
 from symnfl.frontend.parser import parse_file, parse_lone_expression
 from symnfl.frontend.reading import check_length, read_source
-from symnfl.frontend.statements import definition_name, read_alias, read_definition, read_statement
+from symnfl.frontend.statements import read_alias, read_definition, read_statement
 from symnfl.frontend.tokens import normalised
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.logic.terms import Term
@@ -137,7 +138,7 @@ class Loader:
         statements: list[Statement] = []
         definitions: list[DefinitionEntry] = []
         for position, node in enumerate(tree.declarations):
-            context = Context(source, namespace)
+            context = Context(source, namespace, Annotations(source))
             match node:
                 case s.Import(names):
                     namespace.imports = list(
@@ -146,8 +147,8 @@ class Loader:
                 case s.Alias(name):
                     namespace.own[name.text] = read_alias(context, node)
                 case s.Definition(name):
-                    definitions.append(read_definition(context, node))
-                    namespace.own[name.text] = definition_name(definitions[-1].definition)
+                    entry, namespace.own[name.text] = read_definition(context, node)
+                    definitions.append(entry)
                 case s.Statement(_, name):
                     statements.append(read_statement(context, node, (height, position), auto_lemmas))
                     namespace.own[name.text] = statements[-1]
@@ -203,6 +204,8 @@ def parse_expression(
     namespace = Namespace(dict(module.names), list(module.imports)) if module else Namespace()
     local: dict[str, Meaning] = {**{name: TypeName(type_) for name, type_ in types.items()}, **names}
     node = parse_lone_expression(source)
-    term = Context(source, namespace, local).line(node, None if expected is None else erase(expected))
+    term = Context(source, namespace, Annotations(source), local).line(
+        node, None if expected is None else erase(expected)
+    )
     check_integrals(source, node, term, complete=True)
     return term

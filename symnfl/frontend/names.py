@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from symnfl.frontend.diagnostics import Source
 from symnfl.frontend.syntax import Name
-from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.logic.declarations import Annotation, DefinitionEntry, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Type, TypeVariable
 
@@ -23,8 +23,9 @@ class TypeName:
 @dataclass(frozen=True)
 class DefinitionName:
     type_parameters: tuple[TypeVariable, ...]
-    type: Type
+    declared: Type  # with its Nat, Prob and Dist
     at: Callable[[tuple[Type, ...]], Term]
+    annotations: tuple[Annotation, ...] = ()  # within its body
     is_being_defined: bool = False
 
 

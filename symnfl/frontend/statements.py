@@ -16,7 +16,7 @@ from symnfl.frontend.type_expressions import read_type
 from symnfl.logic.build import component, local_variable
 from symnfl.logic.declarations import DefinitionEntry, Kind, Parameter, Statement
 from symnfl.logic.signatures import IllTyped
-from symnfl.logic.terms import Definition, Term, lam, make, reference, variable
+from symnfl.logic.terms import Definition, Term, lam, make, reference, type_variables_in, variable
 from symnfl.logic.types import BOOL, Function, Product, Type, TypeVariable, erase, substitute_type
 
 # A line may not follow one of a later stage.
@@ -50,18 +50,16 @@ def read_alias(context: Context, node: s.Alias) -> TypeName:
     return TypeName(read_type(context, node.value), parameters)
 
 
-def definition_name(definition: Definition) -> DefinitionName:
-    return DefinitionName(definition.type_parameters, definition.body.type, partial(reference, definition))
-
-
-def read_definition(context: Context, node: s.Definition) -> DefinitionEntry:
+def read_definition(context: Context, node: s.Definition) -> tuple[DefinitionEntry, DefinitionName]:
     name = node.name.text
     type_parameters = _type_parameters(context, node.type_parameters)
-    types = [erase(declared) for declared in _parameter_types(context, node.parameters)]
-    result = whole = erase(read_type(context, node.result))
+    types = _parameter_types(context, node.parameters)
+    declared = result = read_type(context, node.result)
     if types:
-        argument = local_variable("x", types[0] if len(types) == 1 else Product(tuple(types)))
-        whole = Function(argument.type, result)
+        declared = Function(types[0] if len(types) == 1 else Product(tuple(types)), result)
+        argument = local_variable("x", erase(declared.domain))
+    whole = erase(declared)
+    if types:
         check_type_size(context.source, node.name, whole)
     for i, parameter in enumerate(node.parameters):
         value = argument if len(types) == 1 else component(argument, i)
@@ -74,7 +72,7 @@ def read_definition(context: Context, node: s.Definition) -> DefinitionEntry:
     context.namespace.own[name] = DefinitionName(type_parameters, whole, itself, is_being_defined=True)
     for let in node.lets:
         _declare(context, let.pattern, context.let(let))
-    body = context.line(node.body, result)
+    body = context.line(node.body, erase(result))
     if types:
         hints = tuple(parameter.name.text for parameter in node.parameters)
         body = lam(argument, body, hints[0] if len(hints) == 1 else hints)
@@ -85,7 +83,10 @@ def read_definition(context: Context, node: s.Definition) -> DefinitionEntry:
             f"write `base if n <= 0 else step`, where only `step` calls `{name}`, always with `n - 1` for `n`"
         )
         raise context.error(node.body, f"`{name}` calls itself in a way that might not end", hint) from None
-    return DefinitionEntry(definition, context.source.place(node), node.doc, _text(context, node))
+    # A type variable means something else where the definition is used.
+    within = tuple(it for it in context.annotations.collected() if not type_variables_in(it.constant))
+    entry = DefinitionEntry(definition, context.source.place(node), node.doc, _text(context, node))
+    return entry, DefinitionName(type_parameters, declared, partial(reference, definition), within)
 
 
 def read_statement(
@@ -98,6 +99,7 @@ def read_statement(
         name = written.name.text
         parameters.append(Parameter(name, variable(name, erase(declared)), declared))
         _declare(context, written.name, {name: parameters[-1].variable})
+        context.annotations.declare(written, parameters[-1].variable, declared)
     scopable = list(context.local)
     hypotheses: list[Term] = []
     claims: list[Term] = []
@@ -142,6 +144,7 @@ def read_statement(
         proof=proof,
         triggers=tuple(triggers),
         auto_lemmas=auto_lemmas,
+        annotations=context.annotations.collected(),
     )
 
 

@@ -31,6 +31,16 @@ class Parameter:
     declared: Type  # with its Nat, Prob and Dist
 
 
+@dataclass(frozen=True)
+class Annotation:
+    """A constant declared a `Nat`, `Prob` or `Dist`, or a larger type with them, rightly or not."""
+
+    place: Location
+    text: str
+    constant: Term
+    declared: Type
+
+
 @dataclass(frozen=True, eq=False)
 class Statement:
     """For all finite types and parameters of their declared types, the hypotheses imply the claims.
@@ -57,6 +67,7 @@ class Statement:
     triggers: tuple[tuple[Term, ...], ...] = field(default=(), repr=False)
     # The statements with triggers that its proof may use unasked.
     auto_lemmas: tuple[Statement, ...] = field(default=(), repr=False)
+    annotations: tuple[Annotation, ...] = field(default=(), repr=False)  # its definitions' too
 
     @property
     def key(self) -> str:

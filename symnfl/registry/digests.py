@@ -12,7 +12,9 @@ from symnfl.registry.cache import digest
 from symnfl.registry.serialize import bottom_up
 
 # Any other field of a statement counts, so one that is added later can only cost time.
-_NOT_MATHEMATICS = frozenset({"doc", "source", "text", "place", "rank", "proof", "auto_lemmas"})
+_NOT_MATHEMATICS = frozenset(
+    {"doc", "source", "text", "place", "rank", "proof", "auto_lemmas", "annotations"}
+)
 
 
 @lru_cache(maxsize=1 << 12)

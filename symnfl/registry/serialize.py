@@ -56,7 +56,7 @@ class _Packer(pickle.Pickler):
             return _build_after, (parts[:-1], *value.__reduce__())
         if isinstance(value, Statement) and id(value) not in self._whole:
             if value not in _PACKED_LEMMAS:
-                bare = replace(value, proof=None, auto_lemmas=())
+                bare = replace(value, proof=None, auto_lemmas=(), annotations=())
                 _PACKED_LEMMAS[value] = pack(bare, whole=(bare,))
             return _unpack_lemma, (_PACKED_LEMMAS[value],)
         return NotImplemented

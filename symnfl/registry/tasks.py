@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from symnfl.counterexamples.explanation import Explanation
     from symnfl.exact.instances import Instance
     from symnfl.logic.declarations import Statement
+    from symnfl.logic.terms import Term
+    from symnfl.logic.types import Type
     from symnfl.proof.outcome import ProofOutcome
     from symnfl.search.outcome import SearchOptions, SearchOutcome
     from symnfl.solver.cvc5_backend import Opinion
@@ -64,6 +66,14 @@ def run_proof(statement: Statement, excluding: frozenset[str], keep_queries: boo
         place = replace(outcome.failure.place, line=outcome.failure.place.line - statement.place.line)
         outcome = replace(outcome, failure=replace(outcome.failure, place=place))
     return outcome if keep_queries else replace(outcome, queries=())
+
+
+def run_annotation_check(
+    constants: tuple[tuple[str, Term, Type], ...], hypotheses: tuple[Term, ...]
+) -> dict[int, str]:
+    from symnfl.exact.annotations import violations
+
+    return violations(constants, hypotheses)
 
 
 def run_cross_check(query: str) -> Opinion:

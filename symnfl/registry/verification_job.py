@@ -72,6 +72,8 @@ class VerificationJob:
             self._warnings.append(f"the search did not cover its scope: {search.reason}")
         if attempt.proof and statement.proof is None and self._may_be_vacuous(search):
             self._warnings.append("the search could not tell whether any values meet the hypotheses")
+        if statement.annotations:
+            yield from self._check_annotations()
         cross_check = (yield from self._cross_check(result.queries)) if self._options.cross_check else None
         return replace(
             result,
@@ -207,6 +209,19 @@ class VerificationJob:
             return ProofAttempt(lost=f"internal error: the proof cites {strays[0]}, which it may not use")
         results: list[Result] = yield [usable[key] for key in proof.cites]
         return ProofAttempt(proof, dict(zip(proof.cites, results, strict=True)))
+
+    def _check_annotations(self) -> Steps[None]:
+        statement = self._statement
+        # Without their places, so that moving the statement leaves the cached answer good.
+        constants = tuple((it.text, it.constant, it.declared) for it in statement.annotations)
+        arguments = (tasks.run_annotation_check, constants, statement.hypotheses)
+        done = yield from self._run(
+            "checking constants of", self._digests.of(constants), self._time(1 / 4), *arguments
+        )
+        for position, fault in (done.value or {}).items():
+            place = statement.annotations[position].place
+            where = f"line {place.line}" if place.file == statement.place.file else place
+            self._warnings.append(f"{where}: {fault}")
 
     def _cross_check(self, queries: tuple[str, ...]) -> Steps[CrossCheck]:
         opinions: Counter[str] = Counter()

@@ -1,0 +1,43 @@
+"""Collects the constants that a declaration calls `Nat`, `Prob` or `Dist`, for the evaluator to check."""
+
+from symnfl.frontend import syntax as s
+from symnfl.frontend.diagnostics import Source
+from symnfl.logic.declarations import Annotation
+from symnfl.logic.terms import Term
+from symnfl.logic.types import Function, Product, Type, parts
+
+
+class Annotations:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.functions: dict[Term, Function] = {}  # their types as declared
+        self.constants: dict[s.Node, Annotation] = {}  # by node, since inference may read one again
+        self.inherited: dict[Annotation, None] = {}  # from the definitions that are used
+
+    def declare(self, node: s.Node, term: Term, declared: Type) -> None:
+        if declared == term.type:
+            return
+        if isinstance(declared, Function):
+            self.functions[term] = declared
+        if isinstance(node, s.Tuple) and isinstance(declared, Product) and term.op == "tuple":
+            for item in zip(node.items, term.args, declared.items, strict=True):
+                self.declare(*item)
+        elif not term.free:
+            text = self.source.quote(node).strip("`")
+            self.constants[node] = Annotation(self.source.place(node), text, term, declared)
+
+    def called(self, node: s.Call, application: Term) -> None:
+        """The function's declared type annotates its argument and its result."""
+        function, argument = application.args
+        if declared := self.functions.get(function):
+            arguments = zip(node.arguments, argument.args, parts(declared.domain), strict=False)
+            for item in (
+                arguments if len(node.arguments) > 1 else [(node.arguments[0], argument, declared.domain)]
+            ):
+                self.declare(*item)
+            self.declare(node, application, declared.result)
+            if not application.free:
+                self.constants.pop(node.function, None)  # only this value of the function is used here
+
+    def collected(self) -> tuple[Annotation, ...]:
+        return (*self.inherited, *self.constants.values())
