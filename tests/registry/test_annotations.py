@@ -42,7 +42,7 @@ def warnings(*lines):
         ("let p: Prob = sqrt(2)", "`p` is annotated Prob, but is sqrt(2), above 1"),
         ("let k: Nat = 2 - 3", "`k` is annotated Nat, but is -1, below 0"),
         ("let p, q: Prob * Prob = x, 2", "`2` is annotated Prob, but is 2, above 1"),
-        ("let (p: Prob, q) = (2.0, 3)", "`p` is annotated Prob, but is 2, above 1"),
+        ("let (p: Prob, q) = (2.0, 3)", "`p: Prob` is annotated Prob, but is 2, above 1"),
         ("let y = (1 + 1/2: Prob)", "`1 + 1/2` is annotated Prob, but is 1.5, above 1"),
         ("let y = die(0)", "`die` is annotated Dist, but sums to 0.96"),
         ("let y = twice(0.7)", "`twice(0.7)` is annotated Prob, but is 1.4, above 1"),

@@ -67,6 +67,9 @@ class Scripted:
             raise self.explainer
         return Explanation(instance.sizes, ())
 
+    def run_annotation_check(self, constants, hypotheses):
+        return {}
+
     def run_cross_check(self, query):
         return self.opinion
 
