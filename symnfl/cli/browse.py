@@ -2,12 +2,12 @@
 
 import json
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from symnfl.cli.completion import files_and_names
+from symnfl.cli.options import AsJson, Lemmas, Paths
 
 
 class ShowFormat(StrEnum):
@@ -22,22 +22,16 @@ class GraphFormat(StrEnum):
     JSON = "json"
 
 
-def list_statements(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Files and folders. Without any, the bundled library.", readable=False),
-    ] = None,
-    lemmas: Annotated[bool, typer.Option("--lemmas", help="Give each supporting lemma its line.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
-) -> None:
+def list_statements(paths: Paths = None, lemmas: Lemmas = False, as_json: AsJson = False) -> None:
     """List statements, without verifying them."""
-    from symnfl.present.terminal.entries import print_list
-    from symnfl.present.terminal.verdicts import Progress
+    from symnfl.present.progress import Progress
+    from symnfl.present.terminal import say
+    from symnfl.present.views.entries import listing
     from symnfl.registry.lookup import find_files, load_files
 
     files, path_errors = find_files(paths or [])
     modules, errors = load_files(files)
-    Progress().complain(path_errors + errors)
+    Progress().complain(*path_errors, *errors)
     statements = [statement for module in modules for statement in module.statements]
     if as_json:
         rows = [
@@ -47,7 +41,7 @@ def list_statements(
         ]
         print(json.dumps({"schema": 1, "statements": rows}, indent=2))
     else:
-        print_list(statements, fold=not lemmas)
+        say(*listing(statements, fold=not lemmas), crop=True)
     raise typer.Exit(2 if path_errors or errors else 0)
 
 
@@ -61,15 +55,23 @@ def show(
     form: Annotated[ShowFormat, typer.Option("--format")] = ShowFormat.TEXT,
 ) -> None:
     """Show a statement, its verdict and all that it trusts."""
-    from symnfl.present.terminal.entries import as_latex, print_entry
+    from symnfl.cli.runs import verified
+    from symnfl.logic.declarations import Statement
+    from symnfl.present.terminal import harmless, say
+    from symnfl.present.typeset.latex import as_latex
+    from symnfl.present.views.entries import declaration, standing
     from symnfl.registry.lookup import find_declaration, split_target
 
     file, name = split_target(target)
     module, entry = find_declaration(name, file)
     if form == ShowFormat.LATEX:
-        print(as_latex(entry))
-    else:
-        print_entry(module, entry)
+        # With its counterexample: a false `theorem` must not reach a paper unmarked.
+        example = verified([entry])[0].counterexample if isinstance(entry, Statement) else None
+        print(harmless(as_latex(entry, example)))
+        return
+    say(*declaration(module, entry))
+    if isinstance(entry, Statement):
+        say(*standing(verified([entry])))
 
 
 def graph(
@@ -84,7 +86,11 @@ def graph(
     form: Annotated[GraphFormat, typer.Option("--format")] = GraphFormat.TREE,
 ) -> None:
     """Print the definitions and lemmas beneath statements."""
-    from symnfl.present.terminal.graphs import print_graph, verified_graph
+    from symnfl.cli.runs import verified
+    from symnfl.logic.declarations import Statement
+    from symnfl.present import graphs
+    from symnfl.present.terminal import say
+    from symnfl.registry.graph import dependency_graph
     from symnfl.registry.lookup import find_declaration, load_modules, split_target
 
     file, name = split_target(target) if target else (None, None)
@@ -92,4 +98,14 @@ def graph(
         roots = [find_declaration(name, file)[1]]
     else:
         roots = [s for module in load_modules([file] if file else []) for s in module.statements]
-    print_graph(verified_graph(roots), form)
+    results = verified([root for root in roots if isinstance(root, Statement)]).by_key
+    found = dependency_graph(
+        [root if isinstance(root, Statement) else root.definition for root in roots], results
+    )
+    if form == GraphFormat.TREE:
+        say(*graphs.as_tree(found))
+    else:
+        print(
+            *{"dot": graphs.as_dot, "mermaid": graphs.as_mermaid, "json": graphs.as_json}[form](found),
+            sep="\n",
+        )

@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 from symnfl.cli.completion import files_and_names
+from symnfl.cli.options import AsJson
 from symnfl.errors import InputError
 
 _TIMEOUT = 120.0
 
 Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="When to give up on the solver.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def explore(
@@ -74,7 +74,9 @@ def explore(
         from symnfl.explorer.frames import Narrowing, parse_assignments
         from symnfl.explorer.plots import check_plot_file
         from symnfl.explorer.saving import check_destination
-        from symnfl.present.terminal import explorations
+        from symnfl.present.progress import searching
+        from symnfl.present.terminal import say
+        from symnfl.present.views import explorations
         from symnfl.registry.lookup import find_statement, parse_sizes, split_target
 
         objective, direction = objective_of(maximize, minimize)
@@ -89,16 +91,24 @@ def explore(
             raise InputError("--save needs a counterexample: add --count 1")
         file, name = split_target(target)
         explorer = Explorer(*find_statement(name, file), narrowing, session)
-        for path in filter(None, (save, plot)):
-            check_destination(path, explorer.module, overwrite=force)
+        for output in filter(None, (save, plot)):
+            check_destination(output, explorer.module, overwrite=force)
         session.restart_clock()
-        with explorations.waiting(quiet=as_json):
+        with searching(quiet=as_json):
             findings = carry_out(request, explorer)
         if as_json:
             print(json.dumps(findings.as_json(), indent=2))
         else:
-            explorations.print_findings(findings)
-        explorations.write_files(findings, save, plot, force)
+            say(*explorations.findings(findings))
+        for path, write, possible in (
+            (save, findings.save, findings.found),
+            (plot, findings.plot, findings.pictured or findings.cells),
+        ):
+            if path and possible:
+                write(path, force)
+                print(f"Wrote {path}", file=sys.stderr)
+            elif path:
+                print(f"{path} was not written: nothing was found", file=sys.stderr)
         only_looking = not (as_json or no_prompt or save or plot or as_map or unused)
         if only_looking and findings.found and sys.stdin.isatty() and sys.stdout.isatty():
             from symnfl.cli.prompt import converse

@@ -24,16 +24,13 @@ def prior(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every number exact.")] = False,
 ) -> None:
     """Say who can learn under a prior: marginals, Rao's Table 1, symmetry and exact TEGP."""
-    from symnfl.priors import sections
+    from symnfl.present.terminal import say
+    from symnfl.present.views.priors import prior_analysed
     from symnfl.priors.analysis import analyse_prior
     from symnfl.priors.reader import read_prior_offering
 
     analysis = analyse_prior(read_prior_offering(file, normalize, "--normalize"), top=top, budget=budget)
     if as_json:
         typer.echo(json.dumps(analysis.as_json(), indent=2))
-        return
-    blocks = (
-        "\n".join([typer.style(section.title, bold=True), *sections.body_lines(section)])
-        for section in sections.of_analysis(analysis)
-    )
-    typer.echo("\n\n".join(blocks))
+    else:
+        say(*prior_analysed(analysis))

@@ -13,8 +13,6 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
-from rich.console import Console
-from rich.text import Text
 
 from symnfl.budget import Undecided
 from symnfl.counterexamples.shown_values import shown
@@ -26,8 +24,11 @@ from symnfl.explorer.frames import Narrowing, parse_assignments
 from symnfl.explorer.results import Absence
 from symnfl.logic.declarations import Statement
 from symnfl.logic.vocabulary import BUILTIN_USAGE
-from symnfl.present.terminal.counterexamples import can_draw, shown_lines
-from symnfl.present.terminal.explorations import found_lines, print_lines, waiting
+from symnfl.present.blocks import Line, Table
+from symnfl.present.progress import searching
+from symnfl.present.terminal import say
+from symnfl.present.views import counterexamples
+from symnfl.present.views.explorations import titled
 from symnfl.registry.cache import cache_folder
 from symnfl.registry.lookup import parse_sizes
 
@@ -61,11 +62,11 @@ class Conversation:
         try:
             return self._obey(line.strip())
         except InputError as error:
-            print_lines([Text(str(error), "red")])
+            say(Line((str(error), "red")))
         except Undecided as error:
-            print_lines([Text(f"unknown: {error}", "yellow")])
+            say(Line((f"unknown: {error}", "yellow")))
         except KeyboardInterrupt:
-            print_lines([Text("Stopped.")])
+            say(Line("Stopped."))
         return True
 
     def _obey(self, line: str) -> bool:
@@ -77,31 +78,23 @@ class Conversation:
             case "quit" | "exit", "":
                 return False
             case "help" | "?", "":
-                rows = (f"  {f'{name} {usage}':<16}{text}" for name, (usage, text) in COMMANDS.items())
-                print_lines(
-                    map(Text, [*rows, f"  {'EXPR':<16}its value here; put a name like `size` in brackets"])
-                )
+                rows = [(f"{name} {usage}", text) for name, (usage, text) in COMMANDS.items()]
+                say([Table([*rows, ("EXPR", "its value here; put a name like `size` in brackets")])])
             case "next", "":
                 self._advance(self._explorer, self._trail[-1][1] + 1)
             case "back", "" if len(self._trail) == 1:
-                print_lines([Text("This is the first counterexample.")])
+                say(Line("This is the first counterexample."))
             case "back" | "show", "":
                 del self._trail[len(self._trail) - (command == "back") :]
                 self._show()
             case "where", _:
                 self._narrow(replace(narrowing, where=(*narrowing.where, rest) if rest else ()))
             case "size", _:
-                self._narrow(
-                    replace(
-                        narrowing, sizes={**narrowing.sizes, **parse_sizes([rest], "size")} if rest else {}
-                    )
-                )
+                sizes = {**narrowing.sizes, **parse_sizes([rest], "size")} if rest else {}
+                self._narrow(replace(narrowing, sizes=sizes))
             case "with", _:
-                self._narrow(
-                    replace(
-                        narrowing, values={**narrowing.values, **parse_assignments([rest])} if rest else {}
-                    )
-                )
+                values = {**narrowing.values, **parse_assignments([rest])} if rest else {}
+                self._narrow(replace(narrowing, values=values))
             case "save" | "plot", _:
                 self._write(command, rest)
             case _:
@@ -112,16 +105,16 @@ class Conversation:
         explorer, position = self._trail[-1]
         heading = f"{explorer.statement.name}: counterexample {position + 1}"
         conditions = f" where {'; '.join(explorer.narrowing.where)}" if explorer.narrowing.where else ""
-        print_lines(found_lines(heading + conditions, explorer.found[position]))
+        say(*titled(heading + conditions, explorer.found[position]))
 
     def _advance(self, explorer: Explorer, position: int) -> None:
         if position == len(explorer.found):
-            with waiting():
+            with searching():
                 result = explorer.next()
             if isinstance(result, Absence):
                 findings = Findings(explorer.module, explorer.statement, tuple(explorer.found), result)
-                tried = found_lines("Your values", result.tried) if result.tried else ()
-                print_lines([Text(findings.shortfall), *tried, Text("Nothing has changed.", "dim")])
+                tried = titled("Your values", result.tried) if result.tried else ()
+                say(Line(findings.shortfall), *tried, Line(("Nothing has changed.", "dim")))
                 return
         self._trail.append((explorer, position))
         self._show()
@@ -138,7 +131,7 @@ class Conversation:
         path = Path(os.path.expanduser(name[1:-1] if name[0] == name[-1] in "'\"" else name))
         findings = Findings(explorer.module, explorer.statement, (explorer.found[position],))
         (findings.save if command == "save" else findings.plot)(path, bool(forced))
-        print_lines([Text(f"Wrote {path}")])
+        say(Line(f"Wrote {path}"))
 
     def _evaluate(self, text: str) -> None:
         explorer, position = self._trail[-1]
@@ -147,8 +140,8 @@ class Conversation:
             text, explorer.module, explorer.statement, instance, explorer.session
         )
         layout = shown(text if text.isidentifier() else "it", value, type_)
-        lines = shown_lines(layout, bars=can_draw(Console())) if layout.rows else [Text(layout.brief)]
-        print_lines([*lines, *(Text(f"This rests on a fallback: {rule}.", "yellow") for rule in fallbacks)])
+        say(*counterexamples.value(layout) if layout.rows else [Line(layout.value, layout.about)])
+        say(*(Line((f"This rests on a fallback: {rule}.", "yellow")) for rule in fallbacks))
 
 
 class _Names(Completer):
@@ -186,7 +179,7 @@ def converse(explorer: Explorer) -> None:
     session: PromptSession[str] = PromptSession(
         "explore> ", history=_history(), completer=_Names(explorer), complete_while_typing=False
     )
-    print_lines([Text(), Text(f"Type an expression, or: {', '.join(COMMANDS)}.", "dim")])
+    say(Line(), Line((f"Type an expression, or: {', '.join(COMMANDS)}.", "dim")))
     while True:
         try:
             if not conversation.answer(session.prompt()):

@@ -55,7 +55,8 @@ class StatementTest(pytest.Item):
         self._statement = statement
 
     def runtest(self) -> None:
-        from symnfl.present.terminal.verdicts import plain
+        from symnfl.present.terminal import as_text
+        from symnfl.present.views.verdicts import verdict
         from symnfl.registry.pool import Pool
         from symnfl.registry.tasks import ENGINE_MODULES
         from symnfl.registry.verify import verify_statements
@@ -67,7 +68,7 @@ class StatementTest(pytest.Item):
         self.user_properties.append(("status", verification[0].status))
         if verification.exit_status(require_proved=bool(self.config.getoption("nfl_require"))):
             shown = [verification[0], *(result for result in verification.supporting if result.disputed)]
-            pytest.fail("\n".join([*verification.errors, *map(plain, shown)]), pytrace=False)
+            pytest.fail("\n".join([*verification.errors, *map(as_text, map(verdict, shown))]), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self._statement.place.line - 1, f"{self._statement.kind} {self.name}"

@@ -16,19 +16,31 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from symnfl.errors import InputError
-from symnfl.present.terminal.verdicts import Abandoned, Listing, Progress, say
+from symnfl.present.blocks import Line
+from symnfl.present.progress import Abandoned, Listing, Progress
+from symnfl.present.terminal import say
 from symnfl.registry.lookup import find_files
 from symnfl.registry.options import Options
 from symnfl.registry.queries import QueryFolder
 from symnfl.registry.results import Verification
 from symnfl.registry.snapshot import snapshot
-from symnfl.registry.verify import open_workers, verify_paths
+from symnfl.registry.verify import open_workers, verify_paths, verify_statements
 
 if TYPE_CHECKING:
+    from symnfl.logic.declarations import Statement
     from symnfl.registry.cluster import Cluster
     from symnfl.registry.pool import Pool
 
 _MILLISECONDS_BETWEEN_LOOKS = 2000  # for the edits that send no event, as on a network disk
+
+
+def verified(statements: Sequence[Statement], options: Options | None = None) -> Verification:
+    """For the commands that show results in their own way. Bad input is raised."""
+    with Progress() as progress:
+        verification = verify_statements(statements, options or Options(), progress)
+    if verification.errors:
+        raise InputError("\n\n".join(verification.errors))
+    return verification
 
 
 @contextmanager
@@ -78,14 +90,12 @@ class Run:
     queries: QueryFolder | None
 
     def once(self, workers: Pool | Cluster | None = None, edited: threading.Event | None = None) -> int:
-        started, console = time.monotonic(), Console()
-        listing = (
-            None if self.as_json else Listing(console, fold=self.fold, require_proved=self.require_proved)
-        )
+        started = time.monotonic()
+        listing = None if self.as_json else Listing(fold=self.fold, require_proved=self.require_proved)
         with listing or Progress() as watcher:
             watcher.abandon = edited
             verification = verify_paths(self.paths, self.options, watcher, workers)
-        watcher.complain(verification.errors)
+        watcher.complain(*verification.errors)
         if listing:
             listing.conclude(verification, time.monotonic() - started)
         else:
@@ -99,12 +109,9 @@ class Run:
         whole = () if self.options.only or verification.errors else files
         outdated = queries.write(verification, whole, inputs=snapshot(files))
         count = sum(len(result.queries) for result in verification.by_key.values())
-        say(
-            Console(stderr=self.as_json),
-            f"wrote {count} quer{'y' if count == 1 else 'ies'} to {queries.folder}",
-        )
-        for path in outdated:
-            say(Console(stderr=True), f"warning: {path} is outdated; --force removes it")
+        said = f"wrote {count} quer{'y' if count == 1 else 'ies'} to {queries.folder}"
+        say(Line(said), console=Console(stderr=self.as_json))
+        Progress().complain(*(f"warning: {path} is outdated; --force removes it" for path in outdated))
 
     def watch(self) -> int:
         """Until Ctrl-C."""
@@ -119,7 +126,7 @@ class Run:
                     except Abandoned:
                         workers.interrupt()
                     else:
-                        say(console, ("Watching for edits. Ctrl-C stops.", "dim"))
+                        say(Line(("Watching for edits. Ctrl-C stops.", "dim")), console=console)
                         while not edited.wait(1):  # on Windows an endless wait does not hear Ctrl-C
                             pass
-                say(console)
+                console.line()

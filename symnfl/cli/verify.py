@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from symnfl.cli.completion import statement_names
+from symnfl.cli.options import AsJson, Jobs, Lemmas, NoCache, Paths, Timeout
 from symnfl.registry.options import DEFAULT_TIMEOUT, Options
 
 
@@ -15,10 +16,7 @@ class Requirement(StrEnum):
 
 
 def verify(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Files and folders. Without any, the bundled library.", readable=False),
-    ] = None,
+    paths: Paths = None,
     only: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Only this statement. Repeatable.", autocompletion=statement_names),
@@ -32,24 +30,16 @@ def verify(
         typer.Option(help="Exit with 1 unless every nontheorem is refuted and all else is proved."),
     ] = None,
     no_proofs: Annotated[bool, typer.Option("--no-proofs", help="Use the search alone.")] = False,
-    lemmas: Annotated[bool, typer.Option("--lemmas", help="Give each supporting lemma its line.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    lemmas: Lemmas = False,
+    as_json: AsJson = False,
     watch: Annotated[bool, typer.Option("--watch", help="Verify again after every edit.")] = False,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="A backstop for each statement.")
-    ] = DEFAULT_TIMEOUT,
-    jobs: Annotated[
-        int | None,
-        typer.Option("--jobs", "-j", metavar="N", help="Worker processes. By default, one for each core."),
-    ] = None,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")] = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    jobs: Jobs = None,
+    no_cache: NoCache = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")
     ] = None,
-    cross_check: Annotated[
-        bool,
-        typer.Option("--cross-check", help="Replay the solver's queries in cvc5."),
-    ] = False,
+    cross_check: Annotated[bool, typer.Option("--cross-check", help="Replay the queries in cvc5.")] = False,
     emit_smt: Annotated[Path | None, typer.Option(metavar="DIR", help="Write them as SMT-LIB files.")] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Let --emit-smt replace files, and remove outdated ones.")

@@ -34,8 +34,6 @@ from symnfl.logic.types import BOOL, Function, Product, Type, is_finite
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 
-__all__ = ["Explanation", "explain"]
-
 _MOST_FINDINGS = 24
 _MOST_ELEMENTS = 4
 _LONGEST_TEXT = 2_000
@@ -124,10 +122,12 @@ class _Explainer:
         op, args = ("eq", term.args[0].args) if negated else (term.op, term.args)
         if op in ("all", "any"):
             return self._quantified(finding, term, bound)
-        if op in ("le", "lt", "ge", "gt", "eq") and (args[0].type != BOOL or all(map(_is_plain, args))):
+        if op in ("le", "lt", "ge", "gt", "eq") and (args[0].type != BOOL or all(map(_is_looked_up, args))):
             sides = [self._shown(self._text(side), side, bound) for side in args]
             kept = tuple(side for side in sides if side.name != side.value and (side.value or side.note))
-            return replace(finding, sides=kept, parts=tuple(self._difference(args[0], args[1], bound)))
+            compared = tuple(side.row for side in sides) if all(side.value for side in sides) else ()
+            where = tuple(self._difference(args[0], args[1], bound))
+            return replace(finding, sides=kept, parts=where, compared=() if where else compared)
         if op == "if":
             args = (args[0], args[1 if self.truth(args[0], bound) else 2])
         elif op in ("apply", "def"):
@@ -244,7 +244,7 @@ class _Explainer:
         )
 
 
-def _is_plain(term: Term) -> bool:
+def _is_looked_up(term: Term) -> bool:
     """Whether a truth value is looked up, so that there is nothing to say about why."""
     return term.op in ("var", "bool", "project", "at") or term.op == "apply" and unfolded(term) is term
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from html import escape
+from fractions import Fraction
 from typing import Any
+
+from symnfl import display
 
 SOLVER_NOTE = "A fresh solver call decided a quantifier over an infinite type."
 
@@ -28,11 +29,17 @@ class Shown:
     is_distribution: bool = False
     marginals: tuple[Row, ...] = ()
     note: str = ""
-    points: tuple[Row, ...] = ()  # its numbers, for a plot, also where `rows` is empty
+    number: float | None = None  # for drawing only
+    points: tuple[Row, ...] = ()  # for drawing a function that is short enough to need no `rows`
+    weights: tuple[Fraction, ...] = ()  # of a prior over a few binary labellings, in their order
 
     @property
-    def brief(self) -> str:
-        return f"{self.value} (about {self.decimal})" if self.decimal else self.value
+    def about(self) -> str:
+        return self.decimal and f" (about {self.decimal})"
+
+    @property
+    def row(self) -> Row:
+        return Row(self.name, self.value, self.number)
 
 
 @dataclass(frozen=True)
@@ -45,16 +52,12 @@ class Finding:
     sides: tuple[Shown, ...] = ()
     parts: tuple[Finding, ...] = ()
     note: str = ""
+    compared: tuple[Row, ...] = ()  # for drawing both sides: `sides` leaves out a literal
 
     @property
     def heading(self) -> str:
         at = ", ".join(f"{name} = {value}" for name, value in self.at)
         return ("holds" if self.holds else "fails") + (f" at {at}" if at else "")
-
-    def walk(self, depth: int = 0) -> Iterator[tuple[int, Finding]]:
-        yield depth, self
-        for part in self.parts:
-            yield from part.walk(depth + 1)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -95,34 +98,4 @@ class Explanation:
         }
 
     def _repr_html_(self) -> str:
-        sizes = ", ".join(f"{name} = Fin[{size}]" for name, size in self.sizes.items())
-        blocks = [f"<p>{_code(sizes)}</p>"] * bool(sizes)
-        blocks += [shown_html(shown) for shown in (*self.parameters, *self.lets)]
-        for depth, finding in (step for root in self.findings for step in root.walk()):
-            sides = "".join(map(shown_html, finding.sides)) + _note(finding.note)
-            blocks.append(
-                f'<div style="margin-left:{2 * depth}em"><p><b>{escape(finding.heading)}:</b> '
-                f'{_code(finding.text)}</p><div style="margin-left:2em">{sides}</div></div>'
-            )
-        return f"<div>{''.join(blocks)}{''.join(map(_note, self.notes))}</div>"
-
-
-def _code(text: str) -> str:
-    return f"<code>{escape(text)}</code>"
-
-
-def _note(text: str) -> str:
-    return f"<p><i>{escape(text)}</i></p>" if text else ""
-
-
-def shown_html(shown: Shown) -> str:
-    if not shown.rows:
-        text = f"{shown.name} = {shown.brief}" if shown.value else shown.name
-        return f"<p>{_code(text)}</p>{_note(shown.note)}"
-    cells = []
-    for row in (*shown.rows, *shown.marginals):
-        width = 10 * (row.number or 0) if shown.is_distribution else 0
-        bar = f'<div style="background:#4878a8;height:0.8em;width:{width:.2f}em"></div>'
-        label = f'<td style="text-align:left">{_code(row.label)}</td>'
-        cells.append(f"<tr>{label}<td>{_code(row.value)}</td><td>{bar}</td></tr>")
-    return f"<table>{''.join(cells)}</table>{_note(shown.note)}"
+        return display.as_html(self)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
+from math import isfinite
 
 from symnfl.budget import Undecided
 from symnfl.counterexamples.explanation import Row, Shown
@@ -36,37 +36,22 @@ def approximation(value: Value) -> str:
 
 def shown(name: str, value: Value, type_: Type, reads: set[Path] | None = None) -> Shown:
     """With `reads`, a function that was not read everywhere shows only where it was."""
-    layout = _layout(name, value, type_, reads)
-    points = layout.rows
-    if type_ in (INT, REAL):
-        points = (_row(name, value, type_),)
-    elif not points and isinstance(type_, Function) and isinstance(value, Table) and value.literal_keys:
-        keys = elements(type_.domain) if has_at_most(type_.domain, MOST_ROWS) else ()
-        points = tuple(_row(_call(name, key, type_.domain), value(key), type_.result) for key in keys)
-    return replace(layout, points=tuple(point for point in points if point.number is not None))
-
-
-def _layout(name: str, value: Value, type_: Type, reads: set[Path] | None) -> Shown:
     text = written(value, type_)
     if not (isinstance(value, Table) and value.literal_keys and isinstance(type_, Function)):
-        return Shown(name, text, approximation(value))
+        return Shown(name, text, approximation(value), number=_number(value, type_))
     if _is_distribution(value, type_):
         return _distribution(name, text, value, type_)
-    if (
-        isinstance(type_.domain, Fin)
-        and not isinstance(type_.result, Function)
-        and len(text) <= _LONGEST_INLINE
-    ):
-        return Shown(name, text)
-    if reads is not None and (WHOLE,) not in reads:
+    is_short = len(text) <= _LONGEST_INLINE
+    is_list = is_short and isinstance(type_.domain, Fin) and not isinstance(type_.result, Function)
+    if not is_list and reads is not None and (WHOLE,) not in reads:
         read = list(_read_rows(name, value, type_, reads))
         note = "" if _all_read(reads, type_, MOST_ROWS) else "the entries that were read"
         return _table(name, text, read, note) if read else Shown(name, text, note="never read")
-    if len(text) <= _LONGEST_INLINE:
-        return Shown(name, text)
     whole = has_at_most(type_.domain, MOST_ROWS)
     entries = [(key, value(key)) for key in elements(type_.domain)] if whole else rows(value, type_)
     listed = [_row(_call(name, key, type_.domain), entry, type_.result) for key, entry in entries]
+    if is_short:
+        return Shown(name, text, points=tuple(row for row in listed if whole and row.number is not None))
     return _table(name, text, listed, "" if whole else f"{written(value.default, type_.result)} elsewhere")
 
 
@@ -82,14 +67,19 @@ def _call(function: str, key: Value, type_: Type) -> str:
 
 
 def _row(label: str, value: Value, type_: Type) -> Row:
-    return Row(label, written(value, type_), as_float(value) if type_ in (INT, REAL) else None)
+    return Row(label, written(value, type_), _number(value, type_))
+
+
+def _number(value: Value, type_: Type) -> float | None:
+    return as_float(value) if type_ in (INT, REAL) else None
 
 
 def as_float(x: Value) -> float | None:
     try:
-        return float(decimal(x) if isinstance(x, Symbolic) else x)
+        number = float(decimal(x) if isinstance(x, Symbolic) else x)
     except (OverflowError, ValueError):
         return None
+    return number if isfinite(number) else None
 
 
 def _read_rows(label: str, table: Table, type_: Function, reads: set[Path]) -> Iterator[Row]:
@@ -128,8 +118,15 @@ def _distribution(name: str, text: str, table: Table, type_: Function) -> Shown:
         notes = [f"the {MOST_ROWS} heaviest of {len(entries):,} entries above 0"]
         entries = sorted(entries, key=lambda entry: -(as_float(entry[1]) or 0))[:MOST_ROWS]
     listed = tuple(_row(_call(name, key, domain), weight, REAL) for key, weight in entries)
-    marginals = tuple(_marginals(table, domain))
-    return Shown(name, text, rows=listed, is_distribution=True, marginals=marginals, note="".join(notes))
+    marginals, weights = tuple(_marginals(table, domain)), _weights(table, domain)
+    return Shown(name, text, "", listed, True, marginals, "".join(notes), weights=weights)
+
+
+def _weights(table: Table, domain: Type) -> tuple[Fraction, ...]:
+    if isinstance(domain, Function) and has_at_most(domain, MOST_ROWS) and cardinality(domain.result) == 2:
+        weights = tuple(map(table, elements(domain)))
+        return weights if all(isinstance(weight, Fraction) for weight in weights) else ()
+    return ()
 
 
 def _marginals(table: Table, domain: Type) -> Iterator[Row]:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from symnfl import display
 from symnfl.errors import InputError
 from symnfl.exact.evaluator import evaluate
 from symnfl.exact.instances import Sized
@@ -17,7 +17,7 @@ from symnfl.explorer import plots, saving
 from symnfl.explorer.calculator import value_within
 from symnfl.explorer.explorer import Explorer
 from symnfl.explorer.python_values import to_python
-from symnfl.explorer.results import Absence, Cell, Found, Grid, Needs, Optimisation
+from symnfl.explorer.results import Absence, Cell, Found, Needs, Optimisation
 from symnfl.explorer.surveys import needed_hypotheses, size_map
 from symnfl.explorer.worker_session import WorkerSession
 from symnfl.files import write_atomically
@@ -63,7 +63,7 @@ class Counterexample:
         return f"Counterexample(sizes={self.sizes}, values={self._found.explanation.values})"
 
     def _repr_html_(self) -> str:
-        return self._found.explanation._repr_html_()
+        return display.as_html(self._found.explanation)
 
 
 @dataclass(frozen=True)
@@ -241,25 +241,4 @@ class Exploration:
         return f"<Exploration of {self._findings.statement.name}: {count} counterexample{'s' * (count != 1)}>"
 
     def _repr_html_(self) -> str:
-        return f"<div>{''.join(_html_blocks(self._findings))}</div>"
-
-
-def _html_blocks(findings: Findings) -> Iterator[str]:
-    yield f"<h4>{escape(findings.statement.name)}</h4>"
-    if findings.optimisation:
-        yield f"<p>{escape(' '.join(findings.optimisation.sentences()))}</p>"
-    yield "<hr>".join(found.explanation._repr_html_() for found in findings.pictured)
-    if findings.absence:
-        yield f"<p>{escape(findings.shortfall)}</p>"
-    if findings.cells:
-        grid = Grid.of(findings.cells)
-        heading = ["", *(f"{grid.across} = {size}" for size in grid.columns)]
-        yield _html_table([heading, *([label, *statuses] for label, statuses in grid.rows)])
-    if findings.needs:
-        yield _html_table([[h.verdict, h.text, h.detail] for h in findings.needs.hypotheses])
-        yield f"<p>{escape(findings.needs.note)}</p>"
-
-
-def _html_table(rows: list[list[str]]) -> str:
-    lines = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
-    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+        return display.as_html(self._findings)

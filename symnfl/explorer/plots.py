@@ -5,13 +5,15 @@ from __future__ import annotations
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from textwrap import fill
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from symnfl.counterexamples.explanation import Explanation, Finding, Row
+from symnfl.counterexamples.charts import Chart, charts
+from symnfl.counterexamples.explanation import Explanation, Row
 from symnfl.errors import InputError, MissingExtra
 from symnfl.explorer.results import Cell, Grid, Optimisation, described
 
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # Colours that stay apart for colour-blind readers. Each cell of a map also has its word.
-_BLUE, _SKY, _ORANGE, _GREY = "#0072b2", "#56b4e9", "#d55e00", "#8c8c8c"
+_BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#8c8c8c"
 _CELLS = {"holds": _BLUE, "fails": _ORANGE, "vacuous": _GREY, "unknown": "#b8860b", "skipped": "#ffffff"}
 _MOST_COUNTEREXAMPLES = 6
 _MOST_PANELS = 8  # of one counterexample
@@ -57,9 +59,10 @@ def picture(
         grid = Grid.of(cells)
         columns.append(("", [Panel(1.5 * len(grid.rows), partial(_map, grid))]))
     if optimum and len(optimum.by_size) > 1:
-        columns.append(("", [_optima(optimum), Panel(12, lambda axes: axes.set_axis_off())]))
+        columns.append(("", [_panel(_optima(optimum)), _blank(12)]))
     for explanation in explanations[:_MOST_COUNTEREXAMPLES]:
-        columns.append((described(explanation.sizes), list(_panels(explanation))[-_MOST_PANELS:]))
+        panels = list(map(_panel, charts(explanation, complete=True)[-_MOST_PANELS:]))
+        columns.append((described(explanation.sizes), panels or [_blank(1)]))
     across = min(len(columns), 3)
     down = -(-len(columns) // across)
     height = max(sum(_INCHES_A_ROW * panel.rows + 0.75 for panel in panels) for _, panels in columns) + 0.4
@@ -92,101 +95,47 @@ def picture(
     return content.getvalue()
 
 
-def _panels(explanation: Explanation) -> Iterator[Panel]:
-    scalars: list[Row] = []
-    others: list[str] = []
-    for shown in (*explanation.parameters, *explanation.lets):
-        if len(shown.points) == 1 and shown.points[0].label == shown.name:
-            scalars += shown.points
-        elif shown.points:
-            yield _bars(
-                shown.name + (f"  ({shown.note})" if shown.note else ""),
-                shown.points,
-                _BLUE,
-                shown.is_distribution,
-            )
-        else:
-            others += [f"{row.label} = {row.value}" for row in shown.rows] or [
-                f"{shown.name} = {shown.value}"
-            ]
-        if shown.marginals:
-            yield _bars(f"marginals of {shown.name}", shown.marginals, _SKY, True)
-    if scalars:
-        yield _bars("numbers", scalars, _BLUE)
-    if not explanation.findings:
-        yield _words(others)
-        return
-    root = explanation.findings[0]
-    finding, at = next(_comparisons(root, []), (root, []))
-    heading = ("holds" if finding.holds else "fails") + (f" at {', '.join(at)}" if at else "")
-    title = [f"{_short(heading, 70)}:", _short(finding.text, 70)]
-    if sides := _numeric_sides(finding):
-        yield from [_words(others)] * bool(others)
-        yield _bars("\n".join(title), sides, _BLUE if finding.holds else _ORANGE)
-    else:
-        yield _words([*others[:13], "", *title])
-
-
-def _numeric_sides(finding: Finding) -> list[Row]:
-    return [side.points[0] for side in finding.sides if len(side.points) == 1]
-
-
-def _comparisons(finding: Finding, at: list[str]) -> Iterator[tuple[Finding, list[str]]]:
-    """The comparisons of numbers that share the finding's fate, and where they do."""
-    at = [*at, *(f"{name} = {value}" for name, value in finding.at)]
-    if _numeric_sides(finding):
-        yield finding, at
-    for part in finding.parts:
-        if part.holds == finding.holds:
-            yield from _comparisons(part, at)
-
-
 def _short(text: str, limit: int = _LONGEST_LABEL) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
-def _words(lines: Sequence[str]) -> Panel:
-    def draw(axes: Axes) -> None:
-        axes.set_axis_off()
-        axes.text(
-            0, 1, "\n".join(_short(line, 60) for line in lines[:16]), va="top", family="monospace", fontsize=8
-        )
-
-    return Panel(0.6 * min(len(lines), 16), draw)
+def _panel(chart: Chart) -> Panel:
+    return Panel(len(chart.rows), partial(_bars, chart))
 
 
-def _bars(title: str, rows: Sequence[Row], colour: str, shares: bool = False) -> Panel:
-    def draw(axes: Axes) -> None:
-        numbers = [max(-1e300, min(row.number or 0.0, 1e300)) for row in rows]
-        bars = axes.barh(range(len(rows)), numbers, color=colour, height=0.7)
-        axes.bar_label(bars, [_short(row.value, 22) for row in rows], padding=3)
-        axes.set_yticks(range(len(rows)), [_short(_compact(row.label)) for row in rows])
-        axes.set_ylim(len(rows) - 0.4, -0.6)
-        low, high = min(0, *numbers), max(float(shares), *numbers)
-        room = 0.18 * (high - low) or 1
-        axes.set_xlim(low - room * (low < 0), high + room)
-        axes.axvline(0, color="black", linewidth=0.8)
-        axes.set_title(title, loc="left", fontsize=9)
-        axes.spines[["top", "right", "left"]].set_visible(False)
-        axes.tick_params(axis="y", length=0)
-
-    return Panel(len(rows), draw)
+def _bars(chart: Chart, axes: Axes) -> None:
+    """A value that is no number has its text, and no bar."""
+    rows = chart.rows
+    low, high, *numbers = (
+        max(-1e300, min(number or 0.0, 1e300)) for number in (*chart.limits, *(row.number for row in rows))
+    )
+    bars = axes.barh(
+        range(len(rows)), numbers, color=_ORANGE if chart.kind == "failure" else _BLUE, height=0.7
+    )
+    axes.bar_label(bars, [_short(row.value, 22 if row.number else _LONGEST_LABEL) for row in rows], padding=3)
+    axes.set_yticks(range(len(rows)), [_short(_compact(row.label)) for row in rows])
+    room = 0.18 * (high - low)
+    axes.set(xlim=(low - room * (low < 0), high + room), ylim=(len(rows) - 0.4, -0.6))
+    axes.axvline(0, color="black", linewidth=0.8)
+    axes.set_title(fill(chart.title, 60, max_lines=2, placeholder="..."), loc="left", fontsize=9)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.tick_params(axis="y", length=0)
 
 
 def _compact(label: str) -> str:
     return re.sub(r"\b(T)rue\b|\b(F)alse\b", r"\1\2", label) if len(label) > _LONGEST_LABEL else label
 
 
-def _optima(optimum: Optimisation) -> Panel:
+def _blank(rows: float) -> Panel:
+    return Panel(rows, lambda axes: axes.set_axis_off())
+
+
+def _optima(optimum: Optimisation) -> Chart:
     rows = [
-        Row(
-            described(e.sizes),
-            f"{e.value or 'unbounded'}{'' if e.certified else ' (not certified)'}",
-            e.number,
-        )
+        Row(described(e.sizes), (e.value or "unbounded") + " (not certified)" * (not e.certified), e.number)
         for e in optimum.by_size[:32]
     ]
-    return _bars(f"{'largest' if optimum.maximize else 'least'} {_short(optimum.objective)}", rows, _ORANGE)
+    return Chart(f"{'largest' if optimum.maximize else 'least'} {optimum.objective}", rows)
 
 
 def _map(grid: Grid, axes: Axes) -> None:
@@ -195,15 +144,8 @@ def _map(grid: Grid, axes: Axes) -> None:
     for y, (_, statuses) in enumerate(grid.rows):
         for x, status in enumerate(statuses):
             axes.add_patch(Rectangle((x - 0.48, y - 0.46), 0.96, 0.92, color=_CELLS[status]))
-            axes.text(
-                x,
-                y,
-                status,
-                ha="center",
-                va="center",
-                fontsize=8,
-                color=_GREY if status == "skipped" else "white",
-            )
+            ink = _GREY if status == "skipped" else "white"
+            axes.text(x, y, status, ha="center", va="center", fontsize=8, color=ink)
     axes.set_xticks(range(len(grid.columns)), list(map(str, grid.columns)))
     axes.set_yticks(range(len(grid.rows)), [label for label, _ in grid.rows])
     axes.set(

@@ -89,17 +89,26 @@ class Statement:
         return formula
 
     @property
+    def cited(self) -> dict[Statement, Location]:
+        """The statements that its proof names, each where it is first named."""
+        places: dict[Statement, Location] = {}
+        for citation in _citations_in(self.proof):
+            if isinstance(citation.target, Statement):
+                places.setdefault(citation.target, citation.place)
+        return places
+
+    @property
     def citable(self) -> frozenset[Statement]:
-        """Its auto_lemmas, and the statements that its proof names."""
-        return frozenset([*self.auto_lemmas, *_statements_in(self.proof)])
+        """All that its proof may use."""
+        return frozenset([*self.auto_lemmas, *self.cited])
 
 
-def _statements_in(part: object) -> Iterator[Statement]:
-    if isinstance(part, Statement):
+def _citations_in(part: object) -> Iterator[Citation]:
+    if isinstance(part, Citation):
         yield part
     elif isinstance(part, tuple) or is_dataclass(part):
         for inner in part if isinstance(part, tuple) else [getattr(part, f.name) for f in fields(part)]:
-            yield from _statements_in(inner)
+            yield from _citations_in(inner)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
+from symnfl import display
 from symnfl.errors import InputError
 from symnfl.priors.learners import DEFAULT_BUDGET, StandardLearners, affordable_sizes
 from symnfl.priors.prior import HALF, Prior, every_labelling
@@ -58,14 +59,10 @@ class PriorAnalysis:
         }
 
     def __repr__(self) -> str:
-        from symnfl.priors import sections
-
-        return sections.as_text(sections.of_analysis(self))
+        return display.as_text(self)
 
     def _repr_html_(self) -> str:
-        from symnfl.priors import sections
-
-        return sections.as_html(sections.of_analysis(self))
+        return display.as_html(self)
 
 
 def analyse_prior(prior: Prior, *, top: int = DEFAULT_TOP, budget: int = DEFAULT_BUDGET) -> PriorAnalysis:

@@ -12,6 +12,7 @@ from itertools import product
 from types import MappingProxyType
 from typing import Any
 
+from symnfl import display
 from symnfl.errors import InputError
 from symnfl.priors import spellings
 
@@ -194,9 +195,7 @@ class Prior:
         return f"Prior({ {f: str(weight) for f, weight in self._weights.items()} })"
 
     def _repr_html_(self) -> str:
-        from symnfl.priors import sections
-
-        return sections.as_html([sections.weights_of(self, "Prior"), sections.marginals_of(self)])
+        return display.as_html(self)
 
 
 def whole_weights(prior: Prior) -> tuple[dict[str, int], int]:

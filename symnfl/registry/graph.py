@@ -1,30 +1,32 @@
 """The dependency graph. An edge runs from a statement or a definition to what it uses.
 
 No edge is typed by hand: those to definitions come from the terms, and those to statements from the
-lemmas that a proof really used. A node is a key, with a `Node` as its attribute `node`.
+lemmas that a proof really used.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 import networkx as nx
 
-from symnfl.logic.declarations import Citation, Statement
+from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Definition, Term, definitions_in
 from symnfl.registry.results import Result
-from symnfl.registry.serialize import bottom_up
+
+_N = TypeVar("_N", bound=Hashable)
 
 
 @dataclass(frozen=True)
 class Node:
+    declared: Statement | Definition
     name: str
     kind: str  # a statement's kind, or "def"
     file: str
-    statement: Statement | None = None
-    definition: Definition | None = None
-    result: Result | None = None
+    result: Result | None = field(default=None, compare=False)  # a definition has none
 
 
 @dataclass(frozen=True)
@@ -37,102 +39,70 @@ class Trust:
     by_search: tuple[str, ...]  # the statements whose verdict is the search's word
 
 
-def definition_key(definition: Definition) -> str:
-    return f"{definition.file}::{definition.name}"
+def _reachable(roots: Iterable[_N], successors: Callable[[_N], Iterable[_N]]) -> nx.DiGraph[_N]:
+    graph: nx.DiGraph[_N] = nx.DiGraph()
+    graph.add_nodes_from(roots)
+    for node in (waiting := list(graph)):
+        for used in successors(node):
+            if used not in graph:
+                waiting.append(used)
+            graph.add_edge(node, used)
+    return graph
+
+
+def _postorder(roots: Iterable[_N], successors: Callable[[_N], Iterable[_N]]) -> list[_N]:
+    """The roots in the order given, each after all that it leads to."""
+    return list(nx.dfs_postorder_nodes(_reachable(roots, successors)))
 
 
 def definitions_beneath(*terms: Term) -> list[Definition]:
-    """The definitions that the terms use, at any depth, each after those that it uses."""
-    seen: dict[Term, None] = {}
-    for root in terms:
-        for term in bottom_up(root, seen):
-            seen[term] = None
-    return list(dict.fromkeys(term.data[0] for term in seen if term.op == "def"))
+    return _postorder(definitions_in(*terms), lambda definition: definitions_in(definition.body))
 
 
-def citations(statement: Statement) -> Iterator[Citation]:
-    """Where its written proof names another statement."""
-    waiting: list[object] = [statement.proof]
-    while waiting:
-        part = waiting.pop()
-        if isinstance(part, Citation):
-            if isinstance(part.target, Statement):
-                yield part
-        elif isinstance(part, tuple):
-            waiting.extend(reversed(part))
-        elif is_dataclass(part):
-            waiting.extend(getattr(part, field.name) for field in reversed(fields(part)))
-
-
-def named_lemmas(statement: Statement) -> list[Statement]:
-    return [c.target for c in citations(statement) if isinstance(c.target, Statement)]
+def work_order(statements: Iterable[Statement]) -> list[Statement]:
+    return _postorder(statements, lambda statement: statement.cited)
 
 
 def usable_lemmas(statement: Statement) -> dict[str, Statement]:
     """All that its proof could cite, by key."""
-    return {lemma.key: lemma for lemma in (*statement.auto_lemmas, *named_lemmas(statement))}
+    return {lemma.key: lemma for lemma in statement.citable}
 
 
-def work_order(statements: Iterable[Statement]) -> list[Statement]:
-    """The statements in the order given, each after the lemmas that its proof names."""
-    graph: nx.DiGraph[Statement | str] = nx.DiGraph()
-    waiting = list(statements)
-    graph.add_node("all")
-    graph.add_edges_from(("all", statement) for statement in waiting)
-    while waiting:
-        statement = waiting.pop()
-        for lemma in named_lemmas(statement):
-            if lemma not in graph:
-                waiting.append(lemma)
-            graph.add_edge(statement, lemma)
-    return [node for node in nx.dfs_postorder_nodes(graph, "all") if isinstance(node, Statement)]
+def trust(result: Result, results: Mapping[str, Result]) -> Trust:
+    """`results` is a `Verification.by_key`."""
+    everything = [results[key] for key in _postorder([result.key], lambda key: results[key].cites)]
+    return Trust(
+        statements=tuple(everything[:-1]),
+        axioms=tuple(sorted({axiom for it in everything for axiom in it.axioms})),
+        by_kernel=any(it.engine == "kernel" for it in everything),
+        by_search=tuple(it.name for it in everything if it.engine == "search"),
+    )
 
 
 def dependency_graph(
     roots: Iterable[Statement | Definition], results: Mapping[str, Result]
-) -> nx.DiGraph[str]:
-    """The roots and all that they use. `results` is a `Verification.by_key`."""
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    waiting: list[Statement | Definition] = []
+) -> nx.DiGraph[Node]:
+    """The roots and all that they use."""
 
-    def enter(item: Statement | Definition) -> str:
-        if isinstance(item, Statement):
-            key, node = (
-                item.key,
-                Node(item.name, item.kind, item.place.file, item, None, results.get(item.key)),
-            )
-        else:
-            key, node = definition_key(item), Node(item.name, "def", item.file, definition=item)
-        if key not in graph:
-            graph.add_node(key, node=node)
-            waiting.append(item)
-        return key
+    def node(it: Statement | Definition) -> Node:
+        if isinstance(it, Definition):
+            return Node(it, it.name, "def", it.file)
+        return Node(it, it.name, it.kind, it.place.file, results[it.key])
 
-    for root in roots:
-        enter(root)
-    for item in waiting:
-        used: list[Statement | Definition]
-        if isinstance(item, Statement):
-            lemmas = usable_lemmas(item)
-            used = [lemmas[key] for key in results[item.key].cites] if item.key in results else []
-            used += definitions_in(*item.hypotheses, *item.claims)
-        else:
-            used = [*definitions_in(item.body)]
-        graph.add_edges_from([(enter(item), enter(part)) for part in used])
-    return graph
+    def uses(user: Node) -> Iterable[Node]:
+        if isinstance(it := user.declared, Definition):
+            return map(node, definitions_in(it.body))
+        lemmas = map(usable_lemmas(it).__getitem__, results[it.key].cites)
+        return [*map(node, lemmas), *map(node, definitions_in(*it.hypotheses, *it.claims))]
+
+    return _reachable(map(node, roots), uses)
 
 
-def beneath(graph: nx.DiGraph[str], key: str) -> list[Node]:
-    """All that a node uses, at any depth, each after what it uses."""
-    return [graph.nodes[other]["node"] for other in nx.dfs_postorder_nodes(graph, key) if other != key]
-
-
-def trust(graph: nx.DiGraph[str], key: str) -> Trust:
-    lemmas = [node.result for node in beneath(graph, key) if node.result]
-    everything: list[Result] = [*lemmas, graph.nodes[key]["node"].result]
-    return Trust(
-        statements=tuple(lemmas),
-        axioms=tuple(sorted({axiom for result in everything for axiom in result.axioms})),
-        by_kernel=any(result.engine == "kernel" for result in everything),
-        by_search=tuple(result.name for result in everything if result.engine == "search"),
-    )
+def unique_names(nodes: Iterable[Node], separator: str) -> dict[Node, str]:
+    """Each node's name, numbered where files share one."""
+    seen: Counter[str] = Counter()
+    names = {}
+    for node in nodes:
+        seen[node.name] += 1
+        names[node] = node.name if seen[node.name] == 1 else f"{node.name}{separator}{seen[node.name]}"
+    return names

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from symnfl import display
+
 if TYPE_CHECKING:
     from symnfl.counterexamples.explanation import Explanation
     from symnfl.logic.declarations import Kind, Statement
@@ -187,7 +189,7 @@ class Result(Entry):
         return f"<{f'{self.name}: {self.status} {self.summary}'.strip()}>"
 
     def _repr_html_(self) -> str:
-        return Verification((self,))._repr_html_()
+        return display.as_html(Verification((self,)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -263,6 +265,4 @@ class Verification:
         return "\n".join([*(repr(result)[1:-1] for result in self.results), *self.errors]) or self.tally
 
     def _repr_html_(self) -> str:
-        from symnfl.registry.notebook import as_html
-
-        return as_html(self)
+        return display.as_html(self)

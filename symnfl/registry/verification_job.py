@@ -18,7 +18,7 @@ from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.cache import digest
 from symnfl.registry.digests import Digests
-from symnfl.registry.graph import citations, named_lemmas, usable_lemmas
+from symnfl.registry.graph import usable_lemmas
 from symnfl.registry.options import Options
 from symnfl.registry.results import CrossCheck, Result
 from symnfl.registry.tasks import Task, TaskResult
@@ -173,7 +173,7 @@ class VerificationJob:
 
     def _optional_lemmas(self, attempt: ProofAttempt, unwanted: Callable[[str], bool]) -> set[str]:
         """The unwanted lemmas that the automation chose, and might do without."""
-        named = {lemma.key for lemma in named_lemmas(self._statement)}
+        named = {lemma.key for lemma in self._statement.cited}
         return {key for key, lemma in attempt.lemmas.items() if unwanted(lemma.status)} - named
 
     def _prove_avoiding(
@@ -187,7 +187,7 @@ class VerificationJob:
             excluded |= more
         for key, lemma in attempt.lemmas.items():
             if lemma.status == "refuted":
-                places = (c.place for c in citations(self._statement) if getattr(c.target, "key", "") == key)
+                places = (place for cited, place in self._statement.cited.items() if cited.key == key)
                 reason = f"it cites {lemma.name}, which is refuted"
                 return ProofAttempt(failure=StepFailure(next(places, self._statement.place), reason, "", ()))
         return attempt

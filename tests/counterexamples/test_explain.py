@@ -4,9 +4,11 @@ import pickle
 from rich.console import Console
 
 from symnfl.counterexamples.explain import explain
+from symnfl.display import as_text
 from symnfl.exact.instances import Instance, Sized
 from symnfl.frontend.loader import Loader, parse_expression
-from symnfl.present.terminal.counterexamples import Counterexample, plain
+from symnfl.present.terminal import say
+from symnfl.present.views.counterexamples import counterexample
 
 
 def explained(source, sizes=None, **texts):
@@ -27,7 +29,7 @@ def prior():
 
 
 def test_a_prior_with_its_marginals_lets_and_failing_element():
-    assert plain(prior()).splitlines() == [
+    assert as_text(prior()).splitlines() == [
         "Z = Fin[2]",
         "P:  (0 elsewhere)",
         "  P([True, False]) = 3/4",
@@ -47,11 +49,11 @@ def test_bars_only_on_a_terminal():
     def printed(terminal):
         console = Console(force_terminal=terminal, width=100)
         with console.capture() as capture:
-            console.print(Counterexample(prior()), soft_wrap=True)
+            say(*counterexample(prior()), console=console)
         return capture.get()
 
     assert "█" * 15 in printed(True)
-    assert printed(False) == plain(prior()) + "\n"
+    assert printed(False) == as_text(prior()) + "\n"
 
 
 def test_it_is_plain_data_and_its_html_is_escaped():
@@ -71,7 +73,7 @@ def test_a_learner_shows_what_was_read_but_its_value_is_whole():
 def test_definitions_are_opened_and_functions_compared():
     source = "def same(f: Fin[3] -> Int, g: Fin[3] -> Int): Bool = f == g\n"
     source += "conjecture c(f: Fin[3] -> Int):\n    show same(f, [1, 2, 3])"
-    assert "fails at x = 1" in plain(explained(source, f="[1, 5, 3]"))
+    assert "fails at x = 1" in as_text(explained(source, f="[1, 5, 3]"))
 
 
 def test_an_infinite_quantifier_gets_a_witness_and_a_note():
@@ -83,7 +85,7 @@ def test_an_infinite_quantifier_gets_a_witness_and_a_note():
 def test_fallbacks_are_named_and_needless_ones_left_out():
     source = "conjecture c(x: Real):\n    show x > 1\n    show 1 / x > 0"
     assert (explained(source, x="0").fallbacks, len(explained(source, x="0").findings)) == ((), 1)
-    assert "fallback: x / 0 is 0" in plain(explained("conjecture c(x: Real):\n    show x / x == 1", x="0"))
+    assert "fallback: x / 0 is 0" in as_text(explained("conjecture c(x: Real):\n    show x / x == 1", x="0"))
 
 
 def test_a_let_that_is_too_large_does_not_stop_it():

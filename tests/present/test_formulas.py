@@ -8,8 +8,8 @@ import pytest
 from symnfl.counterexamples.explanation import Explanation, Finding, Row, Shown
 from symnfl.frontend.loader import Loader
 from symnfl.present.typeset import boxes
-from symnfl.present.typeset.declarations import definition_lines, statement_lines
-from symnfl.present.typeset.latex import definition_latex, statement_latex
+from symnfl.present.typeset.declarations import formulas
+from symnfl.present.typeset.latex import as_latex
 from symnfl.present.typeset.tex_text import SYMBOLS, tex_text
 from symnfl.registry.lookup import load_modules
 
@@ -59,7 +59,7 @@ def squeezed(latex):
 )
 def test_the_notation_keeps_the_meaning(load, claim, latex):
     (statement,) = load(f"{HEAD}\n    show {claim}").statements
-    assert squeezed(boxes.latex(statement_lines(statement)[-1].math)) == squeezed(latex)
+    assert squeezed(boxes.latex(formulas(statement)[-1].math)) == squeezed(latex)
 
 
 def test_a_name_that_hides_a_built_in_is_only_a_name(load):
@@ -67,7 +67,7 @@ def test_a_name_that_hides_a_built_in_is_only_a_name(load):
         "def sqrt(x: Real): Real = x\nconjecture c(abs: Real -> Real, delta: Real, δ: Real, theta1: Real):\n"
         "    show sqrt(delta) == abs(δ) + theta1"
     )
-    latex = squeezed(boxes.latex(statement_lines(module.statements[0])[-1].math))
+    latex = squeezed(boxes.latex(formulas(module.statements[0])[-1].math))
     assert latex == r"\mathrm{sqrt}(\mathrm{delta})=\mathrm{abs}(\delta)+\theta_{1}"
 
 
@@ -76,7 +76,7 @@ def test_every_line_is_there_and_an_alias_is_spelt_out(load):
         "type Set[X] = X -> Bool\ntheorem t[X](S: Set[X], x: X):\n    let y = x\n    assume x in S\n"
         "    assume True\n    show y in S\n    scope X <= 2"
     )
-    lines = statement_lines(module.statements[0])
+    lines = formulas(module.statements[0])
     assert [line.lead for line in lines] == ["For all", "and all", "where", "let", "suppose", "and", "then"]
     assert squeezed(boxes.latex(lines[2].math)) == r"\mathrm{Set}[X]=X\to\mathrm{Bool}"
 
@@ -87,8 +87,8 @@ def library():
 
 
 def test_the_whole_library_is_well_formed_mathml(library):
-    lines = [line for m in library for s in m.statements for line in statement_lines(s)]
-    lines += [line for m in library for d in m.definitions for line in definition_lines(d)]
+    lines = [line for m in library for s in m.statements for line in formulas(s)]
+    lines += [line for m in library for d in m.definitions for line in formulas(d)]
     arity = {"mfrac": 2, "msup": 2, "msub": 2, "munder": 2, "munderover": 3, "msubsup": 3}
     html = "".join(boxes.as_html(line.math) for line in lines).replace("<wbr>", "")
     scripted = [node for node in ElementTree.fromstring(f"<p>{html}</p>").iter() if node.tag in arity]
@@ -107,9 +107,9 @@ def test_latex_compiles(library, load, tmp_path):
     )
     table = Shown("P", "", rows=(Row("[a]", "{[True]: 1/2, [False]: 1/2}" * 9),), note=AWKWARD)
     example = Explanation({"Z": 2}, (table,), findings=(Finding("x < 1", False, (("x_1", "-1/2"),)),))
-    parts = [statement_latex(odd.statements[0], example)]
-    parts += [statement_latex(s) for module in library for s in module.statements]
-    parts += [definition_latex(d) for module in library for d in module.definitions]
+    parts = [as_latex(odd.statements[0], example)]
+    parts += [as_latex(s) for module in library for s in module.statements]
+    parts += [as_latex(d) for module in library for d in module.definitions]
     preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
     (tmp_path / "paper.tex").write_text("\n".join([preamble, *parts, r"\end{document}"]), encoding="utf-8")
     command = ["pdflatex", "-draftmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]

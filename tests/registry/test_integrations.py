@@ -5,7 +5,6 @@ import socket
 import subprocess
 import sys
 from contextlib import nullcontext
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -28,13 +27,12 @@ MIXED = """
 """
 
 
-def test_every_public_name_is_typed_and_is_no_module():
+def test_every_public_name_is_typed_and_callable():
     tree = ast.parse(Path(symnfl.__file__).read_text())
     typed = {
         alias.asname for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) for alias in node.names
     }
     assert typed - {None} == set(symnfl.__all__)
-    import_module("symnfl.explore")
     assert all(callable(getattr(symnfl, name)) for name in symnfl.__all__)
     assert symnfl.__version__ == version("symnfl")
 

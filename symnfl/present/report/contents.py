@@ -5,21 +5,23 @@ from __future__ import annotations
 import os
 import textwrap
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
+from math import lcm
 
 import networkx as nx
 
 from symnfl.frontend.loader import Module, with_imports
-from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Definition
-from symnfl.present.report.presets import found_priors
-from symnfl.present.typeset.declarations import Line, definition_lines, statement_and_proof, statement_lines
-from symnfl.registry.graph import Node, Trust, definition_key, dependency_graph, trust
+from symnfl.present.typeset.declarations import Formula, formulas, text_and_proof
+from symnfl.registry.graph import Node, Trust, dependency_graph, trust, unique_names
 from symnfl.registry.results import STATUSES, Result, Verification
 
 # With more entries than this, the graph starts without its proved lemmas.
 _CROWD = 40
+_PLAYABLE = (4, 8, 16)  # labellings: the page plays with priors on two to four cases
 _GENERAL = "General lemmas and definitions"
 
 
@@ -27,7 +29,13 @@ _GENERAL = "General lemmas and definitions"
 class Preset:
     anchor: str
     title: str
-    weights: list[int]
+    prior: tuple[Fraction, ...]
+
+    @property
+    def weights(self) -> list[int]:
+        """Whole numbers, in the page's order: ++, +-, -+, --."""
+        common = lcm(*(weight.denominator for weight in self.prior))
+        return [int(weight * common) for weight in reversed(self.prior)]
 
 
 @dataclass
@@ -38,7 +46,7 @@ class Entry:
     group: str
     place: str
     doc: str
-    lines: list[Line]
+    lines: list[Formula]
     text: str
     proof: str = ""
     result: Result | None = None  # a definition has none
@@ -46,7 +54,6 @@ class Entry:
     failure: str = ""
     uses: list[Entry] = field(default_factory=list, repr=False)
     used_by: list[Entry] = field(default_factory=list, repr=False)
-    presets: list[Preset] = field(default_factory=list)
     is_asked_for: bool = False
 
     @property
@@ -56,6 +63,20 @@ class Entry:
     @property
     def links(self) -> dict[str, str]:
         return {used.name: used.anchor for used in self.uses}
+
+    @property
+    def presets(self) -> list[Preset]:
+        """The priors in its counterexample that are small enough to play with."""
+        example = self.result and self.result.counterexample
+        priors = [shown for shown in example.parameters if len(shown.weights) in _PLAYABLE] if example else []
+        return [
+            Preset(
+                f"preset-{self.anchor}-{it.name}",
+                f"{self.name}: {it.name}" if priors[1:] else self.name,
+                it.weights,
+            )
+            for it in priors
+        ]
 
     @property
     def is_amiss(self) -> bool:
@@ -82,30 +103,31 @@ class Contents:
         definitions = [entry.definition for module in modules for entry in module.definitions]
         loaded = with_imports(*modules, *implicit)
         self._file_names = _short_names(loaded, implicit)
-        self._definitions = {definition_key(d.definition): d for module in loaded for d in module.definitions}
+        self._definitions = {entry.definition: entry for module in loaded for entry in module.definitions}
         self._homes = {module.file: _home(module, self._file_names[module.file]) for module in loaded}
-        self._graph = dependency_graph([*statements, *definitions], verification.by_key)
-        nodes: dict[str, Node] = {key: self._graph.nodes[key]["node"] for key in self._graph}
-        self._anchors = _anchors((key, node.name) for key, node in nodes.items())
-        self.by_key = {key: self._entry(key, node) for key, node in nodes.items()}
-        for statement in statements:
-            self.by_key[statement.key].is_asked_for = True
-        for user, used in self._graph.edges:
-            self.by_key[user].uses.append(self.by_key[used])
-            self.by_key[used].used_by.append(self.by_key[user])
-        for key in nx.topological_sort(self._graph):
-            entry = self.by_key[key]
+        self._results = verification.by_key
+        graph = dependency_graph([*statements, *definitions], self._results)
+        # A name is its own anchor. The page's other anchors all have a hyphen, which no name has.
+        self._anchors = {node.declared: name for node, name in unique_names(graph, "-").items()}
+        asked_for = set(statements)
+        entries = {node: self._entry(node, node.declared in asked_for) for node in graph}
+        for node in nx.topological_sort(graph):
+            entry = entries[node]
+            entry.uses = [entries[used] for used in graph.successors(node)]
+            entry.used_by = [entries[user] for user in graph.predecessors(node)]
             users = {user.group for user in entry.used_by if user.group != _GENERAL}
             if entry.group == _GENERAL and not entry.result and len(users) == 1:
                 (entry.group,) = users
+        self.entries = list(entries.values())
+        self._by_key = {entry.result.key: entry for entry in self.entries if entry.result}
         used_axioms = {axiom for result in verification.by_key.values() for axiom in result.axioms}
-        self.axioms = [(s.name, statement_lines(s)) for s in implicit[0].statements if s.name in used_axioms]
+        self.axioms = [(s.name, formulas(s)) for s in implicit[0].statements if s.name in used_axioms]
 
     @property
     def groups(self) -> dict[str, list[Entry]]:
         """Those with the most headline statements first."""
         groups: dict[str, list[Entry]] = {}
-        for entry in self.by_key.values():
+        for entry in self.entries:
             groups.setdefault(entry.group, []).append(entry)
 
         def headlines(group: str) -> int:
@@ -120,15 +142,13 @@ class Contents:
 
     @property
     def is_crowded(self) -> bool:
-        return len(self.by_key) > _CROWD and any(
-            e.result and not e.is_supporting for e in self.by_key.values()
-        )
+        return len(self.entries) > _CROWD and any(e.result and not e.is_supporting for e in self.entries)
 
     def beneath(self, entry: Entry) -> list[Entry]:
-        return [self.by_key[result.key] for result in entry.trust.statements] if entry.trust else []
+        return [self._by_key[result.key] for result in entry.trust.statements] if entry.trust else []
 
     def _link(self, definition: Definition) -> str:
-        return self._anchors.get(definition_key(definition), "")
+        return self._anchors.get(definition, "")
 
     def _group(self, node: Node) -> str:
         """Its paper. A lemma or a definition that names none goes with the statements of its file."""
@@ -138,40 +158,25 @@ class Contents:
             return self._file_names[node.file]
         return self._homes[node.file]
 
-    def _entry(self, key: str, node: Node) -> Entry:
-        declared: Statement | DefinitionEntry = node.statement or self._definitions[key]
-        file = self._file_names[node.file]
-        is_statement = isinstance(declared, Statement)
-        entry = Entry(
-            anchor=self._anchors[key],
+    def _entry(self, node: Node, is_asked_for: bool) -> Entry:
+        declared = node.declared if isinstance(node.declared, Statement) else self._definitions[node.declared]
+        file, result = self._file_names[node.file], node.result
+        text, proof = text_and_proof(declared)
+        return Entry(
+            anchor=self._anchors[node.declared],
             name=node.name,
-            kind=node.kind if is_statement else "definition",
+            kind=node.kind if result else "definition",
             group=self._group(node),
             place=f"{file}:{declared.place.line}",
             doc=declared.doc,
-            lines=(
-                statement_lines(declared, self._link)
-                if isinstance(declared, Statement)
-                else definition_lines(declared, self._link)
-            ),
-            text=declared.text.rstrip(),
+            lines=formulas(declared, self._link),
+            text=text,
+            proof=textwrap.dedent(proof),
+            result=result,
+            trust=trust(result, self._results) if result else None,
+            failure="\n".join(result.failure_lines).replace(node.file, file) if result else "",
+            is_asked_for=is_asked_for,
         )
-        if node.statement and (result := node.result):
-            entry.text, proof = statement_and_proof(node.statement)
-            entry.proof, entry.result, entry.trust = textwrap.dedent(proof), result, trust(self._graph, key)
-            entry.failure = "\n".join(result.failure_lines).replace(node.file, file)
-            priors = (
-                list(found_priors(node.statement, result.counterexample)) if result.counterexample else []
-            )
-            entry.presets = [
-                Preset(
-                    f"preset-{entry.anchor}-{name}",
-                    f"{node.name}: {name}" if priors[1:] else node.name,
-                    weights,
-                )
-                for name, weights in priors
-            ]
-        return entry
 
 
 def _home(module: Module, name: str) -> str:
@@ -187,13 +192,3 @@ def _short_names(modules: Sequence[Module], implicit: Sequence[Module]) -> dict[
     top = os.path.commonpath([os.path.dirname(os.path.abspath(file)) for file in own]) if own else ""
     names = {module.file: "library/" * bool(own) + os.path.basename(module.file) for module in modules}
     return names | {file: os.path.relpath(file, top) for file in own}
-
-
-def _anchors(names: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """A name is its own anchor. The page's other anchors all have a hyphen, which no name has."""
-    seen: Counter[str] = Counter()
-    anchors = {}
-    for key, name in names:
-        seen[name] += 1
-        anchors[key] = name if seen[name] == 1 else f"{name}-{seen[name]}"
-    return anchors

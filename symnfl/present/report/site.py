@@ -3,29 +3,28 @@
 import base64
 import hashlib
 import os
-from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 
+from markupsafe import Markup
+
 from symnfl import __version__
-from symnfl.errors import InputError, MissingExtra
+from symnfl.counterexamples.charts import charts
+from symnfl.errors import InputError
 from symnfl.files import make_folder, write_atomically
-from symnfl.present.report import figures, markup, pictures
+from symnfl.present.html import FOLDER, TEMPLATES
+from symnfl.present.report import figures
 from symnfl.present.report.contents import Contents
-from symnfl.present.typeset import boxes
+from symnfl.present.views.counterexamples import counterexample
 
 INDEX = "index.html"
 _OPENING = (
     '<!doctype html>\n<!-- A symnfl report. "symnfl report" replaces only a file that opens like this. -->\n'
 )
-_PAGE = Path(__file__).parent.parent / "templates"
 _SCRIPTS = ("graph.js", "explorer.js", "prior.js")
 
 
 def check_destination(folder: Path) -> None:
     """Refuse now, before the work, what would be refused after it."""
-    if not find_spec("jinja2"):
-        raise MissingExtra("Writing a report", "report")
     try:
         if not os.path.lexists(folder) or not os.listdir(folder) or _is_report(folder / INDEX):
             return
@@ -52,32 +51,19 @@ def write_report(page: str, folder: Path) -> Path:
 
 
 def render(contents: Contents, bounds: figures.Bounds, title: str) -> str:
-    import jinja2
-    from markupsafe import Markup
-
-    def trusted(make: Callable[..., str]) -> Callable[..., Markup]:
-        return lambda *arguments: Markup(make(*arguments))
-
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_PAGE),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(
-        math=trusted(boxes.as_html), source=trusted(markup.source_html), prose=trusted(markup.prose_html)
-    )
-    environment.globals.update(charts=pictures.charts, figures=figures, contents=contents)
-    scripts = "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    scripts = "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     script = f'"use strict";\n{scripts}\nstartExplorer();\nstartPrior();\n'
-    return _OPENING + environment.get_template("index.html.jinja").render(
+    return _OPENING + TEMPLATES.get_template("index.html.jinja").render(
         title=title,
+        contents=contents,
+        figures=figures,
+        charts=charts,
+        counterexample=counterexample,
         bounds=bounds,
         version=__version__,
         script=Markup(script),
         script_hash=_base64(hashlib.sha256(script.encode()).digest()),
-        font=_base64((_PAGE / "math.woff").read_bytes()),
+        font=_base64((FOLDER / "math.woff").read_bytes()),
     )
 
 

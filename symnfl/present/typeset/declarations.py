@@ -6,11 +6,13 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from symnfl.frontend import syntax
 from symnfl.frontend.parser import parse_declaration
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.logic.terms import Definition, definitions_in
-from symnfl.present.typeset.boxes import Math, fenced, gap, listed, operator, phrase
+from symnfl.present.typeset.boxes import Math, as_html, fenced, gap, listed, operator, phrase
 from symnfl.present.typeset.formulas import Notation, names_in
 
 Linker = Callable[[Definition], str]
@@ -18,23 +20,27 @@ Linker = Callable[[Definition], str]
 _parsed = lru_cache(maxsize=1)(parse_declaration)
 
 
-class Line(NamedTuple):
+class Formula(NamedTuple):
     lead: str
     math: Math
 
+    @property
+    def html(self) -> Markup:
+        return as_html(self.math)
 
-def _unlinked(_: Definition) -> str:
-    return ""
+
+def formulas(declared: Statement | DefinitionEntry, link: Linker = lambda _: "") -> list[Formula]:
+    return _statement(declared, link) if isinstance(declared, Statement) else _definition(declared, link)
 
 
-def statement_lines(statement: Statement, link: Linker = _unlinked) -> list[Line]:
+def _statement(statement: Statement, link: Linker) -> list[Formula]:
     tree = _parsed(statement.text)
     assert isinstance(tree, syntax.Statement)
     used = definitions_in(*statement.hypotheses, *statement.claims, *(term for _, term in statement.lets))
     outside = Notation({d.name: link(d) for d in used}, statement.text.replace(tree.doc, "", 1))
     notation, lines = _heading(tree, outside, ("For all", "and all"))
     lines += [
-        Line("and" if i else "where", math) for i, math in enumerate(_aliases(statement, tree, notation))
+        Formula("and" if i else "where", math) for i, math in enumerate(_aliases(statement, tree, notation))
     ]
     previous: syntax.Node | None = None
     for line in tree.lines:
@@ -48,21 +54,23 @@ def statement_lines(statement: Statement, link: Linker = _unlinked) -> list[Line
                 lead, math = "then" if lines else "claim", notation.formula(value)
             case _:
                 continue
-        lines.append(Line("and" if type(previous) is type(line) else lead if lines else lead.title(), math))
+        lines.append(
+            Formula("and" if type(previous) is type(line) else lead if lines else lead.title(), math)
+        )
         previous = line
     return lines
 
 
-def statement_and_proof(statement: Statement) -> tuple[str, str]:
+def text_and_proof(declared: Statement | DefinitionEntry) -> tuple[str, str]:
     """Its text, cut where the line `proof:` starts."""
-    tree, text = _parsed(statement.text), statement.text
-    assert isinstance(tree, syntax.Statement)
-    proofs = [text.rfind("\n", 0, line.start) for line in tree.lines if isinstance(line, syntax.Proof)]
+    tree, text = _parsed(declared.text), declared.text
+    lines = tree.lines if isinstance(tree, syntax.Statement) else ()
+    proofs = [text.rfind("\n", 0, line.start) for line in lines if isinstance(line, syntax.Proof)]
     cut = proofs[0] if proofs else len(text)
     return text[:cut].rstrip(), text[cut + 1 :].rstrip()
 
 
-def definition_lines(entry: DefinitionEntry, link: Linker = _unlinked) -> list[Line]:
+def _definition(entry: DefinitionEntry, link: Linker) -> list[Formula]:
     tree = parse_declaration(entry.text)
     assert isinstance(tree, syntax.Definition)
     known = {d.name: link(d) for d in definitions_in(entry.definition.body)} | {tree.name.text: ""}
@@ -72,20 +80,20 @@ def definition_lines(entry: DefinitionEntry, link: Linker = _unlinked) -> list[L
     head = outside.name(tree.name.text) + (fenced("(", arguments, ")") if arguments else ())
     for let in tree.lets:
         notation, math = _let(notation, let)
-        lines.append(Line("let" if lines else "Let", math))
-    return [*lines, Line("define" if lines else "Define", head + _defined_as(notation, tree.body))]
+        lines.append(Formula("let" if lines else "Let", math))
+    return [*lines, Formula("define" if lines else "Define", head + _defined_as(notation, tree.body))]
 
 
 def _heading(
     tree: syntax.Statement | syntax.Definition, notation: Notation, leads: tuple[str, str]
-) -> tuple[Notation, list[Line]]:
+) -> tuple[Notation, list[Formula]]:
     types = [name.text for name in tree.type_parameters]
     with_types = notation.binding(types)
     inner = with_types.binding(parameter.name.text for parameter in tree.parameters)
     sets = phrase("finite non-empty sets ") + listed(map(inner.name, types)) if types else ()
     groups = _grouped(tree.parameters, with_types, inner)
     parameters = listed((gap() * 2 * bool(i) + group for i, group in enumerate(groups)), 0)
-    return inner, list(map(Line, leads, filter(None, [sets, parameters])))
+    return inner, list(map(Formula, leads, filter(None, [sets, parameters])))
 
 
 def _grouped(parameters: Iterable[syntax.Parameter], types: Notation, names: Notation) -> Iterator[Math]:

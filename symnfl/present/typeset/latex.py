@@ -1,37 +1,34 @@
 """A statement, and its counterexample, to paste into a paper that loads amsmath and amssymb."""
 
 import re
+from collections.abc import Iterable
 
-from symnfl.counterexamples.explanation import Explanation, Shown
+from symnfl.counterexamples.explanation import Explanation
 from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.present.blocks import Block, Line, Table
 from symnfl.present.typeset import boxes
-from symnfl.present.typeset.declarations import Line, definition_lines, statement_lines
+from symnfl.present.typeset.declarations import formulas
 from symnfl.present.typeset.tex_text import tex_text
+from symnfl.present.views.counterexamples import counterexample
 
 _LINE_WIDTH = 62
-_LONGEST_CELL = 48
-_TITLES = {"nontheorem": "False claim"}
+_PAGE_WIDTH = 70  # in typewriter letters
 
 
-def statement_latex(statement: Statement, counterexample: Explanation | None = None) -> str:
-    title = _TITLES.get(statement.kind, statement.kind.title())
-    text = _declaration(title, statement.name, statement.source, statement.doc, statement_lines(statement))
-    return f"{text}\n{counterexample_latex(counterexample)}" if counterexample else text
-
-
-def definition_latex(entry: DefinitionEntry) -> str:
-    return _declaration("Definition", entry.definition.name, "", entry.doc, definition_lines(entry))
-
-
-def _declaration(title: str, name: str, source: str, doc: str, lines: list[Line]) -> str:
-    about = _code(name) + (f"; {tex_text(source)}" if source else "")
+def as_latex(declared: Statement | DefinitionEntry, example: Explanation | None = None) -> str:
+    if isinstance(declared, Statement):
+        title = "False claim" if declared.kind == "nontheorem" else declared.kind.title()
+        about = _code(declared.name) + (f"; {tex_text(declared.source)}" if declared.source else "")
+    else:
+        title, about = "Definition", _code(declared.definition.name)
     rows = []
-    for lead, math in lines:
+    for lead, math in formulas(declared):
         first, *rest = map(boxes.latex, boxes.broken(math, _LINE_WIDTH))
         rows += [rf"  &\text{{{lead}}}\quad && {first}", *(rf"  & && \qquad {{}} {more}" for more in rest)]
     body = " \\\\\n".join(rows)
-    heading = rf"\noindent\textbf{{{title}}} ({about}). {tex_text(doc)}".rstrip()
-    return f"% Needs amsmath and amssymb.\n{heading}\n\\begin{{alignat*}}{{2}}\n{body}\n\\end{{alignat*}}\n"
+    heading = rf"\noindent\textbf{{{title}}} ({about}). {tex_text(declared.doc)}".rstrip()
+    text = f"% Needs amsmath and amssymb.\n{heading}\n\\begin{{alignat*}}{{2}}\n{body}\n\\end{{alignat*}}\n"
+    return f"{text}\n{_tabular(example)}" if example else text
 
 
 def _code(text: str) -> str:
@@ -42,28 +39,29 @@ def _value(text: str) -> str:
     return f"${text}$" if re.fullmatch(r"-?[0-9]+(/[0-9]+)?", text) else _code(text)
 
 
-def _rows(shown: Shown) -> list[tuple[str, str]]:
-    listed = [(row.label, row.value) for row in (*shown.rows, *shown.marginals)] or [
-        (shown.name, shown.brief)
-    ]
-    rows = [(_code(label), _value(value)) for label, value in listed if value]
-    return rows + [(_code(shown.name), rf"\emph{{{tex_text(shown.note)}}}")] * bool(shown.note)
+def _rows(block: Block) -> list[list[str]]:
+    """A name and its value, or one cell across both columns."""
+    if isinstance(block, list):
+        return [row for part in block for row in _rows(part)]
+    cells = [row[:2] for row in block.rows] if isinstance(block, Table) else [[block]]
+    return [[cell.text if isinstance(cell, Line) else str(cell) for cell in row] for row in cells]
 
 
-def counterexample_latex(explanation: Explanation) -> str:
-    groups = [[(_code(f"card({name})"), f"${size}$") for name, size in explanation.sizes.items()]]
-    groups += map(_rows, (*explanation.parameters, *explanation.lets))
-    for _, finding in (step for root in explanation.findings for step in root.walk()):
-        sides = [row for side in finding.sides if side.name != side.value for row in _rows(side)]
-        groups.append([(_code(name), _value(value)) for name, value in finding.at] + sides)
-    cells = [row for group in groups for row in group]
-    # A column of long texts wraps.
-    columns = "".join(
-        r"p{0.45\linewidth}" if any(len(row[i]) > _LONGEST_CELL + 20 for row in cells) else "l"
-        for i in (0, 1)
-    )
-    blocks = ["".join(f"  {label} & {value} \\\\\n" for label, value in group) for group in groups if group]
-    table = "  \\hline\n".join(["", "  Counterexample & Value \\\\\n", *blocks, ""])
-    notes = "".join(f"{tex_text(note)}\n" for note in explanation.notes)
-    tabular = f"\\begin{{tabular}}{{{columns}}}\n{table}\\end{{tabular}}"
-    return f"\\begin{{center}}\n{tabular}\n\\end{{center}}\n{notes}"
+def _column(texts: Iterable[str], share: float) -> str:
+    """A column of long texts wraps."""
+    return rf"p{{{share}\linewidth}}" if any(len(text) > share * _PAGE_WIDTH for text in texts) else "l"
+
+
+def _tabular(explanation: Explanation) -> str:
+    lines, rows = [r"\hline", r"Counterexample & Value \\"], []
+    for block in counterexample(explanation, whole=True):
+        lines += [r"\hline"] * (not isinstance(block, list))
+        for row in _rows(block):
+            cells = " & ".join(map(_value, row))
+            lines.append(
+                cells + r" \\" if row[1:] else rf"\multicolumn{{2}}{{{_column(row, 0.9)}}}{{{cells}}} \\"
+            )
+            rows += [row] * (len(row) == 2)
+    columns = "".join(_column((row[i] for row in rows), 0.45) for i in (0, 1))
+    body = "".join(f"  {line}\n" for line in [*lines, r"\hline"])
+    return f"\\begin{{center}}\n\\begin{{tabular}}{{{columns}}}\n{body}\\end{{tabular}}\n\\end{{center}}\n"

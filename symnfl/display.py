@@ -1,0 +1,11 @@
+"""How a result shows itself. `present` imports every kind of result, so none can import it back."""
+
+from importlib import import_module
+
+
+def as_html(result: object) -> str:
+    return str(import_module("symnfl.present.notebook").as_html(result))
+
+
+def as_text(result: object) -> str:
+    return str(import_module("symnfl.present.notebook").as_text(result))

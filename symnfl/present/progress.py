@@ -1,0 +1,159 @@
+"""A run in a terminal, while it goes on."""
+
+from __future__ import annotations
+
+import traceback
+from collections import deque
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from threading import Event
+from typing import TYPE_CHECKING, Self
+
+from rich.console import Console
+from rich.text import Text
+
+from symnfl.present.blocks import Block, Line, counted
+from symnfl.present.terminal import can_draw, say
+from symnfl.present.views.verdicts import COLOURS, details, grouped, headline
+from symnfl.registry.results import Entry, Result, Verification
+from symnfl.registry.watchers import Watcher
+
+if TYPE_CHECKING:
+    from rich.status import Status
+
+_WIDEST_NAME = 36
+
+
+class Abandoned(Exception):
+    """The run is out of date."""
+
+
+def searching(*, quiet: bool = False) -> AbstractContextManager[object]:
+    console = Console()
+    return console.status("searching (Ctrl-C stops)") if can_draw(console) and not quiet else nullcontext()
+
+
+class Progress(Watcher):
+    """A live line on a terminal, and the errors. Use it in a `with` block."""
+
+    def __init__(self, console: Console | None = None) -> None:
+        self._errors = Console(stderr=True)
+        self._screen = console if console and console.is_terminal else self._errors
+        self._status: Status | None = None
+        self._open: set[str] = set()
+        self._total = 0
+        self._said: set[str] = set()
+        self.abandon: Event | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._status:
+            self._status.stop()
+
+    def planned(self, entries: Sequence[Entry], errors: Sequence[str]) -> None:
+        self._open, self._total = {entry.key for entry in entries}, len(entries)
+        self.complain(*errors)
+
+    def complain(self, *errors: str) -> None:
+        """Each is said once."""
+        for error in errors:
+            if error and error not in self._said:
+                self._said.add(error)
+                say(Line(error), console=self._errors)
+
+    def working(self, activities: Sequence[str]) -> None:
+        if not self._screen.is_terminal:
+            return
+        line = f"{self._total - len(self._open)}/{self._total}  {', '.join(activities)}"
+        text = Text(line[: max(self._screen.width - 4, 10)], "dim")
+        if self._status is None:
+            self._status = self._screen.status(text, spinner="dots" if can_draw(self._screen) else "line")
+            self._status.start()
+        self._status.update(text)
+
+    def waiting(self) -> None:
+        if self.abandon and self.abandon.is_set():
+            raise Abandoned
+
+    def finished(self, result: Result) -> None:
+        self._open.discard(result.key)
+        self.complain(result.internal_error)
+
+    def crashed(self, name: str, error: BaseException) -> None:
+        trace = "".join(traceback.format_exception(error))
+        self.complain(f"internal error on {name}. Please report this, with the file.\n{trace}")
+
+
+class Listing(Progress):
+    """Prints each result as soon as those above it are in."""
+
+    def __init__(self, *, fold: bool, require_proved: bool) -> None:
+        self._console, self._fold, self._require_proved = Console(), fold, require_proved
+        super().__init__(self._console)
+        self._results: dict[str, Result] = {}
+        self._rows: deque[tuple[str, Entry]] = deque()
+        self._lemmas: list[Entry] = []
+        self._heading, self._width = "", 0
+        self._printed = self._gap_due = False
+
+    def planned(self, entries: Sequence[Entry], errors: Sequence[str]) -> None:
+        super().planned(entries, errors)
+        groups, self._lemmas = grouped(entries, fold=self._fold)
+        self._rows.extend((heading, entry) for heading, members in groups.items() for entry in members)
+        self._width = min(max((len(entry.name) for _, entry in self._rows), default=0), _WIDEST_NAME)
+
+    def finished(self, result: Result) -> None:
+        super().finished(result)
+        self._results[result.key] = result
+        while self._rows and self._rows[0][1].key in self._results:
+            heading, entry = self._rows.popleft()
+            self._show(heading, self._results[entry.key])
+
+    def _show(self, heading: str, result: Result, summary: str = "") -> None:
+        if self._printed and (self._gap_due or heading != self._heading):
+            say(Line(), console=self._console)
+        if heading != self._heading:
+            say(Line((heading, "bold")), console=self._console)
+        marks, below = can_draw(self._console), list(details(result))
+        line = headline(result, width=self._width, marks=marks, require_proved=self._require_proved)
+        if summary:
+            line.parts[-1] = (summary, "dim")
+        blocks: list[Block] = [line, [below]]
+        say(*([blocks] if heading else blocks), console=self._console)
+        self._heading, self._printed, self._gap_due = heading, True, len(below) > 1
+
+    def conclude(self, verification: Verification, seconds: float) -> None:
+        folded = []
+        for lemma in (self._results[entry.key] for entry in self._lemmas):
+            if lemma.status != "proved" or lemma.exit_status() or lemma.remarks:
+                self._show("Supporting lemmas", lemma)
+            else:
+                folded.append(lemma)
+        if folded:
+            name = counted(len(folded), "more lemma" if len(folded) < len(self._lemmas) else "lemma")
+            self._show("Supporting lemmas", replace(folded[0], name=name), "--lemmas lists them")
+        for result in verification.supporting:
+            if result.disputed:
+                self._show("Cited statements", result)
+        if self._printed:
+            say(Line())
+        if check := verification.cross_check:
+            counts = ", ".join(f"{count} {opinion}" for opinion, count in vars(check).items())
+            say(Line((f"cross-check with cvc5: {counts}", "bold red" if check.contradicted else "")))
+        if verification.results or not verification.errors:
+            say(self._tally(verification, seconds))
+
+    def _tally(self, verification: Verification, seconds: float) -> Line:
+        failed = sum(bool(result.proof_failure) for result in verification)
+        cached = sum(result.cached for result in verification)
+        faults = [f"{failed} written proof{' fails' if failed == 1 else 's fail'}"] * bool(failed)
+        faults += ["bad input"] * bool(verification.errors)
+        status = verification.exit_status(self._require_proved)
+        faults += ["--require proved is not met"] * (status == 1 and verification.exit_status() != 1)
+        timing = f"{seconds:.1f} s" + (f", {cached} from the cache" if cached else "")
+        return Line(
+            ("; ".join([verification.tally, *faults]), f"bold {COLOURS[status]}"), (f"  ({timing})", "dim")
+        )

@@ -1,0 +1,73 @@
+"""Verdicts: a line for each statement, with the details beneath it."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from symnfl.present.blocks import Block, Line, Table
+from symnfl.present.views.counterexamples import counterexample
+from symnfl.registry.results import Entry, Result, Verification
+
+_E = TypeVar("_E", bound=Entry)
+COLOURS = {0: "green", 1: "red", 2: "red", 3: "yellow"}  # by exit status
+_MARKS = {0: "✓ ", 1: "✗ ", 3: "? "}
+
+
+def short_path(file: str) -> str:
+    here = os.getcwd() + os.sep
+    return file.removeprefix(here) if here != os.sep * 2 else file
+
+
+def colour(result: Result, require_proved: bool = False) -> str:
+    """Green is kept for what is settled: `checked` is not a proof."""
+    status = result.exit_status(require_proved)
+    return "cyan" if status == 0 and result.status not in ("proved", "refuted") else COLOURS[status]
+
+
+def grouped(entries: Sequence[_E], *, fold: bool) -> tuple[dict[str, list[_E]], list[_E]]:
+    """Entries under their papers or files, and the lemmas that are set aside. One file keeps its order."""
+    if len({entry.file for entry in entries}) < 2:
+        return {"": list(entries)}, []
+    listed = [entry for entry in entries if not (fold and entry.kind == "lemma")]
+    groups: dict[str, list[_E]] = {entry.paper: [] for entry in listed if entry.source}
+    # Within a paper, what is built on comes first.
+    for entry in sorted(listed, key=lambda entry: entry.height if entry.source else 0):
+        groups.setdefault(entry.paper if entry.source else short_path(entry.file), []).append(entry)
+    return groups, [entry for entry in entries if fold and entry.kind == "lemma"]
+
+
+def headline(result: Result, *, width: int = 0, marks: bool = False, require_proved: bool = False) -> Line:
+    style = colour(result, require_proved)
+    notes = [result.summary, "its written proof fails" * bool(result.proof_failure)]
+    return Line(
+        (_MARKS[result.exit_status(require_proved)] * marks, style),
+        (f"{result.status:<11}", f"bold {style}"),
+        f" {result.name:<{width}}  ",
+        ("; ".join(filter(None, notes)), "dim" if result.exit_status() == 0 else ""),
+    )
+
+
+def details(result: Result) -> Iterator[Block]:
+    if result.exit_status() and not result.proof_failure:
+        yield Line((f"{short_path(result.file)}:{result.line}", "dim"))
+    for remark in result.remarks:
+        style = "bold red" if remark == result.internal_error else ""
+        yield Line((remark, "yellow" if remark.startswith("warning: ") else style))
+    if result.counterexample:
+        yield from counterexample(result.counterexample)
+    for number, line in enumerate(result.failure_lines):
+        yield Line(line) if number else Line((short_path(line), "red"))
+
+
+def verdict(result: Result) -> list[Block]:
+    return [headline(result), [list(details(result))]]
+
+
+def verification(run: Verification) -> Iterator[Block]:
+    """A whole run, once it has ended."""
+    yield from map(Line, run.errors)
+    yield Table(
+        [(Line((it.status, f"bold {colour(it)}")), it.name, [Line(it.summary), *details(it)]) for it in run]
+    )
+    if len(run) != 1:
+        yield Line((run.tally, f"bold {COLOURS[run.exit_status()]}"))
