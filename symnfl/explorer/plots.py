@@ -119,6 +119,8 @@ def _bars(chart: Chart, axes: Axes) -> None:
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set_title(fill(chart.title, 60, max_lines=2, placeholder="..."), loc="left", fontsize=9)
     axes.spines[["top", "right", "left"]].set_visible(False)
+    axes.spines["bottom"].set_visible(any(numbers))
+    axes.xaxis.set_visible(any(numbers))
     axes.tick_params(axis="y", length=0)
 
 

@@ -10,14 +10,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib.util import find_spec
+from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
 from symnfl.errors import InputError
 from symnfl.files import write_atomically
 
-_ENGINES = ("z3", "cvc5", "flint", "lark")
+_ENGINES = ("z3-solver", "cvc5", "python-flint", "lark")
 _DAY = 24 * 60 * 60
 _KEPT_FOR = 30 * _DAY
 
@@ -42,21 +42,10 @@ def code_digest() -> str:
     return digest(*parts)
 
 
-def installed_version(module: str) -> str:
-    """Which release of a library would be imported, found without importing it."""
-    spec = find_spec(module)
-    if not (spec and spec.origin):
-        return ""
-    origin = Path(spec.origin)
-    records = [
-        name for name in os.listdir(origin.parent.parent) if module in name.lower() and "-info" in name
-    ]
-    return " ".join(sorted(records)) or f"{origin} {origin.stat().st_mtime_ns}"
-
-
 @cache
 def tool_digest() -> str:
-    return digest(code_digest(), sys.version, *map(installed_version, _ENGINES))
+    versions = (f"{name} {found.version}" for name in _ENGINES for found in distributions(name=name))
+    return digest(code_digest(), sys.version, *versions)
 
 
 def cache_folder() -> Path:

@@ -41,7 +41,7 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise MissingExtra("--scheduler", "dask") from None
-        connect: Any = Client
+        connect: Any = Client  # it has no annotations
         try:
             self._client = connect(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:

@@ -14,21 +14,19 @@ import json
 import mmap
 import os
 import pickle
-import queue
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeVar
 
 from symnfl.errors import InputError
 from symnfl.registry.serialize import pack
-from symnfl.registry.worker import OUT_OF_MEMORY, read_message, write_message
+from symnfl.registry.worker import OUT_OF_MEMORY, write_message
 
 MEMORY_BYTES = 2 << 30
 
@@ -64,14 +62,6 @@ class Job(Future[_T]):
     seconds = 0.0  # how long it ran, not counting its wait for a worker
 
 
-@dataclass(frozen=True)
-class _Request:
-    job: Job[Any]
-    packed: bytes
-    timeout: float | None
-    progress: Callable[[Any], None] | None
-
-
 def pack_job(function: Callable[..., object], arguments: tuple[object, ...]) -> bytes:
     return pack((function, arguments), whole=arguments)
 
@@ -81,7 +71,7 @@ def available_cores() -> int:
 
 
 class _Worker:
-    """One process. On Linux it dies with the thread that starts it, so that thread must also tend it."""
+    """One process. On Linux it dies with the thread that starts it, which lives until the pool closes."""
 
     def __init__(self, memory: int, preload: Sequence[str]) -> None:
         self._memory = memory
@@ -109,31 +99,29 @@ class _Worker:
             return int(pages.read().split()[1]) * mmap.PAGESIZE
         return 0
 
-    def run(self, request: _Request) -> Any:
+    def run(self, job: Job[Any], packed: bytes, timeout: float | None) -> Any:
         assert self.process.stdin and self.process.stdout
-        alarm = threading.Timer(min(request.timeout or 0, threading.TIMEOUT_MAX), self._time_out)
+        alarm = threading.Timer(min(timeout or 0, threading.TIMEOUT_MAX), self._time_out)
         alarm.daemon = True
         started = progress = None
         try:
             if not self._ready:
-                read_message(self.process.stdout)
+                pickle.load(self.process.stdout)
                 self._ready = True
             started = time.monotonic()
-            if request.timeout is not None:
+            if timeout is not None:
                 alarm.start()
-            write_message(self.process.stdin, request.packed)
-            while (message := pickle.loads(read_message(self.process.stdout)))[0] == "progress":
+            write_message(self.process.stdin, packed)
+            while (message := pickle.loads(pickle.load(self.process.stdout)))[0] == "progress":
                 progress = message[1]
-                if request.progress:
-                    request.progress(progress)
-        except (EOFError, OSError):
+        except (EOFError, OSError, pickle.UnpicklingError):
             message = (self._cause_of_death(), None)
         except BaseException:
             self.kill()  # its next message would be taken for another job's answer
             raise
         finally:
             alarm.cancel()
-            request.job.seconds = time.monotonic() - started if started else 0.0
+            job.seconds = time.monotonic() - started if started else 0.0
         tag, value = message
         if tag == "returned":
             return value
@@ -190,11 +178,10 @@ class Pool:
     ) -> None:
         self.size = size or available_cores()
         self._preload, self._memory = preload, memory
-        self._requests: queue.SimpleQueue[_Request | None] = queue.SimpleQueue()
+        self._threads = ThreadPoolExecutor(self.size)  # each waits on one worker
         self._lock = threading.Lock()
-        self._threads: list[threading.Thread] = []
         self._workers: set[_Worker] = set()
-        self._unfinished = 0
+        self._idle: list[_Worker] = []
         self._closed = False
 
     def __enter__(self) -> Self:
@@ -204,39 +191,19 @@ class Pool:
         self.close()
 
     def submit(
-        self,
-        function: Callable[..., _T],
-        *arguments: object,
-        timeout: float | None = None,
-        progress: Callable[[Any], None] | None = None,
+        self, function: Callable[..., _T], *arguments: object, timeout: float | None = None
     ) -> Job[_T]:
-        """Queue a job. Its result is the function's, or the function's exception, or `WorkerLost`.
+        """Queue a job. Its result is the function's, or the function's exception, or `WorkerLost`."""
+        return self.submit_packed(pack_job(function, arguments), timeout)
 
-        `progress` gets, in another thread, each value that the job passes to `worker.send_progress`.
-        """
-        return self.submit_packed(pack_job(function, arguments), timeout, progress)
+    def submit_packed(self, packed: bytes, timeout: float | None) -> Job[Any]:
+        job: Job[Any] = Job()
+        self._threads.submit(self._run, job, packed, timeout)
+        return job
 
-    def submit_packed(
-        self, packed: bytes, timeout: float | None, progress: Callable[[Any], None] | None = None
-    ) -> Job[Any]:
-        request = _Request(Job(), packed, timeout, progress)
-        with self._lock:
-            if self._closed:
-                raise RuntimeError("the pool is closed")
-            self._unfinished += 1
-            self._grow(self._unfinished)
-            self._requests.put(request)
-        return request.job
-
-    def call(
-        self,
-        function: Callable[..., _T],
-        *arguments: object,
-        timeout: float | None = None,
-        progress: Callable[[Any], None] | None = None,
-    ) -> _T:
+    def call(self, function: Callable[..., _T], *arguments: object, timeout: float | None = None) -> _T:
         """Run a job and wait for it. Ctrl-C kills the running jobs, and leaves the pool fit for more."""
-        job = self.submit(function, *arguments, timeout=timeout, progress=progress)
+        job = self.submit(function, *arguments, timeout=timeout)
         try:
             while not job.done():
                 wait([job], timeout=0.2)  # on Windows an endless wait does not hear Ctrl-C
@@ -246,10 +213,9 @@ class Pool:
             raise
         return job.result()
 
-    def warm_up(self, workers: int = 1) -> None:
-        """Start workers now, so that they import while the caller does something else."""
-        with self._lock:
-            self._grow(workers)
+    def warm_up(self) -> None:
+        """Start a worker now, so that it imports while the caller does something else."""
+        self._threads.submit(lambda: self._idle.append(self._take()))
 
     def interrupt(self) -> None:
         """Kill every worker. Later jobs get new ones."""
@@ -259,52 +225,38 @@ class Pool:
             worker.kill()
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            for _ in self._threads:
-                self._requests.put(None)
+        self._closed = True
         self.interrupt()
-        for thread in self._threads:
-            thread.join()
+        self._threads.shutdown()
+        for worker in self._workers:
+            worker.close()
 
-    def _grow(self, wanted: int) -> None:
-        while len(self._threads) < min(wanted, self.size):
-            self._threads.append(threading.Thread(target=self._tend, daemon=True))
-            self._threads[-1].start()
-
-    def _replace(self, old: _Worker | None) -> _Worker:
+    def _take(self) -> _Worker:
+        """An idle worker that is fit for a job, or else a new one."""
         with self._lock:
-            if old:
-                self._workers.discard(old)
-                old.close()
+            while self._idle:
+                if (worker := self._idle.pop()).usable:
+                    return worker
+                self._workers.remove(worker)
+                worker.close()
             if self._closed:
                 raise WorkerLost("death", "the work was stopped")
             try:
-                worker = _Worker(self._memory, self._preload)
+                self._workers.add(worker := _Worker(self._memory, self._preload))
             except OSError as error:
                 raise WorkerLost("death", f"no worker process could be started: {error}") from None
-            self._workers.add(worker)
-        return worker
+            return worker
 
-    def _tend(self) -> None:
-        worker = None
-        with suppress(WorkerLost):
-            worker = self._replace(None)
-        while request := self._requests.get():
-            value = failure = None
-            running = request.job.set_running_or_notify_cancel()
+    def _run(self, job: Job[Any], packed: bytes, timeout: float | None) -> None:
+        if not job.set_running_or_notify_cancel():
+            return
+        try:
+            worker = self._take()
             try:
-                if running:
-                    if not (worker and worker.usable):
-                        worker = self._replace(worker)
-                    value = worker.run(request)
-            except Exception as error:
-                failure = error
-            with self._lock:
-                self._unfinished -= 1
-            if failure is not None:
-                request.job.set_exception(failure)
-            elif running:
-                request.job.set_result(value)
-        if worker:
-            worker.close()
+                value = worker.run(job, packed, timeout)
+            finally:
+                self._idle.append(worker)
+        except Exception as error:
+            job.set_exception(error)
+        else:
+            job.set_result(value)

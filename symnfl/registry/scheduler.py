@@ -7,12 +7,13 @@ import queue
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any
 
 from symnfl.errors import InputError
 from symnfl.logic.declarations import Statement
 from symnfl.registry.cache import Cache
-from symnfl.registry.pool import Job, NoWorkers, WorkerLost
+from symnfl.registry.cluster import Cluster
+from symnfl.registry.pool import Job, NoWorkers, Pool, WorkerLost
 from symnfl.registry.results import Result
 from symnfl.registry.serialize import pack
 from symnfl.registry.tasks import Task, TaskResult
@@ -20,19 +21,11 @@ from symnfl.registry.verification_job import Steps
 from symnfl.registry.watchers import Watcher
 
 
-class Workers(Protocol):
-    """A `Pool`, or a `Cluster`."""
-
-    size: int
-
-    def submit(self, function: Callable[..., Any], *arguments: object, timeout: float | None) -> Job[Any]: ...
-
-
 class Scheduler:
     def __init__(
         self,
         start: Callable[[Statement], Steps[Result]],
-        workers: Workers,
+        workers: Pool | Cluster,
         cache: Cache | None,
         watcher: Watcher,
     ) -> None:

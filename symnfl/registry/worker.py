@@ -27,17 +27,9 @@ _to_parent: IO[bytes] | None = None
 
 
 def write_message(stream: IO[bytes], message: bytes) -> None:
-    stream.write(len(message).to_bytes(8, "big") + message)
+    """The other side reads it with `pickle.load`, and so has all of it before any of it can fail to load."""
+    pickle.dump(message, stream)
     stream.flush()
-
-
-def read_message(stream: IO[bytes]) -> bytes:
-    header = stream.read(8)
-    size = int.from_bytes(header, "big")
-    message = stream.read(size)
-    if len(header) < 8 or len(message) < size:
-        raise EOFError
-    return message
 
 
 def _send(tag: Tag, value: object = None) -> None:
@@ -46,7 +38,7 @@ def _send(tag: Tag, value: object = None) -> None:
 
 
 def send_progress(value: object) -> None:
-    """From within a job, hand a value to its `progress` callback. Outside a worker, do nothing."""
+    """From within a job, say how far it has come, in case it is lost. Outside a worker, do nothing."""
     _send("progress", value)
 
 
@@ -133,6 +125,6 @@ def serve(parent: int, memory: int, preload: list[str]) -> None:
     threading.stack_size(usual)
     try:
         while True:
-            jobs.put(read_message(sys.stdin.buffer))
+            jobs.put(pickle.load(sys.stdin.buffer))
     finally:
         os._exit(0)

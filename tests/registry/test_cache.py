@@ -98,11 +98,17 @@ def test_options_are_part_of_the_key(run, write):
         assert (result.status, result.scope) == ("checked", {"Z": size})
 
 
-def test_another_solver_or_another_symnfl_starts_afresh(run, write, monkeypatch):
+def test_another_solver_or_another_symnfl_starts_afresh(run, write, monkeypatch, tmp_path):
     path = write("a.nfl", OTHER)
     run(path)
-    assert cache.installed_version("z3").startswith("z3_solver-")
-    monkeypatch.setattr(cache, "tool_digest", lambda: "0" * 64)
+    assert statuses(run(path)) == [("proved", True)]
+    monkeypatch.setattr(cache, "tool_digest", cache.tool_digest.__wrapped__)
+    assert statuses(run(path)) == [("proved", True)]
+    (newer := tmp_path / "site" / "z3_solver-99.dist-info").mkdir(parents=True)
+    (newer / "METADATA").write_text("Name: z3-solver\nVersion: 99\n")
+    monkeypatch.syspath_prepend(newer.parent)
+    assert statuses(run(path)) == [("proved", False)]
+    monkeypatch.setattr(cache, "code_digest", lambda: "edited")
     assert statuses(run(path)) == [("proved", False)]
 
 

@@ -76,10 +76,9 @@ def test_a_job_may_recurse_deeply_but_not_for_ever(pool):
 
 
 def test_a_time_out_keeps_the_last_progress(pool):
-    heard = []
     with pytest.raises(WorkerLost) as lost:
-        pool.call(report_then_sleep, timeout=2, progress=heard.append)
-    assert (lost.value.cause, lost.value.progress, heard) == ("time", "half way", ["half way"])
+        pool.call(report_then_sleep, timeout=2)
+    assert (lost.value.cause, lost.value.progress) == ("time", "half way")
 
 
 def test_a_dead_worker_costs_one_job(pool):

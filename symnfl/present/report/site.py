@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import os
+from math import log10
 from pathlib import Path
 
 from markupsafe import Markup
@@ -12,8 +13,8 @@ from symnfl.counterexamples.charts import charts
 from symnfl.errors import InputError
 from symnfl.files import make_folder, write_atomically
 from symnfl.present.html import FOLDER, TEMPLATES
-from symnfl.present.report import figures
 from symnfl.present.report.contents import Contents
+from symnfl.present.report.figures import Bounds
 from symnfl.present.views.counterexamples import counterexample
 
 INDEX = "index.html"
@@ -36,10 +37,7 @@ def check_destination(folder: Path) -> None:
 
 
 def _is_report(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open(encoding="utf-8", errors="replace") as file:
-        return file.read(len(_OPENING)) == _OPENING
+    return path.is_file() and path.read_bytes().replace(b"\r\n", b"\n").startswith(_OPENING.encode())
 
 
 def write_report(page: str, folder: Path) -> Path:
@@ -50,13 +48,13 @@ def write_report(page: str, folder: Path) -> Path:
     return folder / INDEX
 
 
-def render(contents: Contents, bounds: figures.Bounds, title: str) -> str:
+def render(contents: Contents, bounds: Bounds, title: str) -> str:
     scripts = "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     script = f'"use strict";\n{scripts}\nstartExplorer();\nstartPrior();\n'
     return _OPENING + TEMPLATES.get_template("index.html.jinja").render(
         title=title,
         contents=contents,
-        figures=figures,
+        log10=log10,
         charts=charts,
         counterexample=counterexample,
         bounds=bounds,
