@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from symnfl import display
 
@@ -14,16 +14,7 @@ if TYPE_CHECKING:
     from symnfl.logic.declarations import Kind, Statement
     from symnfl.proof.outcome import StepFailure
 
-Status = Literal["refuted", "vacuous", "assumed", "proved", "conditional", "checked", "unknown"]
-STATUSES: tuple[Status, ...] = (
-    "proved",
-    "conditional",
-    "checked",
-    "assumed",
-    "refuted",
-    "vacuous",
-    "unknown",
-)
+Status = Literal["proved", "conditional", "checked", "assumed", "refuted", "vacuous", "unknown"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -237,9 +228,14 @@ class Verification:
         return max(statuses, default=0)
 
     @property
-    def tally(self) -> str:
+    def counts(self) -> dict[Status, int]:
         counts = Counter(result.status for result in self.results)
-        parts = {status: f"{counts[status]} {status}" for status in STATUSES if counts[status]}
+        return {status: counts[status] for status in get_args(Status) if counts[status]}
+
+    @property
+    def tally(self) -> str:
+        counts = self.counts
+        parts = {status: f"{count} {status}" for status, count in counts.items()}
         expected = sum((result.kind, result.status) == ("nontheorem", "refuted") for result in self.results)
         if expected:
             parts["refuted"] += (

@@ -17,7 +17,7 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Definition
 from symnfl.present.typeset.declarations import Formula, formulas, text_and_proof
 from symnfl.registry.graph import Node, Trust, dependency_graph, trust, unique_names
-from symnfl.registry.results import STATUSES, Result, Verification
+from symnfl.registry.results import Result, Verification
 
 # With more entries than this, the graph starts without its proved lemmas.
 _CROWD = 40
@@ -134,11 +134,6 @@ class Contents:
             return sum(entry.is_asked_for and entry.kind != "lemma" for entry in groups[group])
 
         return {group: groups[group] for group in sorted(groups, key=headlines, reverse=True)}
-
-    @property
-    def tally(self) -> dict[str, int]:
-        counts = Counter(result.status for result in self.verification.results)
-        return {status: counts[status] for status in STATUSES if counts[status]}
 
     @property
     def is_crowded(self) -> bool:
