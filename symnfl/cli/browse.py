@@ -1,25 +1,12 @@
 """`symnfl list`, `symnfl show` and `symnfl graph`."""
 
 import json
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from symnfl.cli.completion import files_and_names
 from symnfl.cli.options import AsJson, Lemmas, Paths
-
-
-class ShowFormat(StrEnum):
-    TEXT = "text"
-    LATEX = "latex"
-
-
-class GraphFormat(StrEnum):
-    TREE = "tree"
-    DOT = "dot"
-    MERMAID = "mermaid"
-    JSON = "json"
 
 
 def list_statements(paths: Paths = None, lemmas: Lemmas = False, as_json: AsJson = False) -> None:
@@ -52,7 +39,7 @@ def show(
             metavar="[FILE] NAME", help="A statement or a definition.", autocompletion=files_and_names
         ),
     ],
-    form: Annotated[ShowFormat, typer.Option("--format")] = ShowFormat.TEXT,
+    form: Annotated[Literal["text", "latex"], typer.Option("--format")] = "text",
 ) -> None:
     """Show a statement, its verdict and all that it trusts."""
     from symnfl.cli.runs import verified
@@ -64,7 +51,7 @@ def show(
 
     file, name = split_target(target)
     module, entry = find_declaration(name, file)
-    if form == ShowFormat.LATEX:
+    if form == "latex":
         # With its counterexample: a false `theorem` must not reach a paper unmarked.
         example = verified([entry])[0].counterexample if isinstance(entry, Statement) else None
         print(harmless(as_latex(entry, example)))
@@ -83,7 +70,7 @@ def graph(
             autocompletion=files_and_names,
         ),
     ] = None,
-    form: Annotated[GraphFormat, typer.Option("--format")] = GraphFormat.TREE,
+    form: Annotated[Literal["tree", "dot", "mermaid", "json"], typer.Option("--format")] = "tree",
 ) -> None:
     """Print the definitions and lemmas beneath statements."""
     from symnfl.cli.runs import verified
@@ -99,13 +86,5 @@ def graph(
     else:
         roots = [s for module in load_modules([file] if file else []) for s in module.statements]
     results = verified([root for root in roots if isinstance(root, Statement)]).by_key
-    found = dependency_graph(
-        [root if isinstance(root, Statement) else root.definition for root in roots], results
-    )
-    if form == GraphFormat.TREE:
-        say(*graphs.as_tree(found))
-    else:
-        print(
-            *{"dot": graphs.as_dot, "mermaid": graphs.as_mermaid, "json": graphs.as_json}[form](found),
-            sep="\n",
-        )
+    declared = [root if isinstance(root, Statement) else root.definition for root in roots]
+    say(*graphs.FORMATS[form](dependency_graph(declared, results)))

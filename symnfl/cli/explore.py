@@ -141,6 +141,7 @@ def evaluate(
         print(context.get_help())
         return
     from symnfl.budget import Undecided
+    from symnfl.counterexamples.explanation import fallback_note
     from symnfl.counterexamples.shown_values import approximation, written
     from symnfl.explorer.calculator import scope_of, value_of
     from symnfl.explorer.worker_session import WorkerSession
@@ -157,8 +158,5 @@ def evaluate(
         return
     print(text)
     # Remarks go to standard error, so that the output is the value and nothing else.
-    remarks = [f"about {decimal}"] * bool(decimal) + [
-        f"This rests on a fallback: {rule}." for rule in fallbacks
-    ]
-    for remark in remarks:
+    for remark in filter(None, [decimal and f"about {decimal}", *map(fallback_note, fallbacks)]):
         print(remark, file=sys.stderr)

@@ -15,6 +15,7 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from symnfl.budget import Undecided
+from symnfl.counterexamples.explanation import fallback_note
 from symnfl.counterexamples.shown_values import shown
 from symnfl.errors import InputError
 from symnfl.explorer.calculator import value_within
@@ -141,7 +142,7 @@ class Conversation:
         )
         layout = shown(text if text.isidentifier() else "it", value, type_)
         say(*counterexamples.value(layout) if layout.rows else [Line(layout.value, layout.about)])
-        say(*(Line((f"This rests on a fallback: {rule}.", "yellow")) for rule in fallbacks))
+        say(*(Line((fallback_note(rule), "yellow")) for rule in fallbacks))
 
 
 class _Names(Completer):

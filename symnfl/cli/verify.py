@@ -1,18 +1,13 @@
 """`symnfl verify`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from symnfl.cli.completion import statement_names
 from symnfl.cli.options import AsJson, Jobs, Lemmas, NoCache, Paths, Timeout
 from symnfl.registry.options import DEFAULT_TIMEOUT, Options
-
-
-class Requirement(StrEnum):
-    PROVED = "proved"
 
 
 def verify(
@@ -26,7 +21,7 @@ def verify(
         typer.Option(metavar="Z=4", help="How far to search, in place of a scope line. Repeatable."),
     ] = None,
     require: Annotated[
-        Requirement | None,
+        Literal["proved"] | None,
         typer.Option(help="Exit with 1 unless every nontheorem is refuted and all else is proved."),
     ] = None,
     no_proofs: Annotated[bool, typer.Option("--no-proofs", help="Use the search alone.")] = False,

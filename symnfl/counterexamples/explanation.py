@@ -1,4 +1,4 @@
-"""Why a counterexample is one. Plain data, quick to import; `explain` builds it."""
+"""Why a counterexample is one, in text and numbers that are quick to load. `explain` builds it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,11 @@ from typing import Any
 
 from symnfl import display
 
-SOLVER_NOTE = "A fresh solver call decided a quantifier over an infinite type."
+_SOLVER_NOTE = "A fresh solver call decided a quantifier over an infinite type."
+
+
+def fallback_note(rule: str) -> str:
+    return f"This rests on a fallback: {rule}."
 
 
 @dataclass(frozen=True)
@@ -84,8 +88,7 @@ class Explanation:
 
     @property
     def notes(self) -> list[str]:
-        rests = [f"This rests on a fallback: {rule}." for rule in self.fallbacks]
-        return rests + [SOLVER_NOTE] * self.used_oracle
+        return [*map(fallback_note, self.fallbacks), *[_SOLVER_NOTE] * self.used_oracle]
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -30,7 +30,7 @@ def _caption(node: Node) -> str:
     return f"{node.kind}, {node.result.status}" if node.result else node.kind
 
 
-def as_tree(graph: nx.DiGraph[Node]) -> Iterator[Line]:
+def _tree(graph: nx.DiGraph[Node]) -> Iterator[Line]:
     """A node that is met again is not opened again."""
     rooted: nx.DiGraph[Node | str] = nx.DiGraph(graph.edges)
     rooted.add_node("root")
@@ -44,29 +44,27 @@ def as_tree(graph: nx.DiGraph[Node]) -> Iterator[Line]:
     return drawn(branches["root"], Console())
 
 
-def as_dot(graph: nx.DiGraph[Node]) -> Iterator[str]:
+def _dot(graph: nx.DiGraph[Node]) -> Iterator[Line]:
     names = unique_names(graph, "#")
-    yield 'digraph symnfl {\n  rankdir=LR;\n  node [style=filled, fontname="Helvetica"];'
+    yield Line('digraph symnfl {\n  rankdir=LR;\n  node [style=filled, fontname="Helvetica"];')
     for node in graph:
         look = f'shape={"box" if node.result else "ellipse"}, fillcolor="{_FILLS[_style(node)]}"'
-        yield f'  "{names[node]}" [label="{node.name}\\n{_caption(node)}", {look}];'
-    yield from (f'  "{names[user]}" -> "{names[used]}";' for user, used in graph.edges)
-    yield "}"
+        yield Line(f'  "{names[node]}" [label="{node.name}\\n{_caption(node)}", {look}];')
+    yield from (Line(f'  "{names[user]}" -> "{names[used]}";') for user, used in graph.edges)
+    yield Line("}")
 
 
-def as_mermaid(graph: nx.DiGraph[Node]) -> Iterator[str]:
-    names = {
-        node: f"n{number}" for number, node in enumerate(graph)
-    }  # a name could be one of Mermaid's words
-    yield "flowchart LR"
+def _mermaid(graph: nx.DiGraph[Node]) -> Iterator[Line]:
+    names = {node: f"n{k}" for k, node in enumerate(graph)}  # a name could be one of Mermaid's words
+    yield Line("flowchart LR")
     for node in graph:
         label = f'["{node.name}<br>{_caption(node)}"]'
-        yield f"  {names[node]}{label if node.result else f'({label})'}:::{_style(node)}"
-    yield from (f"  {names[user]} --> {names[used]}" for user, used in graph.edges)
-    yield from (f"  classDef {style} fill:{fill},color:#000" for style, fill in _FILLS.items())
+        yield Line(f"  {names[node]}{label if node.result else f'({label})'}:::{_style(node)}")
+    yield from (Line(f"  {names[user]} --> {names[used]}") for user, used in graph.edges)
+    yield from (Line(f"  classDef {style} fill:{fill},color:#000") for style, fill in _FILLS.items())
 
 
-def as_json(graph: nx.DiGraph[Node]) -> Iterator[str]:
+def _json(graph: nx.DiGraph[Node]) -> Iterator[Line]:
     names = unique_names(graph, "#")
     nodes = [
         {"id": names[node], "name": node.name, "kind": node.kind, "file": node.file}
@@ -74,4 +72,7 @@ def as_json(graph: nx.DiGraph[Node]) -> Iterator[str]:
         for node in graph
     ]
     edges = [{"from": names[user], "to": names[used]} for user, used in graph.edges]
-    yield json.dumps({"schema": 1, "nodes": nodes, "edges": edges}, indent=2)
+    yield Line(json.dumps({"schema": 1, "nodes": nodes, "edges": edges}, indent=2))
+
+
+FORMATS = {"tree": _tree, "dot": _dot, "mermaid": _mermaid, "json": _json}

@@ -6,7 +6,6 @@ import traceback
 from collections import deque
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from threading import Event
 from typing import TYPE_CHECKING, Self
 
@@ -112,29 +111,29 @@ class Listing(Progress):
             heading, entry = self._rows.popleft()
             self._show(heading, self._results[entry.key])
 
-    def _show(self, heading: str, result: Result, summary: str = "") -> None:
+    def _show(self, heading: str, result: Result) -> None:
+        marks = can_draw(self._console)
+        line = headline(result, width=self._width, marks=marks, require_proved=self._require_proved)
+        self._row(heading, line, *details(result))
+
+    def _row(self, heading: str, line: Line, *below: Block) -> None:
         if self._printed and (self._gap_due or heading != self._heading):
-            say(Line(), console=self._console)
+            self._console.line()
         if heading != self._heading:
             say(Line((heading, "bold")), console=self._console)
-        marks, below = can_draw(self._console), list(details(result))
-        line = headline(result, width=self._width, marks=marks, require_proved=self._require_proved)
-        if summary:
-            line.parts[-1] = (summary, "dim")
-        blocks: list[Block] = [line, [below]]
+        blocks: list[Block] = [line, [list(below)]]
         say(*([blocks] if heading else blocks), console=self._console)
         self._heading, self._printed, self._gap_due = heading, True, len(below) > 1
 
     def conclude(self, verification: Verification, seconds: float) -> None:
-        folded = []
-        for lemma in (self._results[entry.key] for entry in self._lemmas):
-            if lemma.status != "proved" or lemma.exit_status() or lemma.remarks:
-                self._show("Supporting lemmas", lemma)
-            else:
-                folded.append(lemma)
-        if folded:
-            name = counted(len(folded), "more lemma" if len(folded) < len(self._lemmas) else "lemma")
-            self._show("Supporting lemmas", replace(folded[0], name=name), "--lemmas lists them")
+        lemmas = [self._results[entry.key] for entry in self._lemmas]
+        notable = [it for it in lemmas if it.status != "proved" or any(details(it))]
+        for lemma in notable:
+            self._show("Supporting lemmas", lemma)
+        if count := len(lemmas) - len(notable):
+            status = ("✓ " * can_draw(self._console) + "proved      ", "bold green")
+            name = counted(count, "more lemma" if notable else "lemma").ljust(self._width)
+            self._row("Supporting lemmas", Line(status, name, ("  --lemmas lists them", "dim")))
         for result in verification.supporting:
             if result.disputed:
                 self._show("Cited statements", result)

@@ -1,4 +1,4 @@
-"""What verification answers. Plain data, light to import, so that a cached run needs no engine."""
+"""What verification answers. It is quick to import, so that a cached run needs no engine."""
 
 from __future__ import annotations
 

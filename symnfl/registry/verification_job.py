@@ -115,7 +115,7 @@ class VerificationJob:
         return done
 
     def _time(self, share: float) -> float:
-        """A share of the time that is left, so that one stuck engine leaves some to the others."""
+        """A share of the time that is left, so that an engine that runs on leaves some to the others."""
         timeout = self._options.timeout
         return share * max(timeout - sum(d.seconds for d in self._done if not d.cached), timeout / 10)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import textwrap
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from math import lcm
+from typing import NamedTuple
 
 import networkx as nx
 
@@ -25,17 +25,10 @@ _PLAYABLE = (4, 8, 16)  # labellings: the page plays with priors on two to four 
 _GENERAL = "General lemmas and definitions"
 
 
-@dataclass
-class Preset:
+class Preset(NamedTuple):
     anchor: str
     title: str
-    prior: tuple[Fraction, ...]
-
-    @property
-    def weights(self) -> list[int]:
-        """Whole numbers, in the page's order: ++, +-, -+, --."""
-        common = lcm(*(weight.denominator for weight in self.prior))
-        return [int(weight * common) for weight in reversed(self.prior)]
+    weights: list[int]  # in the page's order: ++, +-, -+, --
 
 
 @dataclass
@@ -52,6 +45,7 @@ class Entry:
     result: Result | None = None  # a definition has none
     trust: Trust | None = None
     failure: str = ""
+    presets: list[Preset] = field(default_factory=list)
     uses: list[Entry] = field(default_factory=list, repr=False)
     used_by: list[Entry] = field(default_factory=list, repr=False)
     is_asked_for: bool = False
@@ -63,20 +57,6 @@ class Entry:
     @property
     def links(self) -> dict[str, str]:
         return {used.name: used.anchor for used in self.uses}
-
-    @property
-    def presets(self) -> list[Preset]:
-        """The priors in its counterexample that are small enough to play with."""
-        example = self.result and self.result.counterexample
-        priors = [shown for shown in example.parameters if len(shown.weights) in _PLAYABLE] if example else []
-        return [
-            Preset(
-                f"preset-{self.anchor}-{it.name}",
-                f"{self.name}: {it.name}" if priors[1:] else self.name,
-                it.weights,
-            )
-            for it in priors
-        ]
 
     @property
     def is_amiss(self) -> bool:
@@ -170,8 +150,19 @@ class Contents:
             result=result,
             trust=trust(result, self._results) if result else None,
             failure="\n".join(result.failure_lines).replace(node.file, file) if result else "",
+            presets=list(_presets(result, self._anchors[node.declared])) if result else [],
             is_asked_for=is_asked_for,
         )
+
+
+def _presets(result: Result, anchor: str) -> Iterator[Preset]:
+    """The priors in its counterexample that are small enough to play with."""
+    parameters = result.counterexample.parameters if result.counterexample else ()
+    priors = [shown for shown in parameters if len(shown.weights) in _PLAYABLE]
+    for prior in priors:
+        common = lcm(*(weight.denominator for weight in prior.weights))
+        title = f"{result.name}: {prior.name}" if priors[1:] else result.name
+        yield Preset(f"preset-{anchor}-{prior.name}", title, [int(w * common) for w in prior.weights[::-1]])
 
 
 def _home(module: Module, name: str) -> str:

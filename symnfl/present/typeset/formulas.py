@@ -55,7 +55,7 @@ def names_in(pattern: syntax.Pattern) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Notation:
-    """The names in force. Any name may hide a built-in, and is then set as a plain name."""
+    """The names in force. Any name may hide a built-in, and is then set as any other name."""
 
     definitions: Mapping[str, str]  # each with the anchor to link to, or ""
     text: str = ""  # of the whole declaration
