@@ -1,5 +1,7 @@
 """The errors that a user is meant to see, in place of a traceback."""
 
+from collections.abc import Iterable
+
 
 class InputError(Exception):
     """Bad input. The message names the place and the cause; the command exits with status 2."""
@@ -12,3 +14,18 @@ class MissingExtra(InputError):
     def __str__(self) -> str:
         purpose, extra = self.args
         return f'{purpose} needs the "{extra}" extra: in the symnfl folder, run pip install ".[{extra}]"'
+
+
+def closest(name: str, known: Iterable[str]) -> str | None:
+    """The known name that this one is likely a misspelling of."""
+    from difflib import get_close_matches
+
+    spellings = {candidate.lower(): candidate for candidate in known if candidate != name}
+    close = get_close_matches(name.lower()[:100], spellings, n=1, cutoff=0.65)
+    return spellings[close[0]] if close else None
+
+
+def did_you_mean(name: str, known: Iterable[str], *, as_hint: bool = False) -> str:
+    """A suggestion to end a message with, or to stand alone as a hint; empty if there is none."""
+    close = closest(name, known)
+    return "" if close is None else f"did you mean `{close}`?" if as_hint else f"; did you mean {close}?"

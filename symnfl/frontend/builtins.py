@@ -1,12 +1,11 @@
 """The built-in functions that take plain arguments."""
 
-from __future__ import annotations
-
 from functools import reduce
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from symnfl.frontend import syntax as s
 from symnfl.frontend.coercion import UNKNOWN, convert
+from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.type_expressions import FINITE, is_type, read_finite_type
@@ -15,9 +14,6 @@ from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import INT, REAL, Function, Seq, Type, erase, is_finite
 from symnfl.logic.vocabulary import BIG_OPERATOR_NAMES, BUILTIN_USAGE
-
-if TYPE_CHECKING:
-    from symnfl.frontend.expressions import Context
 
 PARAMETER_TYPES: dict[str, tuple[Type, ...]] = {
     **dict.fromkeys(("floor", "ceil", "sqrt", "exp", "log"), (REAL,)),

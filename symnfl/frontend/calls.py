@@ -1,25 +1,20 @@
 """Names, calls and indexing."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from symnfl.frontend import syntax as s
 from symnfl.frontend.builtins import PARAMETER_TYPES, apply_builtin, misused
 from symnfl.frontend.coercion import UNKNOWN, is_known
+from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import NeedsContext, count
 from symnfl.frontend.inference import TypeArguments
 from symnfl.frontend.names import DefinitionName, Untyped
-from symnfl.frontend.tree_builder import as_one
 from symnfl.frontend.type_expressions import is_type, read_finite_type
 from symnfl.logic.build import local_variable
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, lam, make
 from symnfl.logic.types import BOOL, INT, Function, Product, Seq, Type, TypeVariable, erase, is_finite
 from symnfl.logic.vocabulary import BUILTIN_USAGE
-
-if TYPE_CHECKING:
-    from symnfl.frontend.expressions import Context
 
 
 def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term:
@@ -33,6 +28,7 @@ def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term
     meaning = context.meaning(name) if isinstance(name, s.Name) else None
     if isinstance(meaning, Term) and head is name:
         term = meaning
+        context.namespace.source_map.note(name, term.type)
     elif isinstance(meaning, Untyped):
         # Any other type could be wider than the variable's own.
         if node is name and is_known(guess) and is_finite(guess) and guess != BOOL:
@@ -74,7 +70,7 @@ def _argument(context: Context, call: s.Call, function: Function) -> s.Expressio
         hint = "it returns a function: write `f(a)(b)`" if curried else f"it takes {domain}"
         message = f"{context.source.quote(call.function)} takes {count(wanted, 'argument')}, not {given}"
         raise context.error(call, message, hint)
-    return as_one(call.arguments)
+    return s.as_one(call.arguments)
 
 
 def _definition(
@@ -88,6 +84,7 @@ def _definition(
     """The definition applied to the arguments that its declared type shows, and the calls left over."""
     parameters = definition.type_parameters
     context.annotations.inherited |= dict.fromkeys(definition.annotations)
+    context.namespace.source_map.note(name, definition.declared)
     if not parameters:
         context.annotations.declare(name, definition.at(()), definition.declared)
         return definition.at(()), calls
@@ -142,7 +139,7 @@ def _callee(context: Context, head: s.Expression, calls: list[s.Call], guess: Ty
         if not all(call.arguments for call in calls):
             raise
     for call in reversed(calls):
-        guess = Function(context.read(as_one(call.arguments)).type, guess)
+        guess = Function(context.read(s.as_one(call.arguments)).type, guess)
     return context.read(head, guess)
 
 

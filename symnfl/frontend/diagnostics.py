@@ -5,49 +5,42 @@ from __future__ import annotations
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
 from symnfl.errors import InputError
 from symnfl.logic.declarations import Location
 
+LINE_END = r"\r\n?|\n"
 _EXCERPT_WIDTH = 120
 _MESSAGE_WIDTH = 600
 
 
-class Spanned(Protocol):
-    @property
-    def start(self) -> int: ...
-
-    @property
-    def end(self) -> int: ...
-
-
-@dataclass(frozen=True)
 class Span:
-    start: int
-    end: int
+    """Offsets into a `Source`'s text. Tokens and nodes are spans."""
+
+    def __init__(self, start: int, end: int) -> None:
+        self.start, self.end = start, end
 
 
+@dataclass(eq=False)
 class BadInput(InputError):
     """A mistake at a place in a text. `line_text` is that line, and `width` is how much of it is meant."""
 
-    def __init__(
-        self, place: Location, message: str, hint: str = "", line_text: str = "", width: int = 1
-    ) -> None:
-        super().__init__(place, message, hint, line_text, width)
-        self.place, self.message, self.hint = place, message, hint
-        self.line_text, self.width = line_text, width
+    place: Location
+    message: str
+    hint: str = ""
+    line_text: str = ""
+    width: int = 1
+    further: tuple[str, ...] = ()  # the other mistakes of a file that is refused as a whole
 
     def __str__(self) -> str:
-        lines = [f"{self.place}: error: {_shortened(self.message)}"]
+        lines = [f"{self.place}: error: {shortened(self.message)}"]
         if self.line_text.strip():
             lines += [f"    {line}" for line in _excerpt(self.line_text, self.place.column - 1, self.width)]
         if self.hint:
-            lines.append(f"hint: {_shortened(self.hint)}")
-        return "\n".join(map(_visible, lines))
+            lines.append(f"hint: {shortened(self.hint)}")
+        return "\n\n".join(["\n".join(map(_visible, lines)), *self.further])
 
 
 class NeedsContext(BadInput):
@@ -58,40 +51,32 @@ class NeedsContext(BadInput):
 class Source:
     file: str  # identifies the text
     shown: str  # the name that the user knows it by
-    text: str
+    text: str  # as the user wrote it
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *(match.end() for match in re.finditer(LINE_END, self.text))]
 
-    def place(self, at: Spanned) -> Location:
+    def place(self, at: Span) -> Location:
         line = bisect_right(self._line_starts, at.start)
         return Location(self.file, line, at.start - self._line_starts[line - 1] + 1)
 
-    def error(self, at: Spanned, message: str, hint: str = "", kind: type[BadInput] = BadInput) -> BadInput:
+    def error(self, at: Span, message: str, hint: str = "", kind: type[BadInput] = BadInput) -> BadInput:
         place = self.place(at)
-        end = self.text.find("\n", at.start)
-        line = self.text[self._line_starts[place.line - 1] : None if end < 0 else end]
+        start, end, *_ = *self._line_starts[place.line - 1 : place.line + 1], None
+        line = self.text[start:end].rstrip("\r\n")
         return kind(Location(self.shown, place.line, place.column), message, hint, line, at.end - at.start)
 
-    def quote(self, at: Spanned) -> str:
+    def quote(self, at: Span) -> str:
         text = " ".join(self.text[at.start : min(at.end, at.start + 200)].split())
         return f"`{text}`" if len(text) <= 40 else f"`{text[:37]}...`"
-
-
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
-
-    spellings = {candidate.lower(): candidate for candidate in known if candidate != name}
-    close = get_close_matches(name.lower()[:100], spellings, n=1, cutoff=0.65)
-    return f"did you mean `{spellings[close[0]]}`?" if close else ""
 
 
 def count(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'' if number == 1 else 's'}"
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     half = _MESSAGE_WIDTH // 2
     return text if len(text) <= _MESSAGE_WIDTH else f"{text[:half]} ... {text[-half:]}"
 

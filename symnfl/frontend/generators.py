@@ -1,15 +1,15 @@
 """`sum(e for x in D if c)` and its kin, lowered to nested reductions over one domain each."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from symnfl import limits
 from symnfl.frontend import syntax as s
 from symnfl.frontend.builtins import builtin_call, misused, range_limits
 from symnfl.frontend.coercion import UNKNOWN, convert
+from symnfl.frontend.context import Context
 from symnfl.frontend.names import DefinitionName
+from symnfl.frontend.patterns import bind, pattern_names
 from symnfl.frontend.sizes import check_term_depth
 from symnfl.frontend.type_expressions import is_type, read_finite_type, read_type
 from symnfl.logic.build import TRUE, big_operator, conjunction, constraint, local_variable, number, universe
@@ -17,9 +17,6 @@ from symnfl.logic.signatures import Op
 from symnfl.logic.terms import BinderName, Term, domain_of, lam, make
 from symnfl.logic.types import BOOL, INT, REAL, Base, Function, Seq, Type, erase, is_finite
 from symnfl.logic.vocabulary import BIG_OPERATOR_NAMES, BUILTIN_USAGE
-
-if TYPE_CHECKING:
-    from symnfl.frontend.expressions import Context
 
 
 @dataclass
@@ -42,11 +39,7 @@ class _Level:
         )
 
 
-def pattern_names(pattern: s.Pattern) -> BinderName:
-    return pattern.target if isinstance(pattern.target, str) else tuple(map(pattern_names, pattern.target))
-
-
-def reduce(context: Context, node: s.Reduction) -> Term:
+def reduce(context: Context, node: s.BigOperator) -> Term:
     name = _reduction_name(context, node.function)
     op = "mean" if name in ("E", "Pr") else cast(Op, name)
     inner, levels = _levels(context, node.clauses, op, f"`{name}`")
@@ -125,7 +118,7 @@ def _levels(
         level = (
             _draw(context, clause.domain) if clause.weighted else _run_over(context, clause.domain, op, user)
         )
-        context = context.within(context.bind(clause.pattern, level.variable))
+        context = context.within(bind(context, clause.pattern, level.variable))
         level.keep = conjunction([level.keep, *[context.check(test, BOOL) for test in clause.filters]])
         check_term_depth(context.source, clause, level.keep.depth)
         level.binder_name = pattern_names(clause.pattern)

@@ -1,49 +1,56 @@
-"""A Pygments lexer for `.nfl` files. Installing the package registers it, as `nfl`."""
+"""Colours for the lexer's tokens, as a Pygments lexer. Installing the package registers it, as `nfl`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import Any
 
-from pygments import lexer
-from pygments.lexer import RegexLexer, words
-from pygments.token import Comment, Keyword, Name, Number, Operator, Punctuation, String, Whitespace
+from pygments.lexer import Lexer
+from pygments.token import Comment, Error, Keyword, Name, Number, Operator, Punctuation, String, Whitespace
 
-from symnfl.frontend.tokens import NUMERAL, STRING, SYMBOLS
+from symnfl.frontend.tokens import DECLARATIONS, INFIX_WORDS, LINE_WORDS, NEWLINE, Token, scan
 from symnfl.logic.vocabulary import BUILTIN_USAGE, RESERVED, TYPE_NAMES
 
-DECLARATIONS = ("def", "type", "import", "theorem", "lemma", "conjecture", "nontheorem", "axiom")
-LINE_WORDS = (
-    *("source", "let", "assume", "show", "scope", "trigger", "proof", "have", "use", "fix", "suppose"),
-    *("obtain", "witness", "cases", "case", "calc", "induct", "base", "step"),
-)
-INFIX_WORDS = ("by", "with", "generalizing")
-
-bygroups: Callable[..., object] = lexer.bygroups
-
-_NAME = r"[^\W\d][\w\u0300-\u036f]*"
+_COLOURS = {
+    "COMMENT": Comment.Single,
+    "STRING": String,
+    "NUMBER": Number,
+    "STRAY": Error,
+    NEWLINE: Whitespace,
+    **dict.fromkeys(RESERVED, Keyword),
+    **dict.fromkeys(("True", "False"), Keyword.Constant),
+    **dict.fromkeys("()[]{},:", Punctuation),
+}
 # A name in a line of its own, or before an operator, is not being used as a keyword.
-_AS_KEYWORD = r"(?=:|[ \t]+(?![ \t]|[*/%=<>]|!=|[-+] |(?:if|and|or|in|for|implies|iff)\b)\S)"
+_AFTER_KEYWORD = re.compile(r":|[ \t]+(?![ \t]|[*/%=<>]|!=|[-+] |(?:if|and|or|in|for|implies|iff)\b)\S")
 
 
-class NflLexer(RegexLexer):
+class NflLexer(Lexer):
     name = "symnfl"
     aliases = ["nfl", "symnfl"]
     filenames = ["*.nfl"]
-    flags = re.MULTILINE | re.DOTALL
-    tokens = {
-        "root": [
-            (r"#[^\n]*", Comment.Single),
-            (STRING, String),
-            (rf"^({'|'.join(DECLARATIONS)})([ \t]+)({_NAME})", bygroups(Keyword, Whitespace, Name.Function)),
-            (rf"^([ \t]+)({'|'.join(LINE_WORDS)}){_AS_KEYWORD}", bygroups(Whitespace, Keyword)),
-            (words(("True", "False"), suffix=r"\b"), Keyword.Constant),
-            (words(sorted(RESERVED), suffix=r"\b"), Keyword),
-            (rf"(?<=[\w)\]}}] )(?:{'|'.join(INFIX_WORDS)}){_AS_KEYWORD}", Keyword),
-            (words(TYPE_NAMES, suffix=r"\b"), Keyword.Type),
-            (words(tuple(BUILTIN_USAGE), suffix=r"(?=\()"), Name.Builtin),
-            (_NAME, Name),
-            (NUMERAL, Number),
-            (rf"\*\*|//|->|[=!<>]=|[-+*/%<>=~{''.join(SYMBOLS)}]", Operator),
-            (r"[()\[\]{},:\\]", Punctuation),
-            (r"\n|[^\S\n]+", Whitespace),
-        ]
-    }
+
+    def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, Any, str]]:
+        previous, colour = Token(0, 0, NEWLINE), Whitespace
+        for token in scan(text):
+            if token.kind != "NAME":
+                colour = _COLOURS.get(token.kind, Operator)
+            elif colour is Keyword and previous.text in DECLARATIONS:
+                colour = Name.Function
+            else:
+                colour = _name_colour(text, previous, token)
+            pieces = ((previous.end, token.start, Whitespace), (token.start, token.end, colour))
+            yield from ((start, kind, text[start:end]) for start, end, kind in pieces if start < end)
+            previous = token
+
+
+def _name_colour(text: str, previous: Token, token: Token) -> Any:
+    keywords: tuple[str, ...]
+    if previous.kind == NEWLINE:
+        keywords = DECLARATIONS if previous.end == token.start else LINE_WORDS
+    else:
+        keywords = INFIX_WORDS if previous.kind in ("NAME", "NUMBER", "True", "False", *")]}") else ()
+    if token.text in keywords and _AFTER_KEYWORD.match(text, token.end):
+        return Keyword
+    if token.text in BUILTIN_USAGE and text.startswith("(", token.end):
+        return Name.Builtin
+    return Keyword.Type if token.text in TYPE_NAMES else Name

@@ -1,9 +1,6 @@
 """Typing expressions that constrain each other, whatever their order."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from symnfl.frontend import syntax as s
 from symnfl.frontend.coercion import (
@@ -15,6 +12,7 @@ from symnfl.frontend.coercion import (
     same_shape,
     serves_as,
 )
+from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import BadInput, NeedsContext
 from symnfl.frontend.type_expressions import FINITE
 from symnfl.logic.terms import Term, make
@@ -30,9 +28,6 @@ from symnfl.logic.types import (
     substitute_type,
     type_variables,
 )
-
-if TYPE_CHECKING:
-    from symnfl.frontend.expressions import Context
 
 
 def follows_context(node: s.Expression) -> bool:

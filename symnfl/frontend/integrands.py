@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import lru_cache
 
 from symnfl import limits
-from symnfl.frontend.diagnostics import Source, Spanned
+from symnfl.frontend.diagnostics import Source, Span
 from symnfl.logic.build import component
 from symnfl.logic.signatures import BIG_OPERATORS
 from symnfl.logic.terms import Term, domain_of, instantiate, make, subterms, unfold, variable
@@ -27,7 +27,7 @@ class _TooLargeToTell(Exception):
     pass
 
 
-def check_integrals(source: Source, at: Spanned, term: Term, *, complete: bool) -> None:
+def check_integrals(source: Source, at: Span, term: Term, *, complete: bool) -> None:
     """Unless the term is `complete`, a caller may still say what a function variable is."""
     if _has_integral(term):
         try:

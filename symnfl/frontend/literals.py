@@ -1,18 +1,12 @@
 """Numerals, lists and tables."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from symnfl.frontend import syntax as s
 from symnfl.frontend.coercion import UNKNOWN, is_known
+from symnfl.frontend.context import Context
 from symnfl.frontend.inference import siblings
 from symnfl.logic.build import literal_value, number
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import INT, REAL, Fin, Function, Seq, Type, is_finite
-
-if TYPE_CHECKING:
-    from symnfl.frontend.expressions import Context
 
 
 def numeral(context: Context, node: s.Number, guess: Type) -> Term:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from symnfl.frontend.diagnostics import Source
+from symnfl.frontend.diagnostics import BadInput, Source, shortened
+from symnfl.frontend.source_map import SourceMap
 from symnfl.frontend.syntax import Name
-from symnfl.logic.declarations import Annotation, DefinitionEntry, Statement
+from symnfl.logic.declarations import Annotation, DefinitionEntry, Location, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Type, TypeVariable
 
@@ -39,19 +40,27 @@ class Untyped:
 Meaning = Term | TypeName | DefinitionName | Untyped
 
 
+class DependsOnMistake(BadInput):
+    """A use of a name that a mistake has left without a certain meaning."""
+
+
 @dataclass(frozen=True, eq=False)
 class Module:
-    """A checked file."""
+    """A checked file. Its statements and definitions are those that rest on no mistake."""
 
     file: str
     doc: str
     statements: tuple[Statement, ...] = field(repr=False)
     definitions: tuple[DefinitionEntry, ...] = field(repr=False)
     imports: tuple[Module, ...] = field(repr=False)
-    names: Mapping[str, Meaning | Statement] = field(repr=False)
+    names: Mapping[str, Meaning | Statement | None] = field(repr=False)  # None if a mistake may declare it
+    places: Mapping[str, Location] = field(default_factory=dict, repr=False)
     bundled: bool = False
     height: int = 0  # the longest chain of imports below it, the implicit ones included
     text: str = field(default="", repr=False)  # exactly what was checked
+    source_map: SourceMap = field(default_factory=SourceMap, repr=False)
+    errors: tuple[BadInput, ...] = ()
+    skipped: tuple[tuple[str, BadInput], ...] = ()  # the declarations that depend on a mistake, by name
 
 
 def with_imports(*roots: Module) -> list[Module]:
@@ -69,39 +78,66 @@ def with_imports(*roots: Module) -> list[Module]:
     return list(found)
 
 
+def error_messages(*roots: Module) -> list[str]:
+    """Every mistake in the modules and their imports, and what is not checked because of them."""
+    messages: list[str] = []
+    for module in with_imports(*roots):
+        messages += map(str, module.errors)
+        if module.skipped:
+            shown = module.skipped[0][1].place.file
+            names = ", ".join(f"{name} (line {use.place.line})" for name, use in module.skipped)
+            messages.append(f"{shown}: not checked, as they depend on a mistake: {shortened(names)}")
+    return list(dict.fromkeys(messages))
+
+
 @dataclass
 class Namespace:
     """The names in force at a point of a file. A statement hides no value, and a value no statement."""
 
-    own: dict[str, Meaning | Statement] = field(default_factory=dict)
+    source: Source
+    names: dict[str, Meaning | Statement | None] = field(
+        default_factory=dict
+    )  # the file's own, as in `Module`
     imports: list[Module] = field(default_factory=list)
-    # The statements that may be cited without an import.
-    implicit: Mapping[str, Statement] = field(default_factory=dict)
-    # For diagnostics: the line of every declaration in the file, and which library module has a name.
-    lines: Mapping[str, int] = field(default_factory=dict)
+    implicit: Mapping[str, Statement] = field(default_factory=dict)  # may be cited without an import
+    places: dict[str, Location] = field(
+        default_factory=dict
+    )  # of all the file's declarations, later ones too
     library_module_with: Callable[[str], str | None] = lambda _: None
+    # Whether an import that failed might have declared a name.
+    is_in_doubt: Callable[[str], bool] = lambda _: False
+    source_map: SourceMap = field(default_factory=SourceMap)
 
-    def meaning(self, name: Name, source: Source) -> Meaning | None:
-        found = self._find(name, source, statement=False)
+    def meaning(self, name: Name) -> Meaning | None:
+        found = self._find(name, statement=False)
         return None if isinstance(found, Statement) else found
 
-    def statement(self, name: Name, source: Source) -> Statement | None:
-        found = self._find(name, source, statement=True)
-        return found if isinstance(found, Statement) else self.implicit.get(name.text)
+    def statement(self, name: Name) -> Statement | None:
+        found = self._find(name, statement=True) or self.implicit.get(name.text)
+        if not isinstance(found, Statement):
+            return None
+        self.source_map.note(name, definition=found.place)
+        return found
 
     def visible(self, *, statements: bool) -> Iterator[str]:
-        for names in (self.own, *(module.names for module in self.imports), self.implicit):
-            yield from (name for name, it in names.items() if isinstance(it, Statement) == statements)
+        for names in (self.names, *(module.names for module in self.imports), self.implicit):
+            yield from (name for name, it in names.items() if it and isinstance(it, Statement) == statements)
 
-    def _find(self, name: Name, source: Source, *, statement: bool) -> Meaning | Statement | None:
-        def holds(names: Mapping[str, Meaning | Statement]) -> bool:
-            return name.text in names and isinstance(names[name.text], Statement) == statement
+    def _find(self, name: Name, *, statement: bool) -> Meaning | Statement | None:
+        """A name that a mistake may declare still hides the imported and the built-in one."""
+        text = name.text
 
-        if holds(self.own):
-            return self.own[name.text]
+        def holds(names: Mapping[str, Meaning | Statement | None]) -> bool:
+            return text in names and (names[text] is None or isinstance(names[text], Statement) == statement)
+
         owners = [module for module in self.imports if holds(module.names)]
         owners = [module for module in owners if not module.bundled] or owners
-        if len(owners) > 1:
-            message = f"`{name.text}` is declared in both {owners[0].file} and {owners[1].file}"
-            raise source.error(name, message, "rename one of them, or import only one")
-        return owners[0].names[name.text] if owners else None
+        owner = self if holds(self.names) else owners[0] if owners else None
+        if owner is not self and self.is_in_doubt(text) or owner and owner.names[text] is None:
+            raise self.source.error(name, f"a mistake may change what `{text}` means", kind=DependsOnMistake)
+        if owner is not self and len(owners) > 1:
+            message = f"`{text}` is declared in both {owners[0].file} and {owners[1].file}"
+            raise self.source.error(name, message, "rename one of them, or import only one")
+        if owner:
+            self.source_map.note(name, definition=owner.places.get(text))
+        return owner.names[text] if owner else None

@@ -1,13 +1,11 @@
 """Arithmetic, logic, comparisons and membership."""
 
-from __future__ import annotations
-
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from symnfl.frontend import syntax as s
 from symnfl.frontend.builtins import builtin_call, range_limits
 from symnfl.frontend.coercion import UNKNOWN, convert, least_common
+from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import NeedsContext, Span
 from symnfl.frontend.generators import read_collection
 from symnfl.frontend.inference import follows_context, siblings
@@ -17,9 +15,6 @@ from symnfl.logic.build import big_operator, conjunction, local_variable, number
 from symnfl.logic.signatures import Op, is_evidently_natural
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import BOOL, INT, REAL, Function, Seq, Type, is_finite
-
-if TYPE_CHECKING:
-    from symnfl.frontend.expressions import Context
 
 RELATIONS: dict[str, Op] = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _LOGIC: dict[str, Op] = {"and": "and", "or": "or", "implies": "implies", "iff": "eq"}

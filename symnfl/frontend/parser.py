@@ -1,119 +1,95 @@
-"""Text to a surface syntax tree.
+"""Text to a surface syntax tree, by Lark's LALR(1) parser."""
 
-This loop runs Lark's tables itself: a word is then a keyword only where the grammar can take it, and a
-run that finds the tables on disk does not import Lark.
-"""
-
+import zlib
+from contextlib import suppress
+from functools import cache
+from io import BytesIO
+from pathlib import Path
 from typing import Any
 
+import lark
+
 from symnfl import limits
-from symnfl.frontend import syntax
-from symnfl.frontend.diagnostics import Source, Span
+from symnfl.errors import InputError
+from symnfl.files import write_atomically
+from symnfl.frontend import syntax as s
+from symnfl.frontend.diagnostics import BadInput, Source
+from symnfl.frontend.layout import laid_out
+from symnfl.frontend.recovery import split_declarations, unparsed
 from symnfl.frontend.syntax_errors import syntax_error
-from symnfl.frontend.tables import Rule, Tables, tables
-from symnfl.frontend.tokens import DEDENT, END, INDENT, NEWLINE, normalised, tokenize
+from symnfl.frontend.tokens import Token, scan
 from symnfl.frontend.tree_builder import TreeBuilder
 
+_HERE = Path(__file__).parent
 
-def parse_file(source: Source) -> syntax.File:
-    tree: syntax.File = _parse(source, "file")
+
+def parse_file(source: Source) -> tuple[str, list[s.Declaration | s.Unparsed]]:
+    """Its docstring and its declarations. Each is parsed alone, so that a mistake spoils no other."""
+    doc, start = "", 0
+    found: list[s.Declaration | s.Unparsed] = []
+    for scanned in split_declarations(source.text):
+        try:
+            tree = _parse(source, laid_out(source, scanned, start), "declarations" if start else "file")
+            doc, declarations = (doc, tree) if start else tree
+            found += declarations
+        except BadInput as error:
+            found.append(unparsed(source.text[start : scanned[-1].end], error))
+        start = scanned[-1].end
+    return doc, found
+
+
+def parse_lone_expression(source: Source) -> s.Expression:
+    tokens = laid_out(source, list(scan(source.text)), 0, one_line=True)
+    tree: s.Expression = _parse(source, tokens, "lone_expression")
     return tree
 
 
-def parse_lone_expression(source: Source) -> syntax.Expression:
-    tree: syntax.Expression = _parse(source, "lone_expression")
-    return tree
-
-
-def parse_declaration(text: str) -> syntax.Declaration:
+def parse_declaration(text: str) -> s.Declaration | s.Unparsed:
     """The tree of a `Statement.text` or a `DefinitionEntry.text`."""
-    source = Source("<declaration>", "<declaration>", normalised(text))
-    declarations = parse_file(source).declarations
-    if len(declarations) != 1:
-        raise source.error(Span(0, 0), "expected one declaration")
-    return declarations[0]
+    _, [declaration] = parse_file(Source("<declaration>", "<declaration>", text))
+    return declaration
 
 
-def _parse(source: Source, goal: str) -> Any:
+@cache
+def grammar() -> lark.Lark:
+    """Making the tables takes longer than parsing the library, so they are kept beside the bytecode."""
+    text = (_HERE / "grammar.lark").read_text(encoding="utf-8")
+    saved = _HERE / "__pycache__" / f"grammar-{lark.__version__}-{zlib.crc32(text.encode()):08x}.pickle"
+    with suppress(Exception), saved.open("rb") as file:  # unpickling a damaged file can raise anything
+        return lark.Lark.load(file)
+    starts = ["file", "declarations", "lone_expression"]
+    made, content = (
+        lark.Lark(text, parser="lalr", lexer="basic", start=starts, keep_all_tokens=True),
+        BytesIO(),
+    )
+    made.save(content)
+    with suppress(InputError):
+        write_atomically(saved, content.getvalue(), overwrite=True)
+    return made
+
+
+@cache
+def terminals() -> dict[str, str]:
+    """Lark's name for each quoted word or symbol of the grammar."""
+    return {terminal.pattern.value: terminal.name for terminal in grammar().terminals}
+
+
+def _parse(source: Source, tokens: list[Token], goal: str) -> Any:
     limits.make_room_for_deep_terms()
-    table, builder = tables(), TreeBuilder(source)
-    actions, rules, last_state = table.actions, table.rules, table.ends[goal]
-    tokens = tokenize(source, layout=goal == "file")
-    states = [table.starts[goal]]
-    # Beside each state but the first: what was read, where it starts, and how deeply it nests.
-    values: list[Any] = []
-    starts: list[int] = []
-    depths: list[int] = []
-    end = 0
-    for position, token in enumerate(tokens):
-        is_keyword = token.kind == "NAME" and token.text in actions[states[-1]] and token.text.islower()
-        kind = token.text if is_keyword else token.kind
-        before = states.copy()
-        while (action := actions[states[-1]].get(kind)) is not None and action < 0:
-            rule = rules[~action]
-            if rule.length == 1 and not rule.alias and rule.name[1] != "_":
-                states[-1] = actions[states[-2]][rule.name]
-            else:
-                first = len(values) - rule.length
-                start = starts[first] if rule.length else token.start
-                depth = max(depths[first:], default=0)
-                value = _children(rule, values[first:])
-                if rule.alias:
-                    value = getattr(builder, rule.alias)(*value)
-                    if isinstance(value, syntax.Node):
-                        value.start, value.end = start, end
-                        depth += isinstance(value, syntax.Expression) and rule.alias != "group"
-                        if depth > limits.NESTING:
-                            raise _too_deep(source, Span(start, end))
-                elif rule.name[1] != "_":
-                    [value] = value
-                del states[first + 1 :]
-                states.append(actions[states[-1]][rule.name])
-                values[first:], starts[first:], depths[first:] = [value], [start], [depth]
-            if kind == END and states[-1] == last_state:
-                return values[0]
-        if action is None:
-            raise syntax_error(source, tokens, position, _acceptable(table, before))
-        states.append(action)
-        values.append(token)
-        starts.append(token.start)
-        depths.append(0)
-        if len(states) > 10 * limits.NESTING:
-            raise _too_deep(source, Span(token.start, token.end))
-        if kind not in (NEWLINE, INDENT, DEDENT):
-            end = token.end
-    raise AssertionError("the last token is END")
-
-
-def _too_deep(source: Source, at: Span) -> Exception:
-    hint = "each operator in a chain counts: use `sum`, `all` or a table, or bracket it in shorter parts"
-    return source.error(at, f"this expression is nested more than {limits.NESTING} deep", hint)
-
-
-def _children(rule: Rule, parts: list[Any]) -> list[Any]:
-    children: list[Any] = []
-    for i in rule.kept:
-        if i not in rule.spliced:
-            children.append(parts[i])
-        elif children:
-            children += parts[i]
-        else:
-            children = parts[i]  # taken over, so that a long list grows in linear time
-    return children
-
-
-def _acceptable(table: Tables, states: list[int]) -> set[str]:
-    """The tokens that could have come next. A state's own row holds more, since LALR merges states."""
-
-    def accepts(kind: str) -> bool:
-        stack = states.copy()
-        while (action := table.actions[stack[-1]].get(kind)) is not None and action < 0:
-            rule = table.rules[~action]
-            del stack[len(stack) - rule.length :]
-            stack.append(table.actions[stack[-1]][rule.name])
-            if stack[-1] in table.ends.values():
-                return kind == END
-        return action is not None
-
-    terminals = (kind for kind in table.actions[states[-1]] if not (kind[0] == "<" and kind[-1] == ">"))
-    return set(filter(accepts, terminals))
+    parser: Any = grammar().parse_interactive("", goal)  # Lark leaves its methods untyped
+    names = terminals()
+    fed: list[lark.Token] = []
+    try:
+        for token in tokens:
+            is_keyword = token.kind == "NAME" and names.get(token.text) in parser.choices()
+            fed.append(lark.Token(names[token.text] if is_keyword else names.get(token.kind, token.kind), ""))
+            tree = parser.feed_token(fed[-1])
+    except lark.UnexpectedToken:
+        # The parser has already reduced for the wrong token, so a fresh one says what could have come.
+        parser = grammar().parse_interactive("", goal)
+        for good in fed[:-1]:
+            parser.feed_token(good)
+        spellings = {name: text for text, name in names.items()}
+        acceptable = {spellings.get(name, name) for name in parser.accepts()}
+        raise syntax_error(source, tokens, len(fed) - 1, acceptable) from None
+    return TreeBuilder(source, tokens).build(tree, 0)

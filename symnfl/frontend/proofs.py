@@ -10,12 +10,14 @@ from dataclasses import dataclass, replace
 from itertools import count as count_from
 
 from symnfl import limits
+from symnfl.errors import did_you_mean
 from symnfl.frontend import syntax as s
 from symnfl.frontend.coercion import UNKNOWN
-from symnfl.frontend.diagnostics import BadInput, count, did_you_mean
-from symnfl.frontend.expressions import Context
+from symnfl.frontend.context import Context
+from symnfl.frontend.diagnostics import BadInput, count
 from symnfl.frontend.inference import TypeArguments, siblings
 from symnfl.frontend.operators import RELATIONS
+from symnfl.frontend.patterns import let
 from symnfl.frontend.sizes import check_term_size
 from symnfl.frontend.type_expressions import read_finite_type, read_type
 from symnfl.logic import declarations as d
@@ -63,7 +65,9 @@ class _Reader:
     context: Context
     statement: str
     serials: Iterator[int]
-    facts: dict[str, Term | tuple[Type, ...]]  # a claim, or just the types of its arguments
+    facts: dict[
+        str, tuple[s.Node, Term | tuple[Type, ...]]
+    ]  # where it is named; its claim, or its arguments' types
     variables: set[Term]  # the parameters and the fixed variables
     goal: Term | None
 
@@ -85,7 +89,7 @@ class _Reader:
         context, place = self.context, self.context.source.place(node)
         match node:
             case s.Let():
-                names = context.let(node)
+                names = let(context, node)
                 context.local.update(names)
                 return [d.Let(place, name, value) for name, value in names.items()]
             case s.Have(name, written, steps):
@@ -117,7 +121,7 @@ class _Reader:
     def _name(self, name: s.Name | None, claim: Term) -> str | None:
         if name is None:
             return None
-        self.facts[name.text] = claim
+        self.facts[name.text] = name, claim
         return name.text
 
     def _fix(self, node: s.Parameter) -> Term:
@@ -136,6 +140,7 @@ class _Reader:
                 node, f"the goal's next variable has type {domain_of(body)}, not {type_}"
             )
         var = self.context.local[name] = variable(name, type_, next(self.serials))
+        self.context.note_binder(node.name, name, var)
         self.variables.add(var)
         self.goal = body and instantiate(body, var)
         return var
@@ -145,6 +150,7 @@ class _Reader:
         assert node.variable.annotation
         declared = read_type(context, node.variable.annotation)
         var = variable(name, erase(declared), next(self.serials))
+        context.note_binder(node.variable.name, name, var)
         condition = conjunction(
             [constraint(var, declared), context.within({name: var}).line(fact.claim, BOOL)]
         )
@@ -193,7 +199,7 @@ class _Reader:
             message = f"induction is on an Int or a Seq, and this has type {counter.type}"
             raise context.error(node.variable, message)
         base = self.block(node.base, self.goal)
-        self.facts["ih"] = tuple(var.type for var in others)
+        self.facts["ih"] = node, tuple(var.type for var in others)
         goal = self.goal
         if isinstance(counter.type, Seq) and goal:
             # The step's first `fix` names the new last entry.
@@ -209,7 +215,8 @@ class _Reader:
             raise context.error(node, "expected a statement or a named fact", hint)
         target: d.Statement | str
         if name.text in self.facts:
-            fact = self.facts[name.text]
+            named, fact = self.facts[name.text]
+            context.namespace.source_map.note(name, definition=context.source.place(named))
             target, declared = name.text, _binder_types(fact) if isinstance(fact, Term) else fact
             types = TypeArguments(context, name, ())
         else:
@@ -241,7 +248,7 @@ class _Reader:
             raise context.error(
                 name, f"`{name.text}` cannot cite itself", "for induction, use `induct` and `ih`"
             )
-        found = context.namespace.statement(name, context.source)
+        found = context.namespace.statement(name)
         if found is None:
             raise self._nothing_to_cite(name)
         if found.kind == "nontheorem":
@@ -252,8 +259,8 @@ class _Reader:
         context, namespace, text = self.context, self.context.namespace, name.text
         if context.meaning(name) is not None:
             return context.error(name, f"`{text}` is not a statement or a fact", "definitions unfold unasked")
-        if text in namespace.lines:
-            hint = f"move it, from line {namespace.lines[text]}, above this statement"
+        if text in namespace.places:
+            hint = f"move it, from line {namespace.places[text].line}, above this statement"
             return context.error(
                 name, f"`{text}` comes later, and a proof cites only earlier statements", hint
             )
@@ -262,5 +269,5 @@ class _Reader:
         elif module := namespace.library_module_with(text):
             hint = f"the library has it: add `import {module}`"
         else:
-            hint = did_you_mean(text, [*self.facts, *namespace.visible(statements=True)])
+            hint = did_you_mean(text, [*self.facts, *namespace.visible(statements=True)], as_hint=True)
         return context.error(name, f"unknown statement or fact `{text}`", hint)

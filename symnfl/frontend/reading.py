@@ -4,10 +4,9 @@ import stat
 from pathlib import Path
 
 from symnfl import limits
-from symnfl.errors import InputError
+from symnfl.errors import InputError, did_you_mean
 from symnfl.files import marked_encoding
-from symnfl.frontend.diagnostics import Source, Span, did_you_mean
-from symnfl.frontend.tokens import normalised
+from symnfl.frontend.diagnostics import Source, Span
 
 
 def read_source(path: Path, shown: str) -> Source:
@@ -17,7 +16,7 @@ def read_source(path: Path, shown: str) -> Source:
         with path.open("rb") as file:
             content = file.read(limits.FILE_BYTES + 1)
     except FileNotFoundError:
-        hint = did_you_mean(path.name, (sibling.name for sibling in path.parent.glob("*.nfl")))
+        hint = did_you_mean(path.name, (sibling.name for sibling in path.parent.glob("*.nfl")), as_hint=True)
         raise InputError(f"{shown}: no such file{'; ' if hint else ''}{hint}") from None
     except OSError as error:
         raise InputError(f"{shown}: cannot read: {error.strerror}") from None
@@ -27,11 +26,11 @@ def read_source(path: Path, shown: str) -> Source:
         hint = "if it is UTF-16 text without a byte-order mark, save it as UTF-8"
         raise Source(str(path), shown, "").error(Span(0, 0), "this is a binary file, not text", hint)
     try:
-        return Source(str(path), shown, normalised(content.decode(encoding)))
+        return Source(str(path), shown, content.decode(encoding))
     except UnicodeDecodeError as error:
         # The error's own bytes and encoding are those after any mark.
-        offset = len(normalised(error.object[: error.start].decode(error.encoding)))
-        source = Source(str(path), shown, normalised(content.decode(encoding, "replace")))
+        offset = len(error.object[: error.start].decode(error.encoding).lstrip("\ufeff"))
+        source = Source(str(path), shown, content.decode(encoding, "replace"))
         message = f"this is not {encoding.upper().removesuffix('-SIG')} text"
         raise source.error(Span(offset, offset + 1), message, "save the file as UTF-8") from None
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from symnfl import limits
-from symnfl.frontend.diagnostics import Source, Spanned
+from symnfl.frontend.diagnostics import Source, Span
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Type, parts, type_variables
 
@@ -18,7 +18,7 @@ class _Measure(NamedTuple):
 _MEASURES: WeakKeyDictionary[Term, _Measure] = WeakKeyDictionary()
 
 
-def check_type_size(source: Source, at: Spanned, type_: Type) -> None:
+def check_type_size(source: Source, at: Span, type_: Type) -> None:
     waiting = [type_]
     for _ in range(limits.TYPE_SIZE):
         waiting += parts(waiting.pop())
@@ -27,7 +27,7 @@ def check_type_size(source: Source, at: Spanned, type_: Type) -> None:
     raise source.error(at, f"this type, written out, has more than {limits.TYPE_SIZE} parts")
 
 
-def check_term_depth(source: Source, at: Spanned, depth: int) -> None:
+def check_term_depth(source: Source, at: Span, depth: int) -> None:
     if depth > limits.TERM_DEPTH:
         message = (
             f"this is nested more than {limits.TERM_DEPTH:,} deep once every `let` and `def` is written out"
@@ -35,7 +35,7 @@ def check_term_depth(source: Source, at: Spanned, depth: int) -> None:
         raise source.error(at, message)
 
 
-def check_term_size(source: Source, at: Spanned, term: Term) -> None:
+def check_term_size(source: Source, at: Span, term: Term) -> None:
     check_term_depth(source, at, term.depth)
     size, depth, copies = _measure(term)
     check_term_depth(source, at, depth)

@@ -5,13 +5,16 @@ from functools import partial
 from typing import cast
 
 from symnfl import limits
+from symnfl.errors import did_you_mean
 from symnfl.frontend import syntax as s
-from symnfl.frontend.diagnostics import Spanned, did_you_mean
-from symnfl.frontend.expressions import Context
+from symnfl.frontend.context import Context
+from symnfl.frontend.diagnostics import Span
 from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.names import DefinitionName, Meaning, TypeName
+from symnfl.frontend.patterns import let
 from symnfl.frontend.proofs import read_proof
 from symnfl.frontend.sizes import check_type_size
+from symnfl.frontend.tokens import normalised
 from symnfl.frontend.type_expressions import read_type
 from symnfl.logic.build import component, local_variable
 from symnfl.logic.declarations import DefinitionEntry, Kind, Parameter, Statement
@@ -24,11 +27,13 @@ _STAGES: dict[type, int] = {s.Assume: 0, s.Show: 1, s.ScopeLine: 2, s.Trigger: 2
 _ORDER = "the order is: docstring, `source`, `let` and `assume`, `show`, `scope`, `proof`"
 
 
-def _declare(context: Context, at: Spanned, names: Mapping[str, Meaning]) -> None:
+def _declare(context: Context, at: Span, names: Mapping[str, Meaning]) -> None:
     for name, meaning in names.items():
         if name in context.local:
             raise context.error(at, f"`{name}` is already declared here", "choose another name")
         context.local[name] = meaning
+        if isinstance(at, s.Name):  # a pattern notes its own names
+            context.note_binder(at, name, meaning)
 
 
 def _type_parameters(context: Context, names: tuple[s.Name, ...]) -> tuple[TypeVariable, ...]:
@@ -42,7 +47,7 @@ def _parameter_types(context: Context, parameters: tuple[s.Parameter, ...]) -> l
 
 
 def _text(context: Context, node: s.Node) -> str:
-    return context.source.text[node.start : node.end]
+    return normalised(context.source.text[node.start : node.end])
 
 
 def read_alias(context: Context, node: s.Alias) -> TypeName:
@@ -69,9 +74,9 @@ def read_definition(context: Context, node: s.Definition) -> tuple[DefinitionEnt
         at = dict(zip(type_parameters, arguments, strict=True))
         return make("self", data=arguments, type=substitute_type(whole, at))
 
-    context.namespace.own[name] = DefinitionName(type_parameters, whole, itself, is_being_defined=True)
-    for let in node.lets:
-        _declare(context, let.pattern, context.let(let))
+    context.namespace.names[name] = DefinitionName(type_parameters, whole, itself, is_being_defined=True)
+    for line in node.lets:
+        _declare(context, line.pattern, let(context, line))
     body = context.line(node.body, erase(result))
     if types:
         hints = tuple(parameter.name.text for parameter in node.parameters)
@@ -112,7 +117,7 @@ def read_statement(
             case s.SourceLine(text):
                 source = text
             case s.Let(pattern):
-                names = context.let(line)
+                names = let(context, line)
                 _declare(context, pattern, names)
                 lets += names.items()
             case s.Assume(value) | s.Show(value):
@@ -173,10 +178,13 @@ def _scope_bound(
     context: Context, name: s.Name, bound: s.Number, known: list[str], so_far: dict[str, int]
 ) -> int:
     if name.text not in known:
-        hint = did_you_mean(name.text, known) or (f"those are {', '.join(known)}" if known else "")
+        hint = did_you_mean(name.text, known, as_hint=True) or (
+            f"those are {', '.join(known)}" if known else ""
+        )
         raise context.error(
             name, f"`{name.text}` is not a type variable or parameter of this statement", hint
         )
+    context.meaning(name)  # for the source map
     if name.text in so_far:
         raise context.error(name, f"`{name.text}` already has a scope", "remove one of the two")
     least = int(isinstance(context.local[name.text], TypeName))

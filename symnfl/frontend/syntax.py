@@ -1,58 +1,55 @@
 """The surface syntax tree: a file as it was written, before names and types mean anything.
 
-Types and citations are expressions here. `start` and `end` are offsets into the normalised text.
+Types and citations are expressions here.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, dataclass_transform
+from typing import Self, dataclass_transform
+
+from symnfl.frontend.diagnostics import BadInput, Span
 
 
 @dataclass_transform(eq_default=False)
-def _node(cls: type[Any]) -> Any:
-    return dataclass(eq=False, repr=False)(cls)
+class Node(Span):
+    """Each subclass is a dataclass of its own fields."""
 
-
-class Node:
-    start = 0
-    end = 0
+    start = end = 0
     parenthesised = False
 
-    def __repr__(self) -> str:
-        parts = (repr(getattr(self, name)) for name in getattr(self, "__match_args__", ()))
-        return f"{type(self).__name__}({', '.join(parts)})"
+    def __init_subclass__(cls) -> None:
+        dataclass(eq=False)(cls)
+
+    def between(self, start: int, end: int) -> Self:
+        self.start, self.end = start, end
+        return self
 
 
 class Expression(Node):
     pass
 
 
-@_node
 class Name(Expression):
     text: str
 
 
-@_node
 class Number(Expression):
     text: str
     value: Fraction
     is_integer: bool  # written without `.` or `e`
 
 
-@_node
 class Truth(Expression):
     value: bool
 
 
-@_node
 class Unary(Expression):
     operator: str  # - + not
     operand: Expression
 
 
-@_node
 class Binary(Expression):
     operator: str  # iff implies -> or and + - * / // % **
     left: Expression
@@ -60,20 +57,17 @@ class Binary(Expression):
     operator_start: int
 
 
-@_node
 class Comparison(Expression):
     operators: tuple[str, ...]  # == != < <= > >= in, not in
     operands: tuple[Expression, ...]
 
 
-@_node
 class Conditional(Expression):
     then: Expression
     condition: Expression
     otherwise: Expression
 
 
-@_node
 class Pattern(Node):
     """A name, or a tuple of patterns; perhaps with a type."""
 
@@ -81,40 +75,33 @@ class Pattern(Node):
     annotation: Expression | None
 
 
-@_node
 class Lambda(Expression):
     pattern: Pattern
     body: Expression
 
 
-@_node
 class Call(Expression):
     function: Expression
     arguments: tuple[Expression, ...]
 
 
-@_node
 class Index(Expression):
     target: Expression
     indices: tuple[Expression, ...]
 
 
-@_node
 class Tuple(Expression):
     items: tuple[Expression, ...]
 
 
-@_node
 class List(Expression):
     items: tuple[Expression, ...]
 
 
-@_node
 class Table(Expression):
     entries: tuple[tuple[Expression, Expression], ...]
 
 
-@_node
 class Annotated(Expression):
     """`(value: Type)`"""
 
@@ -122,7 +109,6 @@ class Annotated(Expression):
     annotation: Expression
 
 
-@_node
 class Clause(Node):
     """`for pattern in domain if filter ...`, or with `~` for `in`."""
 
@@ -132,8 +118,7 @@ class Clause(Node):
     filters: tuple[Expression, ...]
 
 
-@_node
-class Reduction(Expression):
+class BigOperator(Expression):
     """`function(body for ...)`"""
 
     function: Expression
@@ -141,7 +126,6 @@ class Reduction(Expression):
     clauses: tuple[Clause, ...]
 
 
-@_node
 class Comprehension(Expression):
     """`[body for ...]`"""
 
@@ -149,128 +133,106 @@ class Comprehension(Expression):
     clauses: tuple[Clause, ...]
 
 
-@_node
 class Parameter(Node):
     name: Name
     annotation: Expression | None  # only `fix` may leave it out
 
 
-@_node
 class Let(Node):
     pattern: Pattern
     annotation: Expression | None
     value: Expression
 
 
-@_node
 class SourceLine(Node):
     text: str
 
 
-@_node
 class Assume(Node):
     value: Expression
 
 
-@_node
 class Show(Node):
     value: Expression
 
 
-@_node
 class ScopeLine(Node):
     bounds: tuple[tuple[Name, Number], ...]
 
 
-@_node
 class Trigger(Node):
     terms: tuple[Expression, ...]
 
 
-@_node
 class Proof(Node):
     steps: tuple[Node, ...]
 
 
-@_node
 class Have(Node):
     name: Name | None
     claim: Expression
     steps: tuple[Node, ...]  # `by a, b` is one `Use`
 
 
-@_node
 class Use(Node):
     citations: tuple[Expression, ...]
 
 
-@_node
 class Fix(Node):
     variables: tuple[Parameter, ...]
 
 
-@_node
 class Suppose(Node):
     name: Name | None
     assumption: Expression
 
 
-@_node
 class Obtain(Node):
     variable: Parameter
     fact: Have
 
 
-@_node
 class Witness(Node):
     value: Expression
 
 
-@_node
 class Case(Node):
     condition: Expression | None  # None for `else`
     steps: tuple[Node, ...]
 
 
-@_node
 class Cases(Node):
     cases: tuple[Case, ...]
 
 
-@_node
 class Link(Node):
     relation: str
     value: Expression
     steps: tuple[Node, ...]
 
 
-@_node
 class Calc(Node):
     first: Expression
     links: tuple[Link, ...]
 
 
-@_node
 class Induct(Node):
     variable: Name
     generalizing: tuple[Name, ...]
-    base: tuple[Node, ...]
-    step: tuple[Node, ...]
+    base: tuple[Node, ...] = ()
+    step: tuple[Node, ...] = ()
 
 
-@_node
 class Import(Node):
     modules: tuple[Name, ...]
 
 
-@_node
 class Alias(Node):
     name: Name
     type_parameters: tuple[Name, ...]
     value: Expression
 
 
-@_node
 class Definition(Node):
     name: Name
     type_parameters: tuple[Name, ...]
@@ -281,7 +243,6 @@ class Definition(Node):
     body: Expression
 
 
-@_node
 class Statement(Node):
     kind: str
     name: Name
@@ -291,10 +252,17 @@ class Statement(Node):
     lines: tuple[Node, ...]  # SourceLine, Let, Assume, Show, ScopeLine, Trigger, Proof
 
 
+class Unparsed(Node):
+    """Text with a syntax error, and what it may have been meant to do."""
+
+    error: BadInput
+    may_declare: tuple[str, ...]
+    may_import: bool
+
+
 Declaration = Import | Alias | Definition | Statement
 
 
-@_node
-class File(Node):
-    doc: str
-    declarations: tuple[Declaration, ...]
+def as_one(items: tuple[Expression, ...]) -> Expression:
+    """Several expressions as their tuple."""
+    return items[0] if len(items) == 1 else Tuple(items).between(items[0].start, items[-1].end)

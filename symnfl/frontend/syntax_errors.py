@@ -1,11 +1,11 @@
 """What to say about a token that the grammar cannot take."""
 
-from symnfl.frontend.diagnostics import BadInput, Source, did_you_mean
+from symnfl.errors import did_you_mean
+from symnfl.frontend.diagnostics import BadInput, Source
 from symnfl.frontend.suggestions import EXISTS, FOR_ALL, IMPLIES, NAME_HINTS
-from symnfl.frontend.tokens import DEDENT, END, INDENT, NEWLINE, Token
+from symnfl.frontend.tokens import DEDENT, END, INDENT, LAYOUT, NEWLINE, Token
 from symnfl.logic.vocabulary import RESERVED
 
-_LAYOUT = (NEWLINE, INDENT, DEDENT, END)
 _DESCRIPTIONS = {
     "NAME": "a name",
     "NUMBER": "a number",
@@ -33,7 +33,7 @@ _FORMS = {
 
 def syntax_error(source: Source, tokens: list[Token], position: int, acceptable: set[str]) -> BadInput:
     token, first = tokens[position], position
-    while first and tokens[first - 1].kind not in _LAYOUT:
+    while first and tokens[first - 1].kind not in LAYOUT:
         first -= 1
     line = tokens[first:position]
     expected = _expected(acceptable)
@@ -58,7 +58,7 @@ def _expected(acceptable: set[str]) -> str:
     names = []
     if "**" in acceptable:
         acceptable, names = acceptable - _OPERATORS, ["an operator"]
-    names += [f"`{kind}`" for kind in sorted(acceptable) if kind not in (*_DESCRIPTIONS, *_LAYOUT)]
+    names += [f"`{kind}`" for kind in sorted(acceptable) if kind not in (*_DESCRIPTIONS, *LAYOUT)]
     names += [text for kind, text in _DESCRIPTIONS.items() if kind in acceptable]
     if not names:
         return "the end of the block" if DEDENT in acceptable else "nothing more"
@@ -79,7 +79,7 @@ def _hint_at_line_start(token: Token, following: Token, acceptable: set[str]) ->
     if following.kind == "=":
         return "write `let name = value`" if "let" in acceptable else "write `def name: Type = value`"
     keywords = [kind for kind in acceptable if kind.islower()]
-    hint = NAME_HINTS.get(token.text) or did_you_mean(token.text, keywords)
+    hint = NAME_HINTS.get(token.text) or did_you_mean(token.text, keywords, as_hint=True)
     return hint or (
         "start a claim with `show`, and a hypothesis with `assume`" if "show" in acceptable else ""
     )

@@ -1,11 +1,8 @@
 """Reading an expression as a type."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from symnfl import limits
 from symnfl.frontend import syntax as s
+from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import count
 from symnfl.frontend.names import TypeName
 from symnfl.frontend.sizes import check_type_size
@@ -27,9 +24,6 @@ from symnfl.logic.types import (
 )
 from symnfl.logic.vocabulary import TYPE_NAMES
 
-if TYPE_CHECKING:
-    from symnfl.frontend.expressions import Context
-
 _PLAIN: dict[str, Type] = {"Bool": BOOL, "Int": INT, "Real": REAL, "Nat": NAT, "Prob": PROB}
 _EXAMPLES = {"Fin": "Fin[3]", "Dist": "Dist[X]", "Seq": "Seq[X]"}
 FINITE = "a finite type is built from `Bool`, `Fin[n]` and type variables, with `*` and `->`"
@@ -50,7 +44,7 @@ def read_type(context: Context, node: s.Expression) -> Type:
     found: Type
     match node:
         case s.Name():
-            return _named(context, node, node, ())
+            found = _named(context, node, node, ())
         case s.Index(s.Name() as name, arguments):
             found = _named(context, node, name, arguments)
         case s.Binary("->", domain, result):
@@ -66,6 +60,7 @@ def read_type(context: Context, node: s.Expression) -> Type:
             hint = hints.get(type(node), "types look like `Real`, `Fin[3]`, `X * Y` and `X -> Bool`")
             raise context.error(node, f"expected a type, but found {context.source.quote(node)}", hint)
     check_type_size(context.source, node, found)
+    context.namespace.source_map.note(node, found)
     return found
 
 

@@ -10,8 +10,8 @@ from symnfl.budget import Undecided
 from symnfl.exact.instances import Sized
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.loader import parse_expression
+from symnfl.frontend.parser import terminals
 from symnfl.frontend.suggestions import SYMBOL_HINTS
-from symnfl.frontend.tables import tables
 from symnfl.logic.printer import show
 from symnfl.logic.signatures import DOMAINS
 from symnfl.logic.terms import make, subterms
@@ -30,9 +30,7 @@ from tests.engines.statements import (
 )
 
 _DAMAGE = [
-    *sorted(
-        {kind for row in tables().actions for kind in row if kind[0] not in "<_$" and not kind.isupper()}
-    ),
+    *sorted(terminals()),
     *SYMBOL_HINTS,
     *("\n", "\n    ", "\t", "\0", "\ud800", "#", '"', '"""', "_", "0", "1e9", "[]", "{}", "()", "<", "<="),
     *("X", "Real", "Fin", "Dist", "Seq", "range", "iid", "sum", "len", "card", "index", "uniform", "ih"),

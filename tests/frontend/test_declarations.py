@@ -5,8 +5,8 @@ import pickle
 import pytest
 
 from symnfl.frontend import syntax
-from symnfl.frontend.highlighting import DECLARATIONS, INFIX_WORDS, LINE_WORDS
 from symnfl.frontend.parser import parse_declaration
+from symnfl.frontend.tokens import DECLARATIONS, INFIX_WORDS, LINE_WORDS
 from symnfl.logic.build import number
 from symnfl.logic.printer import show
 from tests.frontend.support import holds, load, marked, refusal

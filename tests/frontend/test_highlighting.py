@@ -8,13 +8,14 @@ from pkgutil import resolve_name
 import pytest
 from pygments.token import Comment, Error, Keyword, Name, Number, String
 
-from symnfl.frontend.highlighting import DECLARATIONS, INFIX_WORDS, LINE_WORDS, NflLexer
+from symnfl.frontend.highlighting import NflLexer
 from symnfl.frontend.loader import library_folder
-from symnfl.frontend.tables import tables
+from symnfl.frontend.parser import terminals
+from symnfl.frontend.tokens import DECLARATIONS, INFIX_WORDS, LINE_WORDS
 from symnfl.logic.vocabulary import BUILTIN_USAGE, RESERVED, TYPE_NAMES
 from tests.frontend.support import ROOT
 
-KEYWORDS = {kind for row in tables().actions for kind in row if kind.isalpha() and not kind.isupper()}
+KEYWORDS = set(filter(str.isalpha, terminals()))
 TEXTMATE = json.loads((ROOT / "editors" / "vscode" / "nfl.tmLanguage.json").read_text(encoding="utf-8"))
 SAMPLE = '''\
 def f(step: Real): Real =

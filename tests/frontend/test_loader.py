@@ -1,14 +1,13 @@
 """Files, imports and the prelude."""
 
 import codecs
-import subprocess
-import sys
+import shutil
 from collections import Counter
 
 import pytest
 
 from symnfl.errors import InputError
-from symnfl.frontend import tables
+from symnfl.frontend import parser
 from symnfl.frontend.loader import AXIOMS_FILE, Loader, library_folder
 from tests.frontend.support import ROOT, holds, marked, refusal
 
@@ -159,19 +158,14 @@ def test_the_shared_cases_load():
     assert all(loader.load(path).statements for path in paths)
 
 
-def test_damaged_parser_tables_are_made_again(tmp_path, monkeypatch):
-    made = tables.tables()
-    monkeypatch.setattr(tables, "_cache_folders", lambda: iter([tmp_path]))
-    assert tables.tables.__wrapped__().rules == made.rules
-    [cached] = tmp_path.iterdir()
-    cached.write_bytes(cached.read_bytes().replace(b"lambda", b"lambdo"))
-    assert any("lambda" in row for row in tables.tables.__wrapped__().actions)
-    assert b"lambdo" not in cached.read_bytes()
-
-
-def test_loading_imports_no_parser_generator_once_its_tables_exist():
-    tables.tables()
-    script = (
-        "import sys, symnfl.frontend.loader as it; it.parse_expression('1'); print('lark' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+def test_the_grammar_has_no_conflict_and_damaged_tables_are_made_again(tmp_path, monkeypatch, caplog):
+    shutil.copy(parser._HERE / "grammar.lark", tmp_path)
+    (tmp_path / "__pycache__").mkdir()
+    monkeypatch.setattr(parser, "_HERE", tmp_path)
+    with caplog.at_level("DEBUG", logger="lark"):
+        rules = len(parser.grammar.__wrapped__().rules)
+    assert "conflict" not in caplog.text
+    [saved] = (tmp_path / "__pycache__").iterdir()
+    saved.write_bytes(saved.read_bytes()[:1000])
+    assert len(parser.grammar.__wrapped__().rules) == rules
+    assert saved.stat().st_size > 1000

@@ -174,7 +174,7 @@ class Notation:
                 inner, lines = self._clauses(clauses)
                 inside = inner.formula(body, Binds.COMPARISON) + operator("∣", 0) + listed(lines, 1)
                 return fenced("[", inside, "]"), Binds.ATOM
-            case syntax.Reduction(function, body, clauses):
+            case syntax.BigOperator(function, body, clauses):
                 return self._reduction(function, body, clauses)
         raise TypeError(f"no notation for {type(node).__name__}")
 
