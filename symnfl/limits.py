@@ -1,6 +1,8 @@
 """How large an input may be. Past a limit the answer is a refusal or `unknown`: see docs/limits.md."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # The language.
 FILE_BYTES = 4_000_000
@@ -20,9 +22,23 @@ INFERENCE_RETRIES = 50_000  # subexpressions of one line that are read again to 
 # Proofs.
 PROOF_GOAL_SIZE = 50_000  # operations in a goal or a fact, with every `def` written out
 
-_FRAMES_PER_LEVEL = 15
+# Frames of Python's stack.
+TERM_FRAMES = 15 * TERM_DEPTH  # a recursive walk to the bottom of the deepest term that the language accepts
+SEARCH_FRAMES = 20_000
+EVALUATION_FRAMES = 50_000  # a few thousand levels of a recursive definition
+WORKER_FRAMES = 100_000  # a worker's thread has a stack to match
 
 
-def make_room_for_deep_terms() -> None:
-    """Let a recursive walk reach the bottom of the deepest term that the language accepts."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), TERM_DEPTH * _FRAMES_PER_LEVEL))
+def make_room_for_deep_terms(frames: int = TERM_FRAMES) -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), frames))
+
+
+@contextmanager
+def deep_stack(frames: int = SEARCH_FRAMES) -> Iterator[None]:
+    """Raises the recursion limit for one block."""
+    before = sys.getrecursionlimit()
+    make_room_for_deep_terms(frames)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)

@@ -36,12 +36,12 @@ from symnfl.counterexamples.simpler_values import (
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.limits import DEFAULT_WORK
 from symnfl.exact.values import MOST_LISTED, Table, Value, has_at_most, to_term
+from symnfl.limits import deep_stack
 from symnfl.logic.build import TRUE, conjunction, number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import REAL, Refined, Type
 from symnfl.search.decide import decide_closed
-from symnfl.search.limits import deep_stack
 from symnfl.search.one_size import Replan, check_size
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.plan import Plan

@@ -1,11 +1,11 @@
 """Where the evaluator stops. Limits count work and size, never time, so they do not depend on the machine."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from symnfl.budget import Budget, TooLarge
+from symnfl.limits import EVALUATION_FRAMES, deep_stack
 
 DEFAULT_WORK = 10_000_000  # steps; a step is one operation on small numbers
 MAX_DIGITS = 100_000  # of a numerator or denominator
@@ -14,7 +14,6 @@ MAX_ELEMENTS = 1 << 22  # of a sequence, or of a type that is run through
 MAX_DEGREE = 128  # of a polynomial
 MAX_PRECISION = 1 << 14  # bits of an interval
 MAX_WRITTEN = 200_000  # operations in the expression for an irrational number
-MAX_FRAMES = 50_000  # of Python's stack: a few thousand levels of a recursive definition
 
 
 _METER: ContextVar[Budget | None] = ContextVar("meter", default=None)
@@ -27,14 +26,13 @@ def evaluation_budget(work: int = DEFAULT_WORK) -> Budget:
 @contextmanager
 def metered(budget: Budget | None) -> Iterator[None]:
     """Charges `spend` to this budget, and turns a full stack into `TooLarge`."""
-    token, frames = _METER.set(budget), sys.getrecursionlimit()
-    sys.setrecursionlimit(max(frames, MAX_FRAMES))
+    token = _METER.set(budget)
     try:
-        yield
+        with deep_stack(EVALUATION_FRAMES):
+            yield
     except RecursionError:
         raise TooLarge("the recursion is too deep to evaluate") from None
     finally:
-        sys.setrecursionlimit(frames)
         _METER.reset(token)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
-from symnfl.errors import InputError
+from symnfl.errors import InputError, did_you_mean
 from symnfl.explorer.calculator import bound_names, scope_of, value_of
 from symnfl.explorer.exploration import Exploration, Request, carry_out, objective_of
 from symnfl.explorer.explorer import Explorer
@@ -18,7 +18,7 @@ from symnfl.explorer.worker_session import DEFAULT_TIMEOUT, WorkerSession
 from symnfl.frontend.loader import Loader, Module
 from symnfl.logic.declarations import Statement
 from symnfl.registry.api import is_text
-from symnfl.registry.lookup import did_you_mean, find_statement, normal_name, split_target
+from symnfl.registry.lookup import find_statement, normal_name, split_target
 
 Source = str | os.PathLike[str]
 

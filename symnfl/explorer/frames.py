@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from symnfl.errors import InputError
+from symnfl.errors import InputError, did_you_mean
 from symnfl.exact.instances import Instance, Sized
 from symnfl.explorer.results import described
 from symnfl.frontend.diagnostics import BadInput
@@ -18,7 +18,7 @@ from symnfl.logic.build import number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import BOOL, INT, NAT, REAL, Seq, Type, erase
-from symnfl.registry.lookup import did_you_mean, normal_name
+from symnfl.registry.lookup import normal_name
 
 if TYPE_CHECKING:
     from symnfl.frontend.loader import Module

@@ -28,7 +28,6 @@ def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term
     meaning = context.meaning(name) if isinstance(name, s.Name) else None
     if isinstance(meaning, Term) and head is name:
         term = meaning
-        context.namespace.source_map.note(name, term.type)
     elif isinstance(meaning, Untyped):
         # Any other type could be wider than the variable's own.
         if node is name and is_known(guess) and is_finite(guess) and guess != BOOL:

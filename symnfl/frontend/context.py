@@ -58,7 +58,8 @@ class Context:
 
     def meaning(self, name: s.Name) -> Meaning | None:
         if local := self.local.get(name.text):
-            self.namespace.source_map.note(name, definition=self.binders.get((name.text, local)))
+            type_ = local.type if isinstance(local, Term) else None
+            self.namespace.source_map.note(name, type_, self.binders.get((name.text, local)))
         return local or self.namespace.meaning(name)
 
     def note_binder(self, at: Span, name: str, meaning: Meaning) -> None:

@@ -27,7 +27,7 @@ from symnfl.frontend.names import (
     with_imports,
 )
 from symnfl.frontend.parser import parse_file, parse_lone_expression
-from symnfl.frontend.reading import check_length, read_source
+from symnfl.frontend.reading import AXIOMS_FILE, check_length, library_folder, read_source
 from symnfl.frontend.statements import read_alias, read_definition, read_statement
 from symnfl.logic.declarations import DefinitionEntry, Location, Statement
 from symnfl.logic.terms import Term
@@ -35,15 +35,6 @@ from symnfl.logic.types import Type, erase
 from symnfl.logic.vocabulary import TYPE_NAMES
 
 __all__ = ["AXIOMS_FILE", "Loader", "Module", "library_folder", "parse_expression", "with_imports"]
-
-_PACKAGE = Path(__file__).resolve().parent.parent
-AXIOMS_FILE = _PACKAGE / "proof" / "axioms.nfl"
-
-
-def library_folder() -> Path:
-    """Inside the package when it was installed from a wheel; beside it in a checkout."""
-    packaged = _PACKAGE / "theorems"
-    return packaged if packaged.is_dir() else _PACKAGE.parent / "theorems"
 
 
 class Loader:
@@ -153,9 +144,10 @@ class Loader:
     def _check(self, source: Source, folder: Path, *, bundled: bool) -> Module:
         implicit = self._implicit or ()
         doc, nodes = parse_file(source)
-        citable = {it.name: it for module in with_imports(*implicit) for it in module.statements}
         namespace = Namespace(
-            source, implicit=citable, library_module_with=partial(self._module_with, self.library)
+            source,
+            implicit=with_imports(*implicit),
+            library_module_with=partial(self._module_with, self.library),
         )
         imported, errors = self._survey(nodes, namespace, folder)
 

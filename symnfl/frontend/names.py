@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from symnfl.frontend.diagnostics import BadInput, Source, shortened
@@ -99,7 +99,7 @@ class Namespace:
         default_factory=dict
     )  # the file's own, as in `Module`
     imports: list[Module] = field(default_factory=list)
-    implicit: Mapping[str, Statement] = field(default_factory=dict)  # may be cited without an import
+    implicit: Sequence[Module] = ()  # their statements may be cited without an import
     places: dict[str, Location] = field(
         default_factory=dict
     )  # of all the file's declarations, later ones too
@@ -113,31 +113,38 @@ class Namespace:
         return None if isinstance(found, Statement) else found
 
     def statement(self, name: Name) -> Statement | None:
-        found = self._find(name, statement=True) or self.implicit.get(name.text)
-        if not isinstance(found, Statement):
-            return None
-        self.source_map.note(name, definition=found.place)
-        return found
+        found = self._find(name, statement=True)
+        return found if isinstance(found, Statement) else None
 
     def visible(self, *, statements: bool) -> Iterator[str]:
-        for names in (self.names, *(module.names for module in self.imports), self.implicit):
+        for names in (
+            self.names,
+            *(m.names for m in (*self.imports, *(self.implicit if statements else ()))),
+        ):
             yield from (name for name, it in names.items() if it and isinstance(it, Statement) == statements)
 
     def _find(self, name: Name, *, statement: bool) -> Meaning | Statement | None:
         """A name that a mistake may declare still hides the imported and the built-in one."""
         text = name.text
 
-        def holds(names: Mapping[str, Meaning | Statement | None]) -> bool:
-            return text in names and (names[text] is None or isinstance(names[text], Statement) == statement)
+        def holds(owner: Namespace | Module) -> bool:
+            return text in owner.names and (
+                not owner.names[text] or isinstance(owner.names[text], Statement) == statement
+            )
 
-        owners = [module for module in self.imports if holds(module.names)]
-        owners = [module for module in owners if not module.bundled] or owners
-        owner = self if holds(self.names) else owners[0] if owners else None
-        if owner is not self and self.is_in_doubt(text) or owner and owner.names[text] is None:
+        imported = list(filter(holds, self.imports))
+        imported = [module for module in imported if not module.bundled] or imported
+        owners: Sequence[Namespace | Module] = imported
+        if holds(self):
+            owners = [self]
+        elif statement and not owners:
+            owners = list(filter(holds, self.implicit))[-1:]
+        if not all(owner.names[text] for owner in owners) or self.is_in_doubt(text) and not holds(self):
             raise self.source.error(name, f"a mistake may change what `{text}` means", kind=DependsOnMistake)
-        if owner is not self and len(owners) > 1:
-            message = f"`{text}` is declared in both {owners[0].file} and {owners[1].file}"
+        if len(owners) > 1:
+            message = f"`{text}` is declared in both {imported[0].file} and {imported[1].file}"
             raise self.source.error(name, message, "rename one of them, or import only one")
-        if owner:
-            self.source_map.note(name, definition=owner.places.get(text))
-        return owner.names[text] if owner else None
+        if not owners:
+            return None
+        self.source_map.note(name, definition=owners[0].places.get(text))
+        return owners[0].names[text]

@@ -1,4 +1,4 @@
-"""From a path to text."""
+"""Where the bundled files are, and from a path to text."""
 
 import stat
 from pathlib import Path
@@ -7,6 +7,15 @@ from symnfl import limits
 from symnfl.errors import InputError, did_you_mean
 from symnfl.files import marked_encoding
 from symnfl.frontend.diagnostics import Source, Span
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+AXIOMS_FILE = _PACKAGE / "proof" / "axioms.nfl"
+
+
+def library_folder() -> Path:
+    """Inside the package when it was installed from a wheel; beside it in a checkout."""
+    packaged = _PACKAGE / "theorems"
+    return packaged if packaged.is_dir() else _PACKAGE.parent / "theorems"
 
 
 def read_source(path: Path, shown: str) -> Source:

@@ -1,13 +1,22 @@
 """`symnfl.verify`."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from symnfl.errors import InputError
 from symnfl.registry.options import DEFAULT_TIMEOUT, Options
-from symnfl.registry.results import Verification
+from symnfl.registry.results import Entry, Verification
 from symnfl.registry.verify import verify_modules, verify_paths
+from symnfl.registry.watchers import Watcher
+
+
+class _Refusing(Watcher):
+    """Bad input is raised before any work, since the results would be lost with it."""
+
+    def planned(self, entries: Sequence[Entry], errors: Sequence[str]) -> None:
+        if errors:
+            raise InputError("\n\n".join(errors))
 
 
 def is_text(source: object) -> bool:
@@ -41,7 +50,7 @@ def verify(
         scheduler=scheduler,
     )
     if not any(map(is_text, sources)):
-        verification = verify_paths([Path(source).expanduser() for source in sources], options)
+        verification = verify_paths([Path(source).expanduser() for source in sources], options, _Refusing())
     elif len(sources) > 1:
         raise InputError("verify takes one string of statements, or any number of paths")
     else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import re
 import unicodedata
@@ -10,16 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symnfl.errors import InputError
+from symnfl.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
     from symnfl.frontend.loader import Loader, Module
     from symnfl.logic.declarations import DefinitionEntry, Statement
-
-
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(known), n=1)
-    return f"; did you mean {close[0]}?" if close else ""
 
 
 def _files_under(folder: Path, visited: set[Path], errors: list[str]) -> Iterator[Path]:
@@ -50,7 +44,7 @@ def _files_under(folder: Path, visited: set[Path], errors: list[str]) -> Iterato
 
 def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
     """Each file that the paths name, once, or else the library's; and what was wrong with the paths."""
-    from symnfl.frontend.loader import library_folder
+    from symnfl.frontend.reading import library_folder
 
     files: dict[str, Path] = {}
     errors: list[str] = []
@@ -65,14 +59,16 @@ def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
 
 
 def load_files(files: Iterable[Path], loader: Loader | None = None) -> tuple[list[Module], list[str]]:
-    """The files that load, and what is wrong with the others."""
+    """The files that can be read, each without its bad declarations; and all that is wrong."""
     from symnfl.frontend.loader import Loader
+    from symnfl.frontend.names import error_messages
 
     loader = loader or Loader()
     modules, errors = [], []
     for file in files:
         try:
-            modules.append(loader.load(file))
+            modules.append(loader.check(file))
+            errors += error_messages(modules[-1])
         except InputError as error:
             looks_like_a_name = str(file).isidentifier() and not os.path.lexists(file)
             errors.append(
@@ -90,18 +86,6 @@ def load_modules(paths: Sequence[Path] = (), loader: Loader | None = None) -> li
     if path_errors or errors:
         raise InputError("\n\n".join(path_errors + errors))
     return modules
-
-
-def with_imports(modules: Iterable[Module]) -> list[Module]:
-    """The modules, then all that they import, nearest first."""
-    found = list(modules)
-    seen = {id(module) for module in found}
-    for module in found:
-        for imported in module.imports:
-            if id(imported) not in seen:
-                seen.add(id(imported))
-                found.append(imported)
-    return found
 
 
 def split_target(words: Sequence[str]) -> tuple[Path | None, str | None]:
@@ -128,6 +112,8 @@ def find_declaration(
     name: str | None, file: Path | None = None, loader: Loader | None = None
 ) -> tuple[Module, Statement | DefinitionEntry]:
     """What a name means in a file or its imports, or else in the library; with its module."""
+    from symnfl.frontend.names import with_imports
+
     modules = load_modules([file] if file else [], loader)
     if name is None:
         statements = [(module, statement) for module in modules for statement in module.statements]
@@ -137,7 +123,8 @@ def find_declaration(
         raise InputError(
             f"{file}: name one of its statements: {names}" if names else f"{file}: has no statements"
         )
-    name, everything = normal_name(name), _declarations(with_imports(modules))
+    direct = [imported for module in modules for imported in module.imports]
+    name, everything = normal_name(name), _declarations([*direct, *with_imports(*modules)])
     own = [found[1:] for found in _declarations(modules) if found[0] == name]
     if len(own) > 1:
         raise InputError(f"{name} is in several files; name one: {', '.join(m.file for m, _ in own)}")

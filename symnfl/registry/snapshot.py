@@ -26,7 +26,7 @@ def _state(path: str) -> str:
 
 def snapshot(files: Iterable[Path]) -> dict[str, str]:
     """A digest of each of these files, of the library's, and of those beside any of them."""
-    from symnfl.frontend.loader import library_folder
+    from symnfl.frontend.reading import library_folder
 
     waiting = [os.path.abspath(file) for file in (*files, library_folder() / "prelude.nfl")]
     states: dict[str, str] = {}

@@ -10,9 +10,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symnfl.errors import InputError, MissingExtra
+from symnfl.errors import InputError, MissingExtra, did_you_mean
 from symnfl.registry.cache import Cache, digest
-from symnfl.registry.lookup import did_you_mean, find_files, load_files, normal_name, with_imports
+from symnfl.registry.lookup import find_files, load_files, normal_name
 from symnfl.registry.options import Options
 from symnfl.registry.results import Entry, Verification
 from symnfl.registry.snapshot import snapshot
@@ -59,7 +59,7 @@ def select(modules: Sequence[Module], options: Options) -> tuple[list[Statement]
     types = {variable.name for statement in chosen for variable in statement.type_parameters}
     for name, size in options.scope if chosen else ():
         if name not in sizes:
-            hint = did_you_mean(name, sizes) or did_you_mean(name.swapcase(), sizes)
+            hint = did_you_mean(name, sizes)
             return [], [*errors, f"--scope: no statement here has a type or a parameter named {name}{hint}"]
         if name in types and size < 1:
             return [], [*errors, f"--scope: {name} is a type, so its size is at least 1"]
@@ -74,7 +74,7 @@ def _settle(
     workers: Pool | Cluster,
 ) -> tuple[Verification, bool]:
     """The verification, and whether another run would give the same."""
-    from symnfl.frontend.loader import library_folder
+    from symnfl.frontend.reading import library_folder
     from symnfl.registry.digests import Digests
     from symnfl.registry.graph import work_order
     from symnfl.registry.scheduler import Scheduler
@@ -145,8 +145,10 @@ def verify_paths(
             option_errors = []  # the name may be in the file that did not load
         errors = [*path_errors, *file_errors, *option_errors]
         verification, repeatable = _settle(statements, errors, options, watcher, workers)
+    from symnfl.frontend.names import with_imports
+
     seen = set(map(os.path.realpath, before))
-    all_seen = all(os.path.realpath(module.file) in seen for module in with_imports(modules))
+    all_seen = all(os.path.realpath(module.file) in seen for module in with_imports(*modules))
     if cache and unchanged and all_seen and repeatable and not verification.errors:
         cache.put(key, verification)
     return verification

@@ -14,10 +14,10 @@ from importlib import import_module
 from typing import IO, Any, Literal
 
 from symnfl.errors import InputError
+from symnfl.limits import WORKER_FRAMES, make_room_for_deep_terms
 from symnfl.registry.serialize import pack
 
 STACK_BYTES = 250 << 20  # Windows allows a thread less than 256 MiB
-RECURSION_LIMIT = 100_000
 OUT_OF_MEMORY = 86  # the exit status of a worker that finds itself over its cap
 _PR_SET_PDEATHSIG = 1
 
@@ -118,7 +118,7 @@ def serve(parent: int, memory: int, preload: list[str]) -> None:
     os.dup2(2, 1)  # whatever a library prints must not land among the messages
     _die_with(parent)
     _cap_memory(memory)
-    sys.setrecursionlimit(RECURSION_LIMIT)
+    make_room_for_deep_terms(WORKER_FRAMES)
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     usual = threading.stack_size(STACK_BYTES)
     threading.Thread(target=_run_jobs, args=(jobs, preload), daemon=True).start()

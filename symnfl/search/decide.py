@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import lru_cache
 
 from symnfl.budget import Budget, Undecided
+from symnfl.limits import deep_stack
 from symnfl.logic.terms import Term
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.values import NeedsBound
-from symnfl.search.limits import deep_stack
 from symnfl.search.methods.portfolio import Portfolio
 from symnfl.search.outcome import SearchOptions
 

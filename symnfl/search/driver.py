@@ -9,10 +9,10 @@ from heapq import heappop, heappush
 from itertools import islice, product
 
 from symnfl.budget import Budget, Undecided
+from symnfl.limits import deep_stack
 from symnfl.logic.build import FALSE
 from symnfl.logic.declarations import Statement
 from symnfl.search.coverage import Axis, Coverage, Size
-from symnfl.search.limits import deep_stack
 from symnfl.search.one_size import Finding, Replan, check_size
 from symnfl.search.outcome import SearchOptions, SearchOutcome, SearchStatus
 from symnfl.search.plan import Plan
