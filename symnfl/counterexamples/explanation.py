@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from symnfl import display
+from symnfl.display import as_html
 
 _SOLVER_NOTE = "A fresh solver call decided a quantifier over an infinite type."
 
@@ -101,4 +101,4 @@ class Explanation:
         }
 
     def _repr_html_(self) -> str:
-        return display.as_html(self)
+        return as_html(self)

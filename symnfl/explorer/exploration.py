@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from symnfl import display
+from symnfl.display import as_html
 from symnfl.errors import InputError
 from symnfl.exact.evaluator import evaluate
 from symnfl.exact.instances import Sized
@@ -63,7 +63,7 @@ class Counterexample:
         return f"Counterexample(sizes={self.sizes}, values={self._found.explanation.values})"
 
     def _repr_html_(self) -> str:
-        return display.as_html(self._found.explanation)
+        return as_html(self._found.explanation)
 
 
 @dataclass(frozen=True)
@@ -241,4 +241,4 @@ class Exploration:
         return f"<Exploration of {self._findings.statement.name}: {count} counterexample{'s' * (count != 1)}>"
 
     def _repr_html_(self) -> str:
-        return display.as_html(self._findings)
+        return as_html(self._findings)

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from symnfl import display
+from symnfl.display import as_html, as_text
 from symnfl.errors import InputError
 from symnfl.priors.learners import DEFAULT_BUDGET, StandardLearners, affordable_sizes
 from symnfl.priors.prior import HALF, Prior, every_labelling
@@ -59,10 +59,10 @@ class PriorAnalysis:
         }
 
     def __repr__(self) -> str:
-        return display.as_text(self)
+        return as_text(self)
 
     def _repr_html_(self) -> str:
-        return display.as_html(self)
+        return as_html(self)
 
 
 def analyse_prior(prior: Prior, *, top: int = DEFAULT_TOP, budget: int = DEFAULT_BUDGET) -> PriorAnalysis:

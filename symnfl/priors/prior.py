@@ -12,7 +12,7 @@ from itertools import product
 from types import MappingProxyType
 from typing import Any
 
-from symnfl import display
+from symnfl.display import as_html
 from symnfl.errors import InputError
 from symnfl.priors import spellings
 
@@ -195,7 +195,7 @@ class Prior:
         return f"Prior({ {f: str(weight) for f, weight in self._weights.items()} })"
 
     def _repr_html_(self) -> str:
-        return display.as_html(self)
+        return as_html(self)
 
 
 def whole_weights(prior: Prior) -> tuple[dict[str, int], int]:

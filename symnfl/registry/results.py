@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
-from symnfl import display
+from symnfl.display import as_html
 
 if TYPE_CHECKING:
     from symnfl.counterexamples.explanation import Explanation
@@ -180,7 +180,7 @@ class Result(Entry):
         return f"<{f'{self.name}: {self.status} {self.summary}'.strip()}>"
 
     def _repr_html_(self) -> str:
-        return display.as_html(Verification((self,)))
+        return as_html(Verification((self,)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -261,4 +261,4 @@ class Verification:
         return "\n".join([*(repr(result)[1:-1] for result in self.results), *self.errors]) or self.tally
 
     def _repr_html_(self) -> str:
-        return display.as_html(self)
+        return as_html(self)
