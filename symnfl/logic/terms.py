@@ -231,9 +231,10 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
 def substitute_types(
     term: Term, types: Mapping[TypeVariable, Type], within: Definition | None = None
 ) -> Term:
-    """Replace type variables by finite types, and `self` by the definition `within`."""
-    if not all(map(is_finite, types.values())):
-        raise IllTyped("a type variable stands for a finite type")
+    """Replace type variables by types, and `self` by the definition `within`.
+
+    An infinite type is refused only where an operator needs a finite one. A true statement may become false.
+    """
 
     def retyped(t: Term, args: tuple[Term, ...]) -> Term:
         op, data = t.op, t.data

@@ -1,15 +1,14 @@
 """Describes a step that did not go through, and looks for a small case in which it is false."""
 
-from __future__ import annotations
-
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 
 from symnfl.counterexamples.shrink import shrink
 from symnfl.logic.build import conjunction, conjuncts, constraint
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.printer import show
-from symnfl.logic.terms import Term, instantiate, lam, open_lambda, rebuild, substitute, variable
+from symnfl.logic.terms import Term, lam, open_lambda, substitute, transform, variable
+from symnfl.logic.whnf import head_step
 from symnfl.proof.outcome import StepFailure
 from symnfl.proof.state import StepFailed
 from symnfl.search.driver import search
@@ -17,37 +16,38 @@ from symnfl.search.outcome import SearchOptions
 
 
 def described(failed: StepFailed, statement: Statement) -> StepFailure:
-    state = failed.state
-    facts = [fact.conclusion for fact in (*state.context.facts, *state.context.reserve)]
-    shown = dict.fromkeys(_shown(fact, state.lets) for fact in facts)
-    # Without a written proof the step is the statement, which is searched anyway.
-    counterexample = _counterexample(failed, statement) if failed.unproved and statement.proof else ()
+    state, goal = failed.state, failed.goal
+    # Without a written proof the step is the statement, which is shown and searched anyway.
+    if goal is None or statement.proof is None:
+        return StepFailure(failed.place, failed.reason, internal=failed.internal)
+    facts = (_beta_reduced(f.conclusion, state.lets) for f in (*state.context.facts, *state.context.reserve))
+    counterexample: tuple[str, ...] = ()
+    with suppress(Exception):  # a fault in the search must not hide the failure
+        counterexample = _counterexample(goal, state.assumptions, statement) if failed.unproved else ()
     reason = "this step is false" if counterexample else failed.reason
-    return StepFailure(failed.place, reason, _shown(failed.goal, state.lets), tuple(shown), counterexample)
+    return StepFailure(
+        failed.place, reason, _beta_reduced(goal, state.lets), tuple(facts), state.lets, counterexample
+    )
 
 
-def _shown(formula: Term, lets: dict[Term, str]) -> str:
+def _beta_reduced(formula: Term, lets: dict[Term, str]) -> Term:
     """With calls of lambdas carried out, except for those that have a name."""
 
-    @cache
-    def tidy(term: Term) -> Term:
-        if term in lets or not term.args:
+    def reduced(term: Term, _binders: int) -> Term | None:
+        if term in lets:
             return term
-        if term.op == "lambda":
+        if term.op == "lambda":  # opened, since only a term that stands alone can be instantiated
             x, body = open_lambda(term)
-            return lam(x, tidy(body), term.binder_name)
-        inner = term.args[0]
-        if term.op == "apply" and inner.op == "lambda" and inner not in lets:
-            return tidy(instantiate(*term.args))
-        if term.op == "project" and inner.op == "tuple":
-            return tidy(inner.args[term.data])
-        return rebuild(term, tuple(map(tidy, term.args)))
+            return lam(x, transform(body, reduced), term.binder_name)
+        is_redex = term.op in ("apply", "project") and term.args[0].op in ("lambda", "tuple")
+        step = head_step(term) if is_redex and term.args[0] not in lets else None
+        return step and transform(step, reduced)
 
-    return show(tidy(formula), lets)
+    return transform(formula, reduced)
 
 
-def _counterexample(failed: StepFailed, statement: Statement) -> tuple[str, ...]:
-    step = _as_statement(failed, statement)
+def _counterexample(goal: Term, assumptions: tuple[Term, ...], statement: Statement) -> tuple[str, ...]:
+    step = _as_statement(goal, assumptions, statement)
     found = search(step, SearchOptions(effort="light")).counterexample
     if found is None:
         return ()
@@ -56,11 +56,10 @@ def _counterexample(failed: StepFailed, statement: Statement) -> tuple[str, ...]
     return (*sizes, *(f"{name} = {show(value)}" for name, value in found.values.items()))
 
 
-def _as_statement(failed: StepFailed, statement: Statement) -> Statement:
-    """The claim that the step's assumptions imply its goal. The other facts follow from them."""
-    assumptions = failed.state.assumptions
+def _as_statement(goal: Term, assumptions: tuple[Term, ...], statement: Statement) -> Statement:
+    """The claim that the step's assumptions imply its goal."""
     declared = {p.variable: p.declared for p in statement.parameters}
-    free = conjunction([*assumptions, failed.goal]).free
+    free = conjunction([*assumptions, goal]).free
     parameters: dict[Term, Parameter] = {}
     for x in sorted(free, key=lambda x: (x not in declared, x.data[::-1])):
         name = x.data[0]
@@ -75,7 +74,7 @@ def _as_statement(failed: StepFailed, statement: Statement) -> Statement:
         statement,
         parameters=tuple(parameters.values()),
         hypotheses=tuple(substitute(a, renaming) for a in assumptions if a not in typed),
-        claims=(substitute(failed.goal, renaming),),
+        claims=(substitute(goal, renaming),),
         lets=(),
         scope=(),
         proof=None,

@@ -1,80 +1,94 @@
 """Proves one statement: by its written proof, or by the automation alone."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from symnfl.limits import make_room_for_deep_terms
-from symnfl.logic.build import big_operator, conjunction
+from symnfl.logic.build import conjunction
 from symnfl.logic.declarations import Block, Induct, Statement
 from symnfl.logic.terms import Term, subterms
 from symnfl.logic.types import INT, Seq
 from symnfl.proof.failures import described
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import normal
-from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.proof.state import State, StepFailed
-from symnfl.proof.steps import Runner
+from symnfl.proof.steps import Report, Runner
 from symnfl.proof.tactics.context import Context
-from symnfl.proof.tactics.derived import discharged, generalise
-from symnfl.proof.tactics.schemas import hint_schema
+from symnfl.proof.tactics.derived import discharged, generalised
+from symnfl.proof.tactics.schemas import auto_schema
 
-# In the automation's own units. Most statements without a proof are beyond it, and should learn so quickly.
+# In the automation's own units. Most statements without a proof are beyond it, so it gives up on them sooner.
 WORK_FOR_A_STEP = 11_000
-WORK_UNASKED = 4_500
+WORK_WITHOUT_A_PROOF = 4_500
 WORK_FOR_A_GUESS = 800  # each case of an induction that nobody asked for
 
 
-def prove(statement: Statement, *, seed: int = 0, excluding: frozenset[str] = frozenset()) -> ProofOutcome:
-    """Statements that it cites are taken on trust; `excluding` has the keys of hints to leave alone."""
+def prove(
+    statement: Statement,
+    *,
+    seed: int = 0,
+    excluding: frozenset[str] = frozenset(),
+    progress: Callable[[ProofOutcome], object] = lambda _: None,
+) -> ProofOutcome:
+    """Statements that it cites are taken on trust; `excluding` has the keys of automatic lemmas not to use.
+
+    `progress` gets the failures so far after each one, so that a timeout does not lose them.
+    """
+    failures: list[StepFailure] = []
+
+    def report(failed: StepFailed) -> None:
+        failures.append(described(failed, statement))
+        progress(ProofOutcome(failures=tuple(failures)))
+
+    theorem = derive(statement, seed, excluding, report)
+    if theorem is None:
+        return ProofOutcome(failures=tuple(failures))
+    return ProofOutcome(
+        proved=True,
+        cites=tuple(sorted({cited.key for cited in theorem.cites})),
+        axioms=tuple(sorted(theorem.axioms)),
+        queries=tuple(sorted(theorem.queries)),
+    )
+
+
+def derive(
+    statement: Statement,
+    seed: int = 0,
+    excluding: frozenset[str] = frozenset(),
+    report: Report = lambda _: None,
+) -> Theorem | None:
+    """The statement as a theorem that the kernel has certified, if a proof goes through."""
     make_room_for_deep_terms()
     try:
-        theorem = _theorem(statement, seed, excluding)
-    except StepFailed as failed:
-        return ProofOutcome(described(failed, statement))
-    except (TooBig, RecursionError):
-        reason = "a formula is too large for the kernel once it is written out"
-        return ProofOutcome(StepFailure(statement.place, reason, "", ()))
-    cites = tuple(sorted({cited.key for cited in theorem.cites}))
-    return ProofOutcome(None, cites, tuple(sorted(theorem.axioms)), tuple(sorted(theorem.queries)))
-
-
-def _theorem(statement: Statement, seed: int, excluding: frozenset[str]) -> Theorem:
-    # A copy of the library brings each hint twice.
-    hints = {hint.formula: hint for hint in statement.auto_lemmas if hint.key not in excluding}
-    context = Context(hints=tuple(map(hint_schema, hints.values())))
-    premise, claim = conjunction(statement.premises), conjunction(statement.claims)
-    state = State(context, lets={value: name for name, value in statement.lets}).assuming(premise)
-    failures = []
-    for proof, work in _plans(statement):
-        try:
-            theorem = discharged(premise, Runner(seed, work).block(proof, claim, state, statement.place))
-        except StepFailed as failed:
-            failures.append(failed)
-            continue
-        for x in reversed([parameter.variable for parameter in statement.parameters]):
-            theorem = generalise(big_operator("all", x, theorem.conclusion), x, theorem)
-        return rules.certify(statement, theorem)
-    raise failures[0]
+        # A copy of the library brings each lemma twice.
+        lemmas = {lemma.formula: lemma for lemma in statement.auto_lemmas if lemma.key not in excluding}
+        context = Context(auto_lemmas=tuple(map(auto_schema, lemmas.values())))
+        premise, claim = conjunction(statement.premises), conjunction(statement.claims)
+        state = State(context, lets={value: name for name, value in statement.lets}).assuming(premise)
+        for proof, work in _plans(statement):
+            runner = Runner(seed, work, report, keep_going=statement.proof is not None)
+            theorem = runner.block(proof, claim, state, statement.place)
+            if not runner.has_failed:
+                parameters = [parameter.variable for parameter in statement.parameters]
+                return rules.certify(generalised(discharged(premise, theorem), parameters), statement)
+    except Exception as error:
+        report(StepFailed.of(error, statement.place))
+    return None
 
 
 def _plans(statement: Statement) -> Iterator[tuple[Block, int]]:
     if statement.proof is not None:
         yield statement.proof, WORK_FOR_A_STEP
         return
-    yield (), WORK_UNASKED
+    yield (), WORK_WITHOUT_A_PROOF
     for x in _counters(statement)[:2]:
         yield (Induct(statement.place, x, (), (), ()),), WORK_FOR_A_GUESS
 
 
 def _counters(statement: Statement) -> list[Term]:
-    """The parameters that the claim recurs on."""
-    try:
-        claim = normal(conjunction(statement.claims))
-    except TooBig:
-        return []
+    """The parameters that induction might help with: those in exponents, ranges and the like."""
+    claim = normal(conjunction(statement.claims))
     recurring = [t.args[-1] for t in subterms(claim) if t.op in ("pow", "factorial", "range", "entries")]
     recurring += [t.args[0] for t in subterms(claim) if t.op == "binomial"]
     recurring += [t.args[1] for t in subterms(claim) if t.op == "apply" and t.args[0].op == "def"]

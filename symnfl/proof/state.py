@@ -8,6 +8,7 @@ from symnfl.logic.build import conjuncts
 from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Term, substitute
 from symnfl.proof.kernel import rules
+from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import assumed_in_parts
@@ -25,31 +26,32 @@ class State:
         named = {**self.named, name: theorem} if name else self.named
         return replace(self, context=self.context.knowing(theorem), named=named)
 
-    def assuming(self, formula: Term, name: str | None = None) -> State:
-        """Each conjunct is a hypothesis of its own, so that `induct` can leave the steady ones in place."""
+    def assuming(self, formula: Term, name: str | None = None, *, in_reserve: bool = False) -> State:
+        """Each conjunct is a hypothesis of its own, so that `induct` can keep those that it leaves alone."""
         named = {**self.named, name: assumed_in_parts(formula)} if name else self.named
-        context = self.context.knowing(*map(rules.assume, conjuncts(formula)))
-        return replace(
-            self, context=context, assumptions=(*self.assumptions, *conjuncts(formula)), named=named
-        )
+        parts = tuple(conjuncts(formula))
+        add = self.context.reserving if in_reserve else self.context.knowing
+        context = add(*map(rules.assume, parts))
+        return replace(self, context=context, assumptions=(*self.assumptions, *parts), named=named)
 
     def without(self, changing: set[Term]) -> State:
         """What is still known when these variables take other values."""
 
-        def steady(theorem: Theorem) -> bool:
+        def unchanged(theorem: Theorem) -> bool:
             return all(changing.isdisjoint(t.free) for t in (theorem.conclusion, *theorem.hypotheses))
 
-        facts = tuple(filter(steady, self.context.facts))
-        reserve = tuple(filter(steady, self.context.reserve))
-        cited = tuple(s for s in self.context.cited if isinstance(s.source, Statement) or steady(s.source))
+        facts = tuple(filter(unchanged, self.context.facts))
+        reserve = tuple(filter(unchanged, self.context.reserve))
+        cited = tuple(s for s in self.context.cited if isinstance(s.source, Statement) or unchanged(s.source))
         return replace(
             self,
             context=replace(self.context, facts=facts, cited=cited, reserve=reserve).refocused(),
             assumptions=tuple(formula for formula in self.assumptions if changing.isdisjoint(formula.free)),
-            named={name: theorem for name, theorem in self.named.items() if steady(theorem)},
+            named={name: theorem for name, theorem in self.named.items() if unchanged(theorem)},
         )
 
     def read(self, term: Term) -> Term:
+        """A term of the proof's text, as it is meant here."""
         return substitute(term, self.values) if self.values else term
 
 
@@ -57,6 +59,19 @@ class State:
 class StepFailed(Exception):
     place: Location
     reason: str
-    goal: Term
-    state: State
+    goal: Term | None = None
+    state: State = field(default_factory=lambda: State(Context()))
     unproved: bool = False  # the goal did not follow, as opposed to the step not fitting it
+    internal: bool = False
+
+    @staticmethod
+    def of(error: Exception, place: Location) -> StepFailed:
+        """Whatever a tactic raises loses only the proof. A lack of memory is for the worker to handle."""
+        if isinstance(error, StepFailed):
+            return error
+        if isinstance(error, MemoryError) or "out of memory" in str(error):
+            raise error
+        if isinstance(error, TooBig | RecursionError):
+            return StepFailed(place, "a formula is too large for the kernel once it is written out")
+        reason = f"internal error: a tactic raised {error!r}. Please report this, with the file."
+        return StepFailed(place, reason, internal=True)

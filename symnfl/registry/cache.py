@@ -35,7 +35,9 @@ def code_digest() -> str:
     """symnfl's own code, since a version number does not change with every edit."""
     package = Path(__file__).parent.parent
     parts: list[str | bytes] = []
-    for file in sorted(file for file in package.rglob("*") if file.suffix in (".py", ".lark", ".nfl")):
+    for file in sorted(
+        file for file in package.rglob("*") if file.suffix in (".py", ".lark", ".nfl", ".toml")
+    ):
         with suppress(OSError):
             if (name := file.relative_to(package)).parts[0] != "theorems":
                 parts += name.as_posix(), file.read_bytes().replace(b"\r\n", b"\n")

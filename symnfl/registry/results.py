@@ -69,7 +69,7 @@ class Result(Entry):
     reason: str = ""  # why it is unknown or vacuous
     advice: str = ""
     counterexample: Explanation | None = None
-    proof_failure: StepFailure | None = None  # of a written proof
+    proof_failures: tuple[StepFailure, ...] = ()  # of a written proof
     warnings: tuple[str, ...] = ()
     internal_error: str = ""  # the engines contradict each other
     cross_check: CrossCheck | None = None
@@ -133,21 +133,35 @@ class Result(Entry):
         return [*filter(None, remarks), *(f"warning: {warning}" for warning in self.warnings)]
 
     @property
+    def proof_failure(self) -> StepFailure | None:
+        """The first of them."""
+        return next(iter(self.proof_failures), None)
+
+    @property
     def failure_lines(self) -> list[str]:
-        """Where and why its written proof fails."""
-        if not (failure := self.proof_failure):
-            return []
-        lines = [f"{failure.place}: the proof fails: {failure.reason}"]
-        lines += [f"  goal: {failure.goal}"] * bool(failure.goal)
-        for heading, items in (
-            ("facts:", failure.facts),
-            ("this step is false when:", failure.counterexample),
-        ):
-            lines += [f"  {heading}", *(f"    {item}" for item in items)] if items else []
+        """Where and why its written proof fails. Only each failure's first line is not indented."""
+        lines = []
+        for failure in self.proof_failures:
+            lines += [f"{failure.place}: the proof fails: {failure.reason}"]
+            lines += [f"  goal: {failure.goal}"] * bool(failure.goal)
+            for heading, items in (
+                ("facts:", failure.facts),
+                ("this step is false when:", failure.counterexample),
+            ):
+                lines += [f"  {heading}", *(f"    {item}" for item in items)] if items else []
         return lines
 
     def as_json(self) -> dict[str, Any]:
-        failure = self.proof_failure
+        failures = [
+            {
+                "line": failure.place.line,
+                "reason": failure.reason,
+                "goal": failure.goal,
+                "facts": list(failure.facts),
+                "counterexample": list(failure.counterexample),
+            }
+            for failure in self.proof_failures
+        ]
         return {
             "name": self.name,
             "kind": self.kind,
@@ -163,14 +177,8 @@ class Result(Entry):
             "methods": list(self.methods),
             "reason": self.reason,
             "advice": self.advice,
-            "proof_failure": failure
-            and {
-                "line": failure.place.line,
-                "reason": failure.reason,
-                "goal": failure.goal,
-                "facts": list(failure.facts),
-                "counterexample": list(failure.counterexample),
-            },
+            "proof_failure": next(iter(failures), None),
+            "proof_failures": failures,
             "warnings": [*self.warnings, *filter(None, [self.internal_error])],
             "cross_check": self.cross_check and vars(self.cross_check),
             "cached": self.cached,

@@ -61,10 +61,9 @@ def run_proof(statement: Statement, excluding: frozenset[str], keep_queries: boo
     """A failure's line counts from the statement's, so that it stays right when the statement moves."""
     from symnfl.proof.prover import prove
 
-    outcome = prove(statement, excluding=excluding)
-    if outcome.failure:
-        place = replace(outcome.failure.place, line=outcome.failure.place.line - statement.place.line)
-        outcome = replace(outcome, failure=replace(outcome.failure, place=place))
+    up = -statement.place.line
+    outcome = prove(statement, excluding=excluding, progress=lambda so_far: send_progress(so_far.moved(up)))
+    outcome = outcome.moved(up)
     return outcome if keep_queries else replace(outcome, queries=())
 
 

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ProofAttempt:
-    """What came of proving: a proof that rests on nothing refuted, a failure, or neither."""
+    """What came of proving: a proof that rests on nothing refuted, failures, or neither."""
 
     proof: ProofOutcome | None = None
     lemmas: Mapping[str, Result] = field(default_factory=dict)  # those that `proof` cites
-    failure: StepFailure | None = None
+    failures: tuple[StepFailure, ...] = ()
     lost: str = ""  # why the prover did not finish
 
     @property
@@ -91,7 +91,7 @@ def verdict(
         reason=reason,
         advice=advice,
         counterexample=counterexample,
-        proof_failure=attempt.failure if written else None,
+        proof_failures=attempt.failures if written else (),
         warnings=tuple(warnings),
         internal_error=internal_error,
         queries=tuple(dict.fromkeys(proof.queries if proof else search.queries)),

@@ -189,7 +189,7 @@ class VerificationJob:
             if lemma.status == "refuted":
                 places = (place for cited, place in self._statement.cited.items() if cited.key == key)
                 reason = f"it cites {lemma.name}, which is refuted"
-                return ProofAttempt(failure=StepFailure(next(places, self._statement.place), reason, "", ()))
+                return ProofAttempt(failures=(StepFailure(next(places, self._statement.place), reason),))
         return attempt
 
     def _prove(self, excluding: frozenset[str], share: float) -> Steps[ProofAttempt]:
@@ -197,12 +197,15 @@ class VerificationJob:
         arguments = (statement, excluding, self._keep_queries)
         content = self._digests.proof(statement)
         done = yield from self._run("proving", content, self._time(share), tasks.run_proof, *arguments)
-        if done.lost:
+        if done.lost and not (done.value and statement.proof):
             return ProofAttempt(lost=done.lost)
         proof: ProofOutcome = done.value
-        if proof.failure:
-            place = replace(proof.failure.place, line=statement.place.line + proof.failure.place.line)
-            return ProofAttempt(failure=replace(proof.failure, place=place))
+        if done.lost or not proof.proved:
+            if done.lost:
+                self._warnings.append(f"the rest of its proof was not checked: {done.lost}")
+            if statement.proof is None:
+                self._warnings += {failure.reason for failure in proof.failures if failure.internal}
+            return ProofAttempt(failures=proof.moved(statement.place.line).failures)
         # These were all complete before this statement was, so no proof can go round in a circle.
         usable = usable_lemmas(statement)
         if strays := [key for key in proof.cites if key not in usable]:

@@ -150,7 +150,9 @@ def verify_paths(
     seen = set(map(os.path.realpath, before))
     all_seen = all(os.path.realpath(module.file) in seen for module in with_imports(*modules))
     if cache and unchanged and all_seen and repeatable and not verification.errors:
-        cache.put(key, verification)
+        from symnfl.registry.serialize import pack
+
+        cache.put(key, verification, pack)  # a failed step holds terms, which may be deep
     return verification
 
 

@@ -39,7 +39,9 @@ def check_agreement(statement, settings):
     found = [outcome.counterexample for outcome in outcomes.values() if outcome.status == "refuted"]
     judged = [(instance, judge(statement, instance, decide_closed)) for instance in found]
     assert all(verdict.refutes for _, verdict in judged)
-    proved = prove(statement).proved
+    proof = prove(statement)
+    assert not any(failure.internal for failure in proof.failures), proof.failures
+    proved = proof.proved
     if len(found) < len(outcomes):
         judged += judged_samples(Random(0), statement, SAMPLES, decide_closed)
         judged += judged_samples(Random(1), statement, 6, decide_closed, largest=3)

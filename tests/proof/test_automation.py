@@ -14,4 +14,4 @@ STATEMENTS = [s for name in FILES for s in Loader().load(Path(__file__).parent /
 @pytest.mark.parametrize("statement", STATEMENTS, ids=lambda statement: statement.name)
 def test_proved_unaided(statement):
     assert statement.proof is None
-    assert prove(statement).failure is None
+    assert prove(statement).proved

@@ -4,6 +4,7 @@ Only the two induction axioms quantify over an infinite type. The bounded readin
 them, since a sampled predicate is constant beyond the window.
 """
 
+import tomllib
 from dataclasses import replace
 from random import Random
 
@@ -11,13 +12,15 @@ import pytest
 
 from symnfl.frontend.loader import AXIOMS_FILE, Loader
 from symnfl.logic.build import conjunction
-from symnfl.logic.terms import subterms
-from symnfl.proof.kernel import rules
+from symnfl.logic.terms import substitute_types, subterms
+from symnfl.logic.types import BOOL, INT, REAL, Product, Seq
+from symnfl.proof.induction import axioms
+from symnfl.proof.kernel.axioms import digest, holds_at_any_type
 from symnfl.proof.prover import prove
 from tests.proof.models import Model
 from tests.proof.random_terms import seeds
 
-AXIOMS = {axiom.name: axiom for axiom in rules.axioms()}
+AXIOMS = axioms()
 LOADER = Loader()
 # An axiom, a piece of its text, and a slip in that piece.
 SLIPS = [
@@ -55,9 +58,10 @@ SLIPS = [
 ]
 
 
-def verdicts(statement, models=3000):
+def verdicts(statement, models=3000, types=()):
     """Whether the claim holds, in each model that meets the hypotheses."""
-    premise, claim = conjunction(statement.premises), conjunction(statement.claims)
+    given = dict(zip(statement.type_parameters, types, strict=False))
+    premise, claim = (substitute_types(conjunction(t), given) for t in (statement.premises, statement.claims))
     for seed in seeds(models):
         model = Model(Random(seed), premise, claim)
         if model.value(premise):
@@ -69,6 +73,24 @@ def test_the_axiom_holds(name):
     found = list(verdicts(AXIOMS[name], 100))
     assert all(found)
     assert len(found) >= 10
+
+
+@pytest.mark.parametrize("type_", [INT, REAL, Seq(BOOL), Product((BOOL, REAL))], ids=str)
+@pytest.mark.parametrize(
+    "name", [name for name, axiom in AXIOMS.items() if holds_at_any_type(axiom) and "induction" not in name]
+)
+def test_the_axiom_holds_at_infinite_types(name, type_):
+    """Induction follows from its finite case, since any one sequence has finitely many entries."""
+    found = list(verdicts(AXIOMS[name], 60, [type_]))
+    assert all(found)
+    assert len(found) >= 5
+
+
+def test_the_kernel_lists_exactly_these_axioms():
+    tables = tomllib.loads((AXIOMS_FILE.parent / "kernel" / "axioms.toml").read_text(encoding="utf-8"))
+    listed = {f'{name} = "{value}"' for table in tables.values() for name, value in table.items()}
+    wanted = {f'{name} = "{digest(axiom.formula)}"' for name, axiom in AXIOMS.items()}
+    assert listed == wanted, "\n".join(["axioms.toml lacks:", *wanted - listed, "and has:", *listed - wanted])
 
 
 @pytest.mark.parametrize("name", [name for name, axiom in AXIOMS.items() if axiom.premises])

@@ -58,7 +58,7 @@ def true_things(model, terms):
 
 def modes_that_deny(truths):
     denial = make("not", balanced("and", list(truths)))
-    return [mode for mode in MODES if rules.solve(denial, [], mode, rlimit=200_000)]
+    return [mode for mode in MODES if rules.solve(goal=denial, mode=mode, rlimit=200_000)]
 
 
 def with_a_look_alike(random, term):
@@ -116,7 +116,7 @@ def test_a_careless_skeleton_would_be_noticed(monkeypatch, fault):
     ],
 )
 def test_every_mode_proves_something(text, mode):
-    assert rules.solve(read(text), [], mode, rlimit=200_000)
+    assert rules.solve(goal=read(text), mode=mode, rlimit=200_000)
 
 
 @pytest.mark.parametrize("positions", list(combinations(range(5), 2)) + [(i,) for i in range(5)])

@@ -11,9 +11,10 @@ from symnfl.logic import signatures
 from symnfl.logic.printer import show
 from symnfl.logic.terms import make, subterms, variable
 from symnfl.logic.types import INT, REAL, Function
+from symnfl.logic.whnf import whnf
 from symnfl.proof.kernel import domains, sums
 from symnfl.proof.kernel import normal as normalising
-from symnfl.proof.kernel.normal import CLOSED, expand, head, normal
+from symnfl.proof.kernel.normal import CLOSED, expand, normal
 from symnfl.proof.kernel.polynomial import TooBig
 from tests.proof.models import Model
 from tests.proof.random_terms import random_term, read, seeds
@@ -68,7 +69,7 @@ CORNERS = [
 
 def disagreement(term, random, models):
     """A normal form whose value differs from the term's in some model, if there is one."""
-    forms = dict.fromkeys([normal(term), normal(term, CLOSED), head(term)])
+    forms = dict.fromkeys([normal(term), normal(term, CLOSED), whnf(term)])
     assert all(form.type == term.type and form.free <= term.free for form in forms)
     for model in (Model(random, term) for _ in range(models)):
         for form in forms:

@@ -17,6 +17,7 @@ from symnfl.logic.signatures import IllTyped
 from symnfl.logic.terms import lam, make, substitute_types, variable
 from symnfl.logic.types import BOOL, INT, REAL, Function, Seq, TypeVariable, dist
 from symnfl.proof import failures
+from symnfl.proof.induction import axioms
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.encoding import TACTICS
 from symnfl.proof.kernel.rules import Refused, Theorem
@@ -47,7 +48,7 @@ def is_false(claimed):
 
 
 def follows(goal, *facts):
-    return any(rules.solve(goal, facts, mode, rlimit=200_000) for mode in TACTICS)
+    return any(rules.solve(*facts, goal=goal, mode=mode, rlimit=200_000) for mode in TACTICS)
 
 
 def instance(name, *values, types=()):
@@ -58,7 +59,7 @@ def instance(name, *values, types=()):
         wanted = substitute_types(
             parameter.variable, dict(zip(known[name].type_parameters, types, strict=True))
         )
-        theorem = rules.specialise(theorem, read(value, wanted.type))
+        theorem = rules.forall_elim(theorem, read(value, wanted.type))
     return theorem
 
 
@@ -176,7 +177,7 @@ def test_a_proof_cannot_name_itself_or_a_later_statement(cited):
         statement(f"{first}    proof:\n        use {cited}(x)\n{second}")
 
 
-def test_a_statement_is_no_hint_of_its_own():
+def test_a_statement_does_not_trigger_itself():
     claimed = statement("lemma it(x: Real):\n    show exp(x) > 1\n    trigger exp(x)")
     assert is_false(claimed)
     assert not prove(claimed).proved
@@ -210,8 +211,32 @@ def test_no_rule_sums_over_an_infinite_type(infinite):
         big_operator("sum", variable("k", infinite), number(1))
     with pytest.raises(IllTyped):
         make("card", data=infinite)
-    with pytest.raises(IllTyped):
+    with pytest.raises(Refused, match="finite"):
         instance("count_functions", types=[infinite, BOOL])
+
+
+@pytest.mark.parametrize("heading", ["lemma onto", "axiom onto", "axiom sequence_induction"])
+def test_a_statement_about_finite_types_is_not_cited_at_an_infinite_one(heading):
+    """It is well typed at Int, and false there."""
+    onto = statement(f"""{heading}[A](f: A -> A):
+    assume all(x == y for x in A for y in A if f(x) == f(y))
+    show all(any(f(x) == y for x in A) for y in A)""")
+    assert substitute_types(onto.formula, {onto.type_parameters[0]: INT}).type == BOOL
+    assert rules.cite(onto, [BOOL]).cites == {onto}
+    with pytest.raises(Refused, match="finite"):
+        rules.cite(onto, [INT])
+
+
+def test_a_triggered_lemma_is_not_matched_at_an_infinite_type():
+    text = """axiom bounded[A](f: A -> Real, s: Seq[A]):
+    show any(all(f(x) <= c for x in A) for c in Real)
+    trigger prod(f(x) for x in s)
+lemma it(f: {0} -> Real, s: Seq[{0}]):
+    assume prod(f(x) for x in s) == 2
+    show any(all(f(x) <= c for x in {0}) for c in Real)"""
+    assert prove(statement(text.format("Fin[20]"))).proved
+    result = prove(statement(text.format("Int")))
+    assert not result.proved and not any(failure.internal for failure in result.failures)
 
 
 @pytest.mark.parametrize(
@@ -232,10 +257,10 @@ def test_a_cited_statement_keeps_its_hypotheses(name, values, types, goal):
     assert has_counterexample(goal)
     assert not follows(goal, theorem)
     with pytest.raises(Refused):
-        rules.modus_ponens(theorem, rules.convert(None, TRUE))
+        rules.modus_ponens(theorem, rules.truth())
     hypothesis = theorem.conclusion.args[0]
     bare = rules.modus_ponens(theorem, rules.assume(hypothesis))
-    assert rules.solve(goal, [bare], "linear", rlimit=200_000).hypotheses == {hypothesis}
+    assert rules.solve(bare, goal=goal, mode="linear", rlimit=200_000).hypotheses == {hypothesis}
 
 
 @pytest.mark.parametrize(
@@ -255,12 +280,12 @@ def test_a_false_formula_neither_normalises_nor_solves(goal):
     assert has_counterexample(goal)
     assert not follows(goal, rules.unfold_definition(read("expect[X]")))
     with pytest.raises(Refused):
-        rules.convert(None, goal)
+        rules.convert(rules.truth(), goal)
 
 
 def test_specialising_does_not_capture():
     some_other = rules.assume(big_operator("all", read("a2"), big_operator("any", a, read("a != a2"))))
-    at_a = rules.specialise(some_other, a)
+    at_a = rules.forall_elim(some_other, a)
     assert at_a.conclusion is read("any(u != a for u in X)")
     assert not follows(FALSE, at_a)
 
@@ -274,7 +299,7 @@ def test_the_kernels_own_variables_are_fresh():
         for theorem in (
             rules.termwise("eq", total, big_operator("sum", u, number(1))),
             rules.extensionality(indicator, everything),
-            rules.normalise(rules.convert(None, make("eq", total, number(1))), None),
+            rules.normalise(rules.convert(rules.truth(), make("eq", total, number(1))), None),
         ):
             assert not has_counterexample(theorem.conclusion)
 
@@ -282,38 +307,36 @@ def test_the_kernels_own_variables_are_fresh():
 def generalised(variable_, theorem):
     quantified = big_operator("all", variable_, theorem.conclusion)
     decides = rules.assume(make("implies", theorem.conclusion, quantified))
-    return rules.choose(quantified, variable_, rules.modus_ponens(decides, theorem))
+    return rules.choose(rules.modus_ponens(decides, theorem), quantified, variable_)
 
 
 def test_only_an_arbitrary_variable_is_generalised():
-    assert not generalised(a, rules.convert(None, read("a == a"))).hypotheses
+    assert not generalised(a, rules.convert(rules.truth(), read("a == a"))).hypotheses
     with pytest.raises(Refused, match="not arbitrary"):
         generalised(a, rules.assume(read("S(a)")))
     decides = rules.assume(read("S(a) implies all(S(u) for u in X)"))
     with pytest.raises(Refused, match="not arbitrary"):
-        rules.choose(read("all(S(u) for u in X)"), a, decides)
+        rules.choose(decides, read("all(S(u) for u in X)"), a)
 
 
 def test_a_variable_of_the_quantified_formula_is_not_arbitrary():
     constant = read("all(u == a for u in X)")
     decides = rules.assume(make("implies", read("a == a"), constant))
-    anything = rules.modus_ponens(decides, rules.convert(None, read("a == a")))
-    closed = rules.solve(read("S(a2) or not S(a2)"), [anything], "linear", rlimit=200_000)
+    anything = rules.modus_ponens(decides, rules.convert(rules.truth(), read("a == a")))
+    closed = rules.solve(anything, goal=read("S(a2) or not S(a2)"), mode="linear", rlimit=200_000)
     with pytest.raises(Refused, match="not arbitrary"):
-        rules.choose(constant, a, closed)
+        rules.choose(closed, constant, a)
 
 
 def test_rules_check_the_shape_of_what_they_are_given():
     fact = rules.assume(read("b or S(a)"))
     for misuse in (
-        lambda: rules.halves(fact),
+        lambda: rules.conj_elim(fact, 0),
         lambda: rules.modus_ponens(fact, rules.assume(read("b"))),
-        lambda: rules.by_contradiction(FALSE, fact),
-        lambda: rules.specialise(rules.assume(read("any(S(u) for u in X)")), a),
-        lambda: rules.replace(
-            rules.assume(read("x <= y")), lam(x, read("x < 0")), rules.assume(read("x < 0"))
-        ),
-        lambda: rules.replace(rules.assume(read("x == y")), lam(x, read("x < 0")), fact),
+        lambda: rules.by_contradiction(fact, FALSE),
+        lambda: rules.forall_elim(rules.assume(read("any(S(u) for u in X)")), a),
+        lambda: rules.subst(rules.assume(read("x <= y")), rules.assume(read("x < 0")), lam(x, read("x < 0"))),
+        lambda: rules.subst(rules.assume(read("x == y")), fact, lam(x, read("x < 0"))),
         lambda: rules.termwise("le", read("prod(f(u) for u in X)"), read("prod(D(u) for u in X)")),
         lambda: rules.termwise("eq", read("sum(f(u) for u in X)"), read("sum(f(u) for u in s)")),
         lambda: rules.assume(x),
@@ -327,17 +350,17 @@ def test_certify_takes_earlier_statements_and_no_look_alikes():
     claim = "(x: Real):\n    show x > 0\n"
     text = f"lemma early{claim}lemma it{claim}    proof:\n        use early(x)\nlemma late{claim}"
     early, it, late = LOADER.load_text(text).statements
-    assert rules.certify(it, rules.cite(early)).cites == {early}
+    assert rules.certify(rules.cite(early), it).cites == {early}
     for cited in (it, late, dataclasses.replace(it, rank=early.rank), dataclasses.replace(early)):
         with pytest.raises(Refused, match="cites"):
-            rules.certify(it, rules.cite(cited))
-    for theorem in (rules.assume(it.formula), rules.convert(None, TRUE)):
+            rules.certify(rules.cite(cited), it)
+    for theorem in (rules.assume(it.formula), rules.truth()):
         with pytest.raises(Refused, match="not this statement"):
-            rules.certify(it, theorem)
+            rules.certify(theorem, it)
 
 
 def test_only_the_kernels_axioms_are_free():
-    real = next(axiom for axiom in rules.axioms() if axiom.name == "reciprocal")
+    real = axioms()["reciprocal"]
     assert not rules.cite(real).cites
     for forged in (
         dataclasses.replace(real, claims=(FALSE,)),
@@ -386,9 +409,9 @@ def test_a_look_alike_is_no_theorem():
     fields = {"conclusion": FALSE, **dict.fromkeys(("hypotheses", "cites", "axioms", "queries"), frozenset())}
     fake = type("Theorem", (), fields)()
     with pytest.raises(Refused):
-        rules.by_contradiction(FALSE, fake)
+        rules.by_contradiction(fake, FALSE)
     with pytest.raises(Refused):
-        rules.solve(FALSE, [fake], "linear", rlimit=200_000)
+        rules.solve(fake, goal=FALSE, mode="linear", rlimit=200_000)
 
 
 _TRUSTED = ("symnfl.proof.kernel", "symnfl.logic.terms", "symnfl.logic.signatures")

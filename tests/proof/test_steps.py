@@ -1,11 +1,20 @@
 """Each step of the proof language, and what a failed one reports."""
 
 import textwrap
+from pathlib import Path
 
 import pytest
 
 from symnfl.frontend.loader import Loader
-from symnfl.proof.prover import prove
+from symnfl.logic.build import FALSE
+from symnfl.logic.terms import lam, variable
+from symnfl.logic.types import INT, REAL, Seq
+from symnfl.proof import failures
+from symnfl.proof.kernel import rules
+from symnfl.proof.prover import derive, prove
+from symnfl.proof.steps import Runner
+from symnfl.proof.tactics.automation import Automation
+from symnfl.proof.tactics.matching import matches
 
 
 def outcome(text, **options):
@@ -95,7 +104,29 @@ PROOFS = {
 
 @pytest.mark.parametrize("text", PROOFS.values(), ids=PROOFS.keys())
 def test_step(text):
-    assert outcome(text).failure is None
+    assert outcome(text).proved
+
+
+@pytest.mark.parametrize(
+    "statement", Loader().load(Path(__file__).parent / "sequences.nfl").statements, ids=lambda it: it.name
+)
+def test_induction_on_sequences_of_any_type(statement):
+    assert prove(statement).proved
+
+
+@pytest.mark.parametrize("proof", ["", "\n    proof:\n        induct s"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(s: Seq[Real]):\n    show sum(x for x in s) >= 0",
+        "(s: Seq[Nat]):\n    show prod(x for x in s) >= 1",
+        "(s: Seq[Seq[Bool]]):\n    show sum(len(t) for t in s) >= len(s)",
+    ],
+)
+def test_induction_proves_nothing_false_of_them(text, proof):
+    result = outcome(f"lemma t{text}{proof}")
+    assert not result.proved
+    assert result.failures and not any(failure.internal for failure in result.failures)
 
 
 def test_arguments_are_found_by_matching_and_only_real_uses_count():
@@ -111,6 +142,14 @@ def test_arguments_are_found_by_matching_and_only_real_uses_count():
                 use known, needless(m)
         """)
     assert cited_names(result) == {"known"}
+
+
+def test_a_lambda_matches_only_one_on_the_same_type():
+    def constant(name, domain):
+        return lam(variable("s", domain), variable(name, REAL))
+
+    assert matches(constant("?c", Seq(REAL)), constant("x", Seq(REAL)), None)
+    assert not matches(constant("?c", Seq(INT)), constant("x", Seq(REAL)), None)
 
 
 def test_a_trigger_makes_a_lemma_automatic_unless_it_is_excluded():
@@ -134,7 +173,7 @@ def test_a_false_step_reports_its_line_goal_facts_and_counterexample():
             proof:
                 have weight >= 0
                 have weight <= 1/2
-        """).failure
+        """).failures[0]
     assert (failure.place.line, failure.goal) == (6, "weight <= 1/2")
     assert "weight >= 0" in failure.facts
     assert failure.counterexample == ("X = Fin[1]", "D = [1]", "a = 0")
@@ -146,7 +185,7 @@ def test_a_true_step_that_is_too_hard_gets_no_counterexample():
             show True
             proof:
                 have sum(binomial(n, k) for k in range(n + 1)) == 2 ** n
-        """).failure
+        """).failures[0]
     assert failure.place.line == 4
     assert failure.counterexample == ()
     assert "split it" in failure.reason
@@ -163,7 +202,7 @@ def test_a_true_step_that_is_too_hard_gets_no_counterexample():
 )
 def test_a_step_that_does_not_fit_says_so(steps, reason):
     text = "theorem t(n: Int):\n    show n * n >= 0\n    proof:\n" + textwrap.indent(steps, " " * 8)
-    assert reason in outcome(text).failure.reason
+    assert reason in outcome(text).failures[0].reason
 
 
 @pytest.mark.parametrize("body", ["f{0}(x + 3) * f{0}(x * x + 1)", "f{0}(f{0}(x))", "f{0}(x) * f{0}(x)"])
@@ -171,4 +210,81 @@ def test_definitions_that_double_are_refused(body):
     lines = ["def f0(x: Real): Real = x + 1"]
     lines += [f"def f{i + 1}(x: Real): Real = {body.format(i)}" for i in range(60)]
     result = outcome("\n".join([*lines, "theorem t(x: Real):", "    show f60(x) > 2"]))
-    assert "too large" in result.failure.reason
+    assert "too large" in result.failures[0].reason
+
+
+MISSTEPS = """
+    theorem t[X](f: X -> Real, n: Nat):
+        show all(f(x) * f(x) >= 0 for x in X)
+        proof:
+            have n >= 1
+            have n >= 0
+            have any(f(x) == 0 for x in X):
+                fix y: X
+            calc n:
+                <= n + 1
+                <= 5
+            fix x
+            obtain y: X with f(y) > f(x)
+            have n * n <= 3:
+                cases:
+                    case n == 2
+                    case n == 1
+    """
+
+
+def test_every_failing_step_is_reported():
+    so_far = []
+    result = outcome(MISSTEPS, progress=so_far.append)
+    assert [failure.place.line for failure in result.failures] == [4, 7, 10, 12, 15, 14]
+    assert [failure.goal for failure in result.failures][::2] == ["n >= 1", "n + 1 <= 5", "n * n <= 3"]
+    assert [len(partial.failures) for partial in so_far] == [1, 2, 3, 4, 5, 6]
+    assert not any(it.proved or it.cites or it.queries for it in (result, *so_far))
+
+
+def test_both_cases_of_an_induction_are_reported():
+    result = outcome("theorem t(n: Nat):\n    show n == 2\n    proof:\n        induct n")
+    assert [failure.goal for failure in result.failures] == ["0 == 2", "n + 1 == 2"]
+
+
+NEEDS_ITS_STEP = "theorem t(n: Nat):\n    show n >= 1\n    proof:\n        have n >= 2"
+
+
+def test_a_failure_holds_terms():
+    [statement] = Loader().load_text(NEEDS_ITS_STEP).statements
+    [failure] = prove(statement).failures
+    assert (failure.goal_term, failure.fact_terms) == (statement.proof[0].claim, statement.premises)
+
+
+def test_a_failed_step_gives_no_theorem_even_if_the_runner_forgets_it(monkeypatch):
+    monkeypatch.setattr(
+        Runner, "_skip", lambda _, goal, __: rules.by_contradiction(rules.assume(FALSE), goal)
+    )
+    [statement] = Loader().load_text(NEEDS_ITS_STEP).statements
+    assert derive(statement) is None
+    assert "not this statement" in prove(statement).failures[0].reason
+
+
+def raising(error):
+    def broken(*_):
+        raise error
+
+    return broken
+
+
+@pytest.mark.parametrize("proof", ["", "\n    proof:\n        have x == x"])
+def test_an_exception_in_a_tactic_loses_only_the_proof(monkeypatch, proof):
+    text = f"theorem t(x: Real):\n    show x * x >= 0{proof}"
+    monkeypatch.setattr(Automation, "prove", raising(KeyError("oops")))
+    result = outcome(text)
+    assert not result.proved
+    assert result.failures[0].internal and "KeyError('oops')" in result.failures[0].reason
+    monkeypatch.setattr(Automation, "prove", raising(MemoryError()))
+    with pytest.raises(MemoryError):
+        outcome(text)
+
+
+def test_an_exception_in_the_search_does_not_hide_the_failure(monkeypatch):
+    monkeypatch.setattr(failures, "search", raising(KeyError("oops")))
+    [failure] = outcome(NEEDS_ITS_STEP).failures
+    assert (failure.goal, failure.counterexample) == ("n >= 2", ())

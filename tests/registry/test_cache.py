@@ -81,6 +81,18 @@ def test_an_edit_to_a_lemma_reaches_the_proofs_that_cite_it(run, write):
     assert "base, which is refuted" in edit("lemma", "1").proof_failure.reason
 
 
+def test_every_failing_step_comes_back_from_the_cache(run, write):
+    deep = " + ".join(["x"] * 400)
+    path = write("a.nfl", f"{FAILING}        have {deep} == 1\n")
+    first, again = (run(path)[0].as_json() for _ in range(2))
+    assert again["cached"] and again["proof_failures"] == first["proof_failures"]
+    assert [(it["line"], it["goal"]) for it in again["proof_failures"]] == [
+        (4, "x >= 0"),
+        (5, f"{deep} == 1"),
+    ]
+    assert again["proof_failure"] == again["proof_failures"][0]
+
+
 def test_lines_stay_right_when_a_statement_moves(run, write):
     first = run(write("a.nfl", FAILING))[0]
     moved = run(write("a.nfl", "# one\n# two\n" + FAILING))[0]

@@ -41,5 +41,5 @@ def test_no_sampled_mutant_is_both_refuted_and_proved(engines):
 
 
 def test_the_mutation_run_would_catch_a_kernel_that_proves_anything(monkeypatch):
-    monkeypatch.setattr("symnfl.proof.prover.prove", lambda statement: ProofOutcome(None))
+    monkeypatch.setattr("symnfl.proof.prover.prove", lambda statement: ProofOutcome(proved=True))
     assert mutation.try_mutant(mutant("aga_half", "2", "3")) == "FAULT"

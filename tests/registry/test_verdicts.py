@@ -59,8 +59,10 @@ class Scripted:
         for way in ways:
             keys = tuple(f"{statement.place.file}::{name}" for name in way)
             if excluding.isdisjoint(keys):
-                return ProofOutcome(None, keys, queries=(f"{statement.name} 1", f"{statement.name} 2"))
-        return ProofOutcome(StepFailure(Location(statement.place.file, 3), "no way", "False", ()))
+                return ProofOutcome(
+                    proved=True, cites=keys, queries=(f"{statement.name} 1", f"{statement.name} 2")
+                )
+        return ProofOutcome(failures=(StepFailure(Location(statement.place.file, 3), "no way"),))
 
     def run_explanation(self, statement, instance, shrunk):
         if self.explainer:
@@ -266,3 +268,23 @@ def test_a_second_solver_that_gave_up_is_asked_again(write, own_cache):
     path, options = write("a.nfl", declare("a")), Options(cross_check=True)
     assert verify_paths([path], options, workers=Scripted({}, {}, "undecided")).cross_check.undecided == 1
     assert verify_paths([path], options, workers=Scripted({}, {})).cross_check.confirmed == 1
+
+
+def test_failures_found_before_a_timeout_are_kept(settle):
+    so_far = ProofOutcome(failures=(StepFailure(Location("a.nfl", 4), "no way"),))
+    lost = WorkerLost("time", "it ran out of time", so_far)
+    [result] = settle(declare("a", use=""), ways={"a": lost})
+    assert (result.status, result.proof_failure.place.line, result.exit_status()) == ("checked", 5, 1)
+    assert result.warnings == ("the rest of its proof was not checked: it ran out of time",)
+
+
+def test_a_fault_in_the_automation_is_a_warning(settle):
+    workers = Scripted({}, {})
+    fault = StepFailure(Location("a.nfl", 0), "internal error: oops", internal=True)
+
+    def run_proof(*_):
+        return ProofOutcome(failures=(fault, fault))
+
+    workers.run_proof = run_proof
+    [result] = settle(declare("a"), workers=workers)
+    assert (result.status, result.proof_failures, result.warnings) == ("checked", (), (fault.reason,))

@@ -55,8 +55,8 @@ def details(result: Result) -> Iterator[Block]:
         yield Line((remark, "yellow" if remark.startswith("warning: ") else style))
     if result.counterexample:
         yield from counterexample(result.counterexample)
-    for number, line in enumerate(result.failure_lines):
-        yield Line(line) if number else Line((short_path(line), "red"))
+    for line in result.failure_lines:
+        yield Line(line) if line.startswith(" ") else Line((short_path(line), "red"))
 
 
 def verdict(result: Result) -> list[Block]:

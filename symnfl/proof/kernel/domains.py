@@ -1,6 +1,4 @@
-"""Reductions over a domain: who belongs to it, and how it falls into smaller domains."""
-
-from __future__ import annotations
+"""The domain of a big operator: which values belong to it, and how it splits into smaller domains."""
 
 from symnfl.logic.build import FALSE, TRUE, big_operator, conjunction, number
 from symnfl.logic.signatures import Op
@@ -25,9 +23,9 @@ def member(x: Term, domain: Term) -> Term:
     return TRUE
 
 
-def guard(reduced: Term, x: Term) -> Term:
-    """That `x` is one of the elements that a reduction runs over and keeps."""
-    domain, keep, _ = reduced.args
+def guard(operator: Term, x: Term) -> Term:
+    """That `x` is one of the elements that a big operator runs over and keeps."""
+    domain, keep, _ = operator.args
     return conjunction([member(x, domain), instantiate(keep, x)])
 
 
@@ -38,29 +36,29 @@ def instance(quantified: Term, x: Term) -> Term:
 
 
 def neutral(op: str, type_: Type) -> Term:
-    """The value of a reduction over nothing."""
+    """The value of a big operator over nothing."""
     if op == "concat":
         return make("list", type=type_)
     return TRUE if op == "all" else number(int(op == "prod"), type_)
 
 
-def filtered(reduced: Term, x: Term) -> Term:
-    """What `x` contributes to a reduction, with the filter folded in."""
-    keep, body = instantiate(reduced.args[1], x), instantiate(reduced.args[2], x)
-    return body if keep is TRUE else make("if", keep, body, neutral(reduced.op, body.type))
+def filtered(operator: Term, x: Term) -> Term:
+    """What `x` contributes to a big operator, with the filter folded in."""
+    keep, body = instantiate(operator.args[1], x), instantiate(operator.args[2], x)
+    return body if keep is TRUE else make("if", keep, body, neutral(operator.op, body.type))
 
 
-def split(reduced: Term, domain: Term, size: int | None) -> Term | None:
+def split(operator: Term, domain: Term, size: int | None) -> Term | None:
     """An equal term over simpler domains, given the normal form of its domain and its size, if known."""
-    op, element = reduced.op, domain_of(domain)
+    op, element = operator.op, domain_of(domain)
     if (listed := _listed(domain, size)) is not None:
-        parts = [filtered(reduced, x) for x in listed]
-        return balanced(JOINS[op], parts) if parts else neutral(op, reduced.type)
+        parts = [filtered(operator, x) for x in listed]
+        return balanced(JOINS[op], parts) if parts else neutral(op, operator.type)
     if domain.op == "universe" and isinstance(element, Product):
         names: list[Term] = []
         for item in element.items:
-            names.append(fresh_variable("xyz"[len(names) % 3], item, reduced, *names))
-        nested = filtered(reduced, make("tuple", *names))
+            names.append(fresh_variable("xyz"[len(names) % 3], item, operator, *names))
+        nested = filtered(operator, make("tuple", *names))
         for name in reversed(names):
             nested = big_operator(op, name, nested)
         return nested
@@ -68,7 +66,7 @@ def split(reduced: Term, domain: Term, size: int | None) -> Term | None:
         return None
 
     def over(sequence: Term) -> Term:
-        return make(op, make("entries", sequence), *reduced.args[1:])
+        return make(op, make("entries", sequence), *operator.args[1:])
 
     sequence = domain.args[0]
     if sequence.op == "append":
@@ -76,7 +74,7 @@ def split(reduced: Term, domain: Term, size: int | None) -> Term | None:
     if sequence.op == "if":
         return make("if", sequence.args[0], *map(over, sequence.args[1:]))
     if sequence.op == "concat":
-        x, _ = open_lambda(sequence.args[2], sequence, reduced)
+        x, _ = open_lambda(sequence.args[2], sequence, operator)
         return big_operator(op, x, over(filtered(sequence, x)), sequence.args[0])
     return None
 

@@ -4,8 +4,6 @@ Only polynomials and logic keep their meaning. Every other operator, `all` inclu
 uninterpreted function, so the real meaning is one of the script's models, and `unsat` is a proof.
 """
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from fractions import Fraction

@@ -5,7 +5,7 @@ A number becomes a polynomial in the parts that are not arithmetic, and a formul
 
 It uses the laws of rings, of order and of logic; calls of lambdas, tables and definitions; 1 / 0 = 0,
 1 / (x y) = (1 / x) (1 / y) and 1 / (1 / x) = x; the definitions of abs, min, max, ceil, // and %; that `card`
-and `len` are sums of 1; and that a reduction splits as its domain does: over tuples, joined sequences,
+and `len` are sums of 1; and that a big operator splits as its domain does: over tuples, joined sequences,
 comprehensions, and domains that are small enough to list.
 """
 
@@ -17,26 +17,15 @@ from functools import cache, lru_cache, reduce
 
 from symnfl.logic.build import FALSE, TRUE, big_operator, conjunction, conjuncts, number
 from symnfl.logic.signatures import BIG_OPERATORS
-from symnfl.logic.terms import (
-    Definition,
-    Term,
-    domain_of,
-    fresh_variable,
-    instantiate,
-    lam,
-    make,
-    open_lambda,
-    unfold,
-)
-from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Seq, Type
+from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, lam, make, open_lambda
+from symnfl.logic.types import BOOL, INT, REAL, Function, Product
+from symnfl.logic.whnf import Unfolding, whnf
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel.domains import JOINS, filtered, instance, neutral, split
 from symnfl.proof.kernel.polynomial import Polynomial, balanced, order
 from symnfl.proof.kernel.sums import summation
 
-# The definitions to see through, or None for all of them. A recursive one is never unfolded here.
-Unfolding = frozenset[Definition] | None
-CLOSED: Unfolding = frozenset()
+CLOSED: Unfolding = frozenset()  # opens no definition
 ONE = poly.constant(1)
 
 
@@ -46,11 +35,6 @@ def normal(term: Term, unfolding: Unfolding = None) -> Term:
 
 def expand(term: Term, unfolding: Unfolding = None) -> Polynomial:
     return dict(_normaliser(unfolding).polynomial(term))
-
-
-def head(term: Term, unfolding: Unfolding = None) -> Term:
-    """The term with its outermost calls and projections carried out, and nothing else."""
-    return _normaliser(unfolding).head(term)
 
 
 def negation(formula: Term) -> Term:
@@ -67,36 +51,13 @@ def _normaliser(unfolding: Unfolding) -> _Normaliser:
 class _Normaliser:
     def __init__(self, unfolding: Unfolding) -> None:
         self.unfolding = unfolding
-        self.head = cache(self._head)
         self.term = cache(self._term)
         self.polynomial = cache(self._polynomial)
-
-    def _head(self, t: Term) -> Term:
-        if t.op == "def" and not t.data[0].recursive:
-            return self.head(unfold(t)) if self.unfolding is None or t.data[0] in self.unfolding else t
-        if t.op == "default":
-            return _default(t.type)
-        if t.op not in ("apply", "project"):
-            return t
-        whole, rest = self.head(t.args[0]), t.args[1:]
-        match whole.op, whole.args:
-            case "lambda", _:
-                return self.head(instantiate(whole, rest[0]))
-            case "tuple", components:
-                return self.head(components[t.data])
-            case "if", (condition, *branches):
-                return make("if", condition, *(make(t.op, b, *rest, data=t.data) for b in branches))
-            case "table", entries:
-                result = make("default", type=t.type)
-                for i in reversed(range(0, len(entries), 2)):
-                    result = make("if", make("eq", rest[0], entries[i]), entries[i + 1], result)
-                return self.head(result)
-        return make(t.op, whole, *rest, data=t.data)
 
     def _term(self, t: Term) -> Term:
         if t.type in (INT, REAL):
             return poly.to_term(self.polynomial(t), t.type)
-        t = self.head(t)
+        t = whnf(t, self.unfolding)
         if isinstance(t.type, Product):
             return make("tuple", *(self.term(make("project", t, data=i)) for i in range(len(t.type.items))))
         if isinstance(t.type, Function):
@@ -134,7 +95,7 @@ class _Normaliser:
         return make(t.op, *map(self.term, t.args), data=t.data, type=t.type) if t.args else t
 
     def _simpler(self, t: Term) -> Term | None:
-        """An equal term, for a reduction over a domain that splits or an entry of a known sequence."""
+        """An equal term, for a big operator over a domain that splits or an entry of a known sequence."""
         if t.op in JOINS:
             domain = self._atom(t.args[0])
             size = self._value(make("sub", *domain.args[::-1])) if domain.op == "range" else None
@@ -158,11 +119,11 @@ class _Normaliser:
             case "not", (a,):
                 return negation(self.term(a))
             case "and", (a, b):
-                return _both(self.term(a), self.term(b))
+                return _conjoin(self.term(a), self.term(b))
             case "or", (a, b):
-                return negation(_both(negation(self.term(a)), negation(self.term(b))))
+                return negation(_conjoin(negation(self.term(a)), negation(self.term(b))))
             case "implies", (a, b):
-                return negation(_both(self.term(a), negation(self.term(b))))
+                return negation(_conjoin(self.term(a), negation(self.term(b))))
             case "if", (c, a, b):
                 return self.term(make("and", make("implies", c, a), make("or", c, b)))
             case ("le", (a, b)) | ("ge", (b, a)):
@@ -219,7 +180,7 @@ class _Normaliser:
     # Numbers
 
     def _polynomial(self, t: Term) -> Polynomial:
-        t, of = self.head(t), self.polynomial
+        t, of = whnf(t, self.unfolding), self.polynomial
         if simpler := _by_definition(t) or self._simpler(t):
             return of(simpler)
         match t.op, t.args:
@@ -323,22 +284,7 @@ def _count(op: str, *values: Fraction | None) -> int | None:
     return 0 if min(small) < 0 else math.factorial(*small) if op == "factorial" else math.comb(*small)
 
 
-def _default(type_: Type) -> Term:
-    match type_:
-        case Product(items):
-            return make("tuple", *map(_default, items))
-        case Function(domain, result):
-            return lam(fresh_variable("x", domain), _default(result))
-        case Seq():
-            return make("list", type=type_)
-        case Fin():
-            return make("element", data=0, type=type_)
-    return (
-        FALSE if type_ == BOOL else number(0, type_) if type_ in (INT, REAL) else make("default", type=type_)
-    )
-
-
-def _both(a: Term, b: Term) -> Term:
+def _conjoin(a: Term, b: Term) -> Term:
     parts = {*conjuncts(a), *conjuncts(b)}
     if FALSE in parts or any(part.op == "not" and part.args[0] in parts for part in parts):
         return FALSE

@@ -1,7 +1,5 @@
 """Polynomials with rational coefficients, whose unknowns are terms."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterable
 from fractions import Fraction

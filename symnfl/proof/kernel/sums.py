@@ -1,7 +1,5 @@
 """The normal form of a sum: linear, with nested sums merged, [x == t] summed out, and binders in order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import permutations
 

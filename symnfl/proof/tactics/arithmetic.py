@@ -1,28 +1,35 @@
 """Hands a goal and its facts to the solver: first as linear arithmetic, then with products."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
+from enum import IntEnum
 
+from symnfl.budget import Budget
 from symnfl.logic.build import FALSE, number
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import REAL
+from symnfl.logic.whnf import Unfolding
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.encoding import Mode
-from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, normal
+from symnfl.proof.kernel.normal import CLOSED, expand, normal
 from symnfl.proof.kernel.polynomial import in_order
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics import instances
 from symnfl.proof.tactics.context import Context
-from symnfl.proof.tactics.derived import forget_witnesses
-from symnfl.proof.tactics.effort import Budget, Effort
+from symnfl.proof.tactics.derived import discharge_skolems
 from symnfl.proof.tactics.problem import Problem
-from symnfl.proof.tactics.sight import is_nonlinear, quantities
 from symnfl.proof.tactics.solving import solve
+from symnfl.proof.tactics.term_index import is_nonlinear, quantities
 
 # Values of the solver's `rlimit`.
-BRIEF, PATIENT = 60_000, 400_000
+SHORT, LONG = 60_000, 400_000
+
+
+class Effort(IntEnum):
+    LINEAR = 0  # for side conditions: linear arithmetic, with no definition unfolded
+    QUICK = 1
+    WIDE = 2  # also swaps sums, relates their events, and instantiates further
+    DEEP = 3  # also gives the solver a longer limit
 
 
 class Arithmetic:
@@ -40,15 +47,15 @@ class Arithmetic:
         if not found and effort >= Effort.QUICK:
             found = self._with_products(problem, effort)
         if not found and effort >= Effort.WIDE and problem.rounds < 4:
-            problem.add(*instances.congruences(problem.sight))
+            problem.add(*instances.congruences(problem.index))
             found = self._linear(problem, rounds=4)
         return found
 
-    def as_it_stands(self, goal: Term, context: Context) -> Theorem | None:
-        """With every definition open, and nothing instantiated."""
+    def without_instances(self, goal: Term, context: Context) -> Theorem | None:
+        """With every definition unfolded, and no quantifier or lemma instantiated."""
         problem = self.problem(goal, context, None)
-        found = self._refute(problem, list(problem.facts.values()), "linear", BRIEF)
-        return found or self._refute(problem, problem.about(problem.denial), "real", BRIEF)
+        found = self._refute(problem, list(problem.facts.values()), "linear", SHORT)
+        return found or self._refute(problem, problem.about(problem.denial), "real", SHORT)
 
     def problem(self, goal: Term, context: Context, unfolding: Unfolding) -> Problem:
         key = (goal, tuple(fact.conclusion for fact in context.facts), unfolding)
@@ -63,8 +70,8 @@ class Arithmetic:
     def _unit_totals(self, problem: Problem) -> Iterator[Theorem]:
         """`Pr` and `E` divide by a total weight, and other formulas multiply by one, that is usually 1."""
         factors = {q for formula in problem.facts if is_nonlinear(formula) for q in quantities(formula)}
-        denominators = {reciprocal.args[1] for reciprocal in problem.sight.get("div", ())}
-        for total in problem.sight.get("sum", ()):
+        denominators = {reciprocal.args[1] for reciprocal in problem.index.get("div", ())}
+        for total in problem.index.get("sum", ()):
             if total in factors or total in denominators:
                 is_one = make("eq", total, number(1, total.type))
                 known = problem.facts.get(normal(is_one, CLOSED))
@@ -73,7 +80,7 @@ class Arithmetic:
                 if known:
                     yield rules.convert(known, is_one, CLOSED)
         # Over Bool or a small Fin, a total is written out as several sums.
-        for total in problem.sight.get("add", ()):
+        for total in problem.index.get("add", ()):
             if total in denominators and total.type == REAL:
                 is_one = make("eq", total, number(1, REAL))
                 [(first, *others), coefficient], *_ = in_order(expand(total, CLOSED))
@@ -88,14 +95,14 @@ class Arithmetic:
             return known
         context = replace(problem.context, cited=()).refocused()
         if found := self._linear(Problem(is_one, context, problem.unfolding), rounds=1):
-            self._totals[is_one] = found = forget_witnesses(found)
+            self._totals[is_one] = found = discharge_skolems(found)
         return found
 
     def _linear(self, problem: Problem, rounds: int) -> Theorem | None:
         if problem.rounds < rounds and FALSE not in problem.facts:
             problem.grow_to(rounds)
             self.budget.spend(problem.size // 6)
-        return self._refute(problem, list(problem.facts.values()), "linear", PATIENT)
+        return self._refute(problem, list(problem.facts.values()), "linear", LONG)
 
     def _with_products(self, problem: Problem, effort: Effort) -> Theorem | None:
         """Every needless unknown slows nonlinear arithmetic, so the nearest facts go first."""
@@ -103,12 +110,14 @@ class Arithmetic:
         focused = problem.about([*problem.denial, *problem.focus])
         attempts: list[tuple[list[Theorem], Mode, int]]
         if effort < Effort.DEEP:
-            tame = [fact for fact in everything if fact in focused or not is_nonlinear(fact.conclusion)]
+            mostly_linear = [
+                fact for fact in everything if fact in focused or not is_nonlinear(fact.conclusion)
+            ]
             nearest = problem.about(problem.denial)
-            attempts = [(nearest, "real", BRIEF), (focused, "real", BRIEF), (tame, "mixed", BRIEF)]
+            attempts = [(nearest, "real", SHORT), (focused, "real", SHORT), (mostly_linear, "mixed", SHORT)]
         else:
-            attempts = [(everything, "mixed", PATIENT), (focused, "real", 2 * PATIENT)]
-            attempts += [(focused, "mixed", PATIENT), (everything, "real", PATIENT)]
+            attempts = [(everything, "mixed", LONG), (focused, "real", 2 * LONG)]
+            attempts += [(focused, "mixed", LONG), (everything, "real", LONG)]
         for facts, mode, rlimit in attempts:
             has_products = any(is_nonlinear(fact.conclusion) for fact in facts)
             if has_products and (found := self._refute(problem, facts, mode, rlimit)):
@@ -117,13 +126,13 @@ class Arithmetic:
 
     def _refute(self, problem: Problem, facts: list[Theorem], mode: Mode, rlimit: int) -> Theorem | None:
         if FALSE in problem.facts:
-            return rules.by_contradiction(problem.goal, problem.facts[FALSE])
+            return rules.by_contradiction(problem.facts[FALSE], problem.goal)
         key = (frozenset(fact.conclusion for fact in facts), mode, rlimit)
         if key in self._tried:
             return None
         found, work = solve(FALSE, facts, mode, rlimit, self.seed)
         if found:
-            return rules.by_contradiction(problem.goal, found)
+            return rules.by_contradiction(found, problem.goal)
         self._tried.add(key)
         self.budget.spend(5 + work // 2000)
         return None

@@ -1,30 +1,29 @@
 """Proves a goal from the facts in force, with no further guidance.
 
-It takes the goal's logic apart, then tries each comparison by cheap means before dear ones: definitions
-closed before open, and sums compared term by term before their events are related.
+It takes the goal's logic apart, then tries each comparison by the cheapest method first: with definitions
+folded before they are unfolded, and with sums compared term by term before their events are related.
 """
-
-from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from symnfl.budget import Budget, OutOfWork
 from symnfl.logic.build import TRUE, conjunction
 from symnfl.logic.terms import Term, domain_of, make
 from symnfl.logic.types import BOOL, parts
+from symnfl.logic.whnf import Unfolding, whnf
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
-from symnfl.proof.kernel.normal import CLOSED, Unfolding, head, normal
+from symnfl.proof.kernel.normal import CLOSED, normal
 from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.tactics.arithmetic import PATIENT, Arithmetic
+from symnfl.proof.tactics.arithmetic import LONG, Arithmetic, Effort
 from symnfl.proof.tactics.context import Context
-from symnfl.proof.tactics.derived import generalise
-from symnfl.proof.tactics.effort import Budget, Effort, OutOfWork
+from symnfl.proof.tactics.derived import forall_intro
 from symnfl.proof.tactics.matching import matches
 from symnfl.proof.tactics.pointwise import COMPARISONS, comparisons
 from symnfl.proof.tactics.problem import Problem
-from symnfl.proof.tactics.sight import definitions_in
+from symnfl.proof.tactics.term_index import unfoldable_in
 from symnfl.proof.tactics.venn import orders_of_sums, signs_of_sums
 
 MOST_NESTED_SUMS = 3
@@ -52,46 +51,47 @@ class Automation:
             return known
         self.budget.spend(1)
         again = partial(self._decompose, efforts=efforts, depth=depth)
-        top = head(goal, CLOSED)
-        if top.op not in _LOGIC and head(top).op in _LOGIC:
+        top = whnf(goal, CLOSED)
+        if top.op not in _LOGIC and whnf(top).op in _LOGIC:
             # A defined property may follow from the facts without being opened.
-            if found := self.arithmetic.prove(top, context, CLOSED, Effort.GLANCE):
+            if found := self.arithmetic.prove(top, context, CLOSED, Effort.LINEAR):
                 return rules.convert(found, goal)
-            top = head(top)
+            top = whnf(top)
         result: Theorem | None = None
         if top.op == "and":
             if (left := again(top.args[0], context)) and (right := again(top.args[1], context.knowing(left))):
-                result = rules.both(left, right)
+                result = rules.conj_intro(left, right)
         elif top.op == "implies":
             if result := again(top.args[1], context.knowing(rules.assume(top.args[0]))):
-                result = rules.discharge(top.args[0], result)
+                result = rules.imp_intro(result, top.args[0])
         elif top.op == "all":
             x, inside = context.arbitrary(domain_of(top.args[0]))
             if result := again(instance(top, x), inside):
-                result = generalise(top, x, result)
+                result = forall_intro(top, x, result)
         elif halves := _as_conjunction(top):
             if result := again(halves, context):
-                result = rules.solve(top, [result], "linear", rlimit=PATIENT, seed=self.seed)
+                result = rules.solve(result, goal=top, mode="linear", rlimit=LONG, seed=self.seed)
         else:
             context = context.knowing(*_matching_goal(top, context))
-            result = _first(self._settle(top, context, effort, depth) for effort in efforts)
+            result = _first(self._atomic(top, context, effort, depth) for effort in efforts)
         return result and rules.convert(result, goal)
 
-    def _settle(self, goal: Term, context: Context, effort: Effort, depth: int) -> Theorem | None:
+    def _atomic(self, goal: Term, context: Context, effort: Effort, depth: int) -> Theorem | None:
+        """For a goal with no connective or quantifier at its top."""
         self.budget.spend(5)
         if effort >= Effort.WIDE:
             context = context.with_reserve()
         closed, opened = _levels(goal, context)
         for unfolding in (CLOSED, None) if effort == Effort.QUICK else (CLOSED,):
             if _is_trivial(goal, unfolding):
-                return rules.convert(None, goal, unfolding)
+                return rules.convert(rules.truth(), goal, unfolding)
         arithmetic = partial(self.arithmetic.prove, goal, context, effort=effort)
         found = _first(map(arithmetic, closed))
-        if effort == Effort.GLANCE:
+        if effort == Effort.LINEAR:
             return found or self._pointwise(goal, context, effort, depth)
         if effort == Effort.QUICK:
             if not found and opened and not depth:
-                found = self.arithmetic.as_it_stands(goal, context)
+                found = self.arithmetic.without_instances(goal, context)
             found = found or self._pointwise(goal, context, effort, depth)
             return found or _first(map(arithmetic, opened if depth <= 1 else opened[:-1]))
         if not found and depth <= 1:
@@ -115,7 +115,7 @@ class Automation:
         self, goal: Term, context: Context, unfolding: Unfolding, effort: Effort
     ) -> Theorem | None:
         problem = self.arithmetic.problem(goal, context, unfolding)
-        for relate, prove in ((signs_of_sums, self._at_a_glance), (orders_of_sums, self._briefly)):
+        for relate, prove in ((signs_of_sums, self._linearly), (orders_of_sums, self._quickly)):
             if (problem, relate) not in self._signs:
                 self._signs[problem, relate] = list(relate(problem, prove))
             if signs := self._signs[problem, relate]:
@@ -124,10 +124,10 @@ class Automation:
                     return found
         return None
 
-    def _at_a_glance(self, goal: Term, context: Context) -> Theorem | None:
-        return self._decompose(goal, context, (Effort.GLANCE,), MOST_NESTED_SUMS)
+    def _linearly(self, goal: Term, context: Context) -> Theorem | None:
+        return self._decompose(goal, context, (Effort.LINEAR,), MOST_NESTED_SUMS)
 
-    def _briefly(self, goal: Term, context: Context) -> Theorem | None:
+    def _quickly(self, goal: Term, context: Context) -> Theorem | None:
         return self.arithmetic.prove(goal, context.refocused(), CLOSED, Effort.QUICK)
 
 
@@ -143,13 +143,13 @@ def _is_trivial(goal: Term, unfolding: Unfolding) -> bool:
 
 
 def _as_conjunction(goal: Term) -> Term | None:
-    if goal.op in ("le", "lt") and (size := head(goal.args[0], CLOSED)).op == "abs":
+    if goal.op in ("le", "lt") and (size := whnf(goal.args[0], CLOSED)).op == "abs":
         sides = (size.args[0], make("neg", size.args[0]))
         return conjunction(make(goal.op, side, goal.args[1]) for side in sides)
     if goal.op == "if":
         condition, a, b = goal.args
         return make("and", make("implies", condition, a), make("implies", make("not", condition), b))
-    if goal.op == "eq" and goal.args[0].type == BOOL and any(head(side).op in _LOGIC for side in goal.args):
+    if goal.op == "eq" and goal.args[0].type == BOOL and any(whnf(side).op in _LOGIC for side in goal.args):
         return make("and", make("implies", *goal.args), make("implies", *goal.args[::-1]))
     return None
 
@@ -168,10 +168,10 @@ def _matching_goal(goal: Term, context: Context) -> Iterator[Theorem]:
 
 def _levels(goal: Term, context: Context) -> tuple[list[Unfolding], list[Unfolding]]:
     """The sets of definitions to open, in turn: none, then the properties; those in the goal, then all."""
-    in_goal = definitions_in(goal)
-    everywhere = in_goal.union(*(definitions_in(fact.conclusion) for fact in context.facts))
+    in_goal = unfoldable_in(goal)
+    everywhere = in_goal.union(*(unfoldable_in(fact.conclusion) for fact in context.facts))
     properties = frozenset(d for d in everywhere if BOOL in (d.body.type, *parts(d.body.type)[1:]))
     opened: list[Unfolding] = [properties | in_goal] if in_goal - properties else []
-    if everywhere - properties - in_goal or any(definitions_in(d.body) for d in everywhere):
+    if everywhere - properties - in_goal or any(unfoldable_in(d.body) for d in everywhere):
         opened.append(None)
     return list(dict.fromkeys([CLOSED, properties])), opened

@@ -16,13 +16,16 @@ class Context:
     facts: tuple[Theorem, ...] = ()
     # The facts from this position on were named for this goal, so a hard problem is tried on them first.
     focus: int = 0
-    reserve: tuple[Theorem, ...] = ()  # facts that breed many instances, so they wait until they are needed
+    reserve: tuple[Theorem, ...] = ()  # facts with many instances, used only when the others do not suffice
     cited: tuple[Schema, ...] = ()
-    hints: tuple[Schema, ...] = ()
+    auto_lemmas: tuple[Schema, ...] = ()
     points: int = 0  # how many variables the automation has fixed
 
     def knowing(self, *theorems: Theorem) -> Context:
         return replace(self, facts=(*self.facts, *(part for t in theorems for part in parts(t))))
+
+    def reserving(self, *theorems: Theorem) -> Context:
+        return replace(self, reserve=(*self.reserve, *theorems))
 
     def with_reserve(self) -> Context:
         return replace(self, reserve=()).knowing(*self.reserve)

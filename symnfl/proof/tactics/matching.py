@@ -4,8 +4,6 @@ It knows that `+`, `*`, `and` and `==` commute, solves `n + 1` against any integ
 a binder of x as any expression in x. An unknown, of a term or of a type, has a name that starts with "?".
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,19 +21,12 @@ from symnfl.logic.terms import (
     substitute_types,
     type_variables_in,
 )
-from symnfl.logic.types import (
-    INT,
-    REAL,
-    Function,
-    Type,
-    TypeVariable,
-    is_finite,
-    parts,
-    substitute_type,
-)
+from symnfl.logic.types import INT, REAL, Function, Type, TypeVariable, is_finite, parts, substitute_type
+from symnfl.logic.whnf import Unfolding, whnf
 from symnfl.proof.kernel import polynomial as poly
-from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, head, normal
+from symnfl.proof.kernel.normal import CLOSED, expand, normal
 
+ANY_TYPE = "??"  # starts the name of an unknown type that may be infinite
 _NUMBERS = (INT, REAL)
 _COMMUTATIVE = ("add", "mul", "and", "or", "eq")
 _FLIPPED = {"ge": "le", "gt": "lt"}
@@ -128,7 +119,7 @@ def _ways(pattern: Term, term: Term, unfolding: Unfolding) -> Iterator[Way]:
         return
     if pattern.op == "lambda":
         x = fresh_variable("!", domain_of(term), pattern, term)
-        yield [], [(instantiate(pattern, x), head(make("apply", term, x), CLOSED))]
+        yield [], [(instantiate(pattern, x), whnf(make("apply", term, x), CLOSED))]
         return
     if pattern.op == "apply" and pattern.args[0].op == "lambda":
         yield [], [(instantiate(*pattern.args), term)]
@@ -185,14 +176,16 @@ def _cast(term: Term, wanted: Type) -> Term | None:
     return None
 
 
-def _unify(pattern: Type, type_: Type, types: dict[TypeVariable, Type]) -> bool:
-    """`Int` and `Real` pass for each other here; `_cast` sorts them out."""
+def _unify(pattern: Type, type_: Type, types: dict[TypeVariable, Type], exactly: bool = False) -> bool:
+    """Outside a bound variable's type, `Int` and `Real` pass for each other; `_cast` sorts them out."""
     if isinstance(pattern, TypeVariable) and pattern.name.startswith("?"):
-        return is_finite(type_) and types.setdefault(pattern, type_) == type_
-    if pattern == type_ or pattern in _NUMBERS and type_ in _NUMBERS:
+        allowed = pattern.name.startswith(ANY_TYPE) or is_finite(type_)
+        return allowed and types.setdefault(pattern, type_) == type_
+    if pattern == type_ or not exactly and pattern in _NUMBERS and type_ in _NUMBERS:
         return True
-    if isinstance(pattern, Function) and isinstance(type_, Function) and pattern.domain in _NUMBERS:
-        return pattern.domain == type_.domain and _unify(pattern.result, type_.result, types)
+    if isinstance(pattern, Function) and isinstance(type_, Function):
+        same_domain = _unify(pattern.domain, type_.domain, types, exactly=True)
+        return same_domain and _unify(pattern.result, type_.result, types, exactly)
     mine, theirs = parts(pattern), parts(type_)
     alike = type(pattern) is type(type_) and 0 < len(mine) == len(theirs)
-    return alike and all(_unify(a, b, types) for a, b in zip(mine, theirs, strict=True))
+    return alike and all(_unify(a, b, types, exactly) for a, b in zip(mine, theirs, strict=True))

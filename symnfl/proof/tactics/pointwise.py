@@ -1,7 +1,5 @@
 """Compares sums by comparing their terms."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from typing import Literal
 
@@ -13,8 +11,8 @@ from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.normal import CLOSED, expand, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.context import Context
-from symnfl.proof.tactics.derived import generalise
-from symnfl.proof.tactics.spreading import ZERO, Spreading, normal_domain, real, unfolded
+from symnfl.proof.tactics.derived import forall_intro
+from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity, normal_domain, real, unfolded
 
 Prover = Callable[[Term, Context], Theorem | None]
 Relation = Literal["eq", "le"]
@@ -35,14 +33,14 @@ def comparisons(
         return
     relation: Relation = "eq" if goal.op == "eq" else "le"
     difference = make("sub", *(goal.args if goal.op in ("ge", "gt") else goal.args[::-1]))
-    found = sorted(Spreading().domains(difference), key=lambda item: item[0])
+    found = sorted(SumLinearity().domains(difference), key=lambda item: item[0])
     for domain in list(dict.fromkeys(domain for inner, domain in found if wide or not inner))[:MOST_DOMAINS]:
         x, inside = context.arbitrary(domain_of(domain))
         inside = inside.knowing(rules.assume(member(x, domain)))
-        spreading = Spreading()
-        for summand in _summands(difference, domain, x, context, spreading, wide):
+        linearity = SumLinearity()
+        for summand in _summands(difference, domain, x, context, linearity, wide):
             if each := prove(make(relation, ZERO, summand), inside):
-                yield summed(((x, domain),), each), frozenset(spreading.unfolded)
+                yield summed(((x, domain),), each), frozenset(linearity.unfolded)
 
 
 def _alike(left: Term, right: Term) -> tuple[Theorem, frozenset[Definition]] | None:
@@ -54,18 +52,18 @@ def _alike(left: Term, right: Term) -> tuple[Theorem, frozenset[Definition]] | N
 
 
 def _summands(
-    difference: Term, domain: Term, x: Term, context: Context, spreading: Spreading, wide: bool
+    difference: Term, domain: Term, x: Term, context: Context, linearity: SumLinearity, wide: bool
 ) -> Iterator[Term]:
-    if not (spread := spreading.spread(difference, domain, x)):
+    if not (found := linearity.as_one_sum(difference, domain, x)):
         return
-    summand, remainder = spread
+    summand, remainder = found
     if expand(remainder, CLOSED):
-        if not wide and spreading.domains(normal(remainder, CLOSED)):
+        if not wide and linearity.domains(normal(remainder, CLOSED)):
             return
         # A constant is a sum too, when it is shared out by weights whose total is known.
         totals = [f.conclusion.args[0] for f in context.facts if f.conclusion.op == "eq"]
-        for total in dict.fromkeys([*spreading.weights, *(t for t in totals if t.op == "sum")]):
-            weight = spreading.spread(total, domain, x)
+        for total in dict.fromkeys([*linearity.weights, *(t for t in totals if t.op == "sum")]):
+            weight = linearity.as_one_sum(total, domain, x)
             if weight and not expand(weight[1], CLOSED):
                 yield make("add", summand, make("div", make("mul", remainder, weight[0]), real(total)))
     yield summand
@@ -78,8 +76,8 @@ def summed(binders: Binders, each: Theorem) -> Theorem:
         nothing, total = (big_operator("sum", x, side, domain) for side in each.conclusion.args)
         rule = rules.termwise(relation, nothing, total)
         belongs = member(x, domain)
-        everywhere = generalise(
-            rule.conclusion.args[0], x, each if belongs is TRUE else rules.discharge(belongs, each)
+        everywhere = forall_intro(
+            rule.conclusion.args[0], x, each if belongs is TRUE else rules.imp_intro(each, belongs)
         )
         each = rules.modus_ponens(rule, everywhere)
     return each

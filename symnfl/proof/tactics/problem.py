@@ -1,6 +1,4 @@
-"""The facts and the denied goal, as normal forms, with the instances that the terms in sight call for."""
-
-from __future__ import annotations
+"""The facts and the denied goal, as normal forms, with instances of the quantifiers and lemmas."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -8,18 +6,19 @@ from itertools import chain, islice
 from symnfl.logic.build import FALSE, TRUE, conjuncts
 from symnfl.logic.terms import Term, domain_of, make
 from symnfl.logic.types import INT, REAL, Product
+from symnfl.logic.whnf import Unfolding
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import rules
-from symnfl.proof.kernel.normal import CLOSED, Unfolding, expand, negation
+from symnfl.proof.kernel.normal import CLOSED, expand, negation
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics import instances
 from symnfl.proof.tactics.context import Context
-from symnfl.proof.tactics.derived import parts, rewritten, witness_decides
-from symnfl.proof.tactics.schemas import Schema, bindings
-from symnfl.proof.tactics.sight import is_nonlinear, quantifiers, quantities, visible
+from symnfl.proof.tactics.derived import parts, rewritten, skolem_axiom
+from symnfl.proof.tactics.schemas import Schema, ematch
+from symnfl.proof.tactics.term_index import ground_subterms, is_nonlinear, quantifiers, quantities
 
 MOST_INSTANCES = 150  # in one round
-LARGEST = 2500  # terms in sight
+LARGEST = 2500  # terms in the index
 
 
 class Problem:
@@ -28,10 +27,10 @@ class Problem:
     ) -> None:
         self.goal, self.context, self.unfolding = goal, context, unfolding
         self.facts: dict[Term, Theorem] = {}
-        self.sight: dict[str, dict[Term, None]] = {}
+        self.index: dict[str, dict[Term, None]] = {}
         self.rounds = 0
         self._seen: set[Term] = set()
-        self._witnessed: set[Term] = set()
+        self._skolemised: set[Term] = set()
         self._quantifiers: dict[tuple[Term, bool], None] = {}
         self._equations = list(equations)
         denial = rules.assume(make("not", goal))
@@ -50,7 +49,7 @@ class Problem:
         try:
             theorem = self._normalised(theorem)
             for equation in self._equations:
-                if equation.conclusion.args[0] in visible(theorem.conclusion):
+                if equation.conclusion.args[0] in ground_subterms(theorem.conclusion):
                     theorem = self._normalised(rewritten(theorem, equation))
         except poly.TooBig:
             return iter(())
@@ -74,12 +73,12 @@ class Problem:
         if fact.conclusion not in self.facts:
             self.facts[fact.conclusion] = fact
             self._quantifiers.update(dict.fromkeys(quantifiers(fact.conclusion)))
-            for term in visible(fact.conclusion):
-                self.sight.setdefault(term.op, {})[term] = None
+            for term in ground_subterms(fact.conclusion):
+                self.index.setdefault(term.op, {})[term] = None
 
     @property
     def size(self) -> int:
-        return sum(map(len, self.sight.values()))
+        return sum(map(len, self.index.values()))
 
     def grow_to(self, rounds: int) -> None:
         while self.rounds < rounds:
@@ -90,15 +89,15 @@ class Problem:
 
     def _grow(self) -> None:
         self.rounds += 1
-        # Witnesses come first, so that this round's instances can already speak of them.
+        # Skolemisation comes first, so that this round's instances can use the new constants.
         for _ in range(3):
             denied = [
                 q
                 for q, asserted in self._quantifiers
-                if not asserted and q not in self._witnessed and q not in self.facts
+                if not asserted and q not in self._skolemised and q not in self.facts
             ]
-            self._witnessed.update(denied)
-            self.add(*(witness_decides(q) for q in denied if not _is_membership(q)))
+            self._skolemised.update(denied)
+            self.add(*(skolem_axiom(q) for q in denied if not _is_membership(q)))
         cited = [t for schema in self.context.cited for t in self._instances_of(schema)]
         new = (t for t in chain(cited, self._other_instances()) if t.conclusion not in self._seen)
         for theorem in list(islice(new, MOST_INSTANCES)):
@@ -109,28 +108,28 @@ class Problem:
     def _instances_of(self, schema: Schema) -> Iterator[Theorem]:
         try:
             for trigger in schema.triggers(self.unfolding):
-                if all(term.op in self.sight for term in trigger):
-                    yield from filter(
-                        None, map(schema.instance, bindings(trigger, self.sight, self.unfolding))
-                    )
+                if all(term.op in self.index for term in trigger):
+                    yield from filter(None, map(schema.instance, ematch(trigger, self.index, self.unfolding)))
         except poly.TooBig:
             return
 
     def _other_instances(self) -> Iterator[Theorem]:
         for quantified, asserted in self._quantifiers:
             if asserted:
-                yield from instances.of_quantifier(quantified, self.sight, self.unfolding)
-        for op in ("apply", "eq"):
-            for term in self.sight.get(op, ()):
+                yield from instances.of_quantifier(quantified, self.index, self.unfolding)
+        for op in ("apply", "eq", "sum"):
+            for term in self.index.get(op, ()):
                 yield from instances.of_term(term)
-        for schema in self.context.hints:
+        for schema in self.context.auto_lemmas:
             yield from self._instances_of(schema)
 
     def about(self, formulas: Iterable[Term]) -> list[Theorem]:
-        """The facts that speak of no quantity but those in these formulas, and the plain ones."""
+        """The facts whose quantities all occur in these formulas, and the linear ones about variables."""
         known = frozenset().union(*map(quantities, formulas))
         return [
-            fact for formula, fact in self.facts.items() if quantities(formula) <= known or _is_plain(formula)
+            fact
+            for formula, fact in self.facts.items()
+            if quantities(formula) <= known or _is_linear_in_variables(formula)
         ]
 
 
@@ -150,7 +149,7 @@ def _is_membership(quantified: Term) -> bool:
     return len(tests) == len(pinned) == (len(element.items) if isinstance(element, Product) else 1)
 
 
-def _is_plain(formula: Term) -> bool:
+def _is_linear_in_variables(formula: Term) -> bool:
     return not is_nonlinear(formula) and all(q.op == "var" for q in quantities(formula))
 
 

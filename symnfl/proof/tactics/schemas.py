@@ -1,20 +1,21 @@
-"""General facts whose arguments are found by matching them against the terms in sight."""
+"""General facts whose arguments are found by E-matching: matching their triggers against ground terms."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 
 from symnfl.logic.build import conjuncts
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, domain_of, substitute, substitute_types, variable
 from symnfl.logic.types import Type, TypeVariable, substitute_type, type_variables
+from symnfl.logic.whnf import Unfolding
 from symnfl.proof.kernel import rules
-from symnfl.proof.kernel.normal import Unfolding, normal
+from symnfl.proof.kernel.axioms import holds_at_any_type
+from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.derived import next_quantifier, specialised
 from symnfl.proof.tactics.matching import (
+    ANY_TYPE,
     Binding,
     bare,
     has_unknown_type,
@@ -24,12 +25,10 @@ from symnfl.proof.tactics.matching import (
     resolve,
     unknowns,
 )
-from symnfl.proof.tactics.sight import GLUE, visible
+from symnfl.proof.tactics.term_index import INTERPRETED, TermIndex, ground_subterms
 
 MOST_MATCHED = 60
 Trigger = tuple[Term, ...]
-# The terms in sight, by operator.
-Sight = Mapping[str, Mapping[Term, None]]
 
 
 class Schema:
@@ -43,9 +42,8 @@ class Schema:
     ) -> None:
         self.source = source
         names = source.type_parameters if isinstance(source, Statement) else ()
-        self.types = tuple(
-            t or TypeVariable(f"?{n}") for n, t in zip(names, types or [None] * len(names), strict=True)
-        )
+        mark = ANY_TYPE if isinstance(source, Statement) and holds_at_any_type(source) else "?"
+        self.types = tuple(t or TypeVariable(f"{mark}{name}") for name, t in zip_longest(names, types))
         self.arguments: list[Term] = []
         self.instance = cache(self._instance)
         self.triggers = cache(self._triggers)
@@ -99,7 +97,7 @@ def _cited(statement: Statement, types: tuple[Type, ...]) -> Theorem:
 
 
 @lru_cache(maxsize=1 << 10)
-def hint_schema(statement: Statement) -> Schema:
+def auto_schema(statement: Statement) -> Schema:
     return Schema(statement, (), [None] * len(statement.parameters))
 
 
@@ -107,8 +105,8 @@ def choose_triggers(formulas: Iterable[Term], wanted: frozenset[Term]) -> tuple[
     """The terms that each mention every unknown; failing that, one set of terms that do so together."""
     terms = [
         t
-        for t in dict.fromkeys(t for formula in formulas for t in visible(formula))
-        if t.op not in GLUE | {"var", "lambda"}
+        for t in dict.fromkeys(t for formula in formulas for t in ground_subterms(formula))
+        if t.op not in INTERPRETED | {"var", "lambda"}
         and (unknowns(t) or has_unknown_type(t))
         and not _is_flexible(t)
     ]
@@ -124,7 +122,7 @@ def choose_triggers(formulas: Iterable[Term], wanted: frozenset[Term]) -> tuple[
 
 
 def _atom(pattern: Term, unfolding: Unfolding) -> Term:
-    """The term that stands in sight for a pattern: an `any` is there as an `all`."""
+    """The pattern in the form that the index holds: an `any` is there as an `all`."""
     found = bare(normal(pattern, unfolding))
     return found.args[0] if found.op == "not" else found
 
@@ -134,20 +132,20 @@ def _is_flexible(term: Term) -> bool:
     return term.op == "apply" and is_unknown(term.args[0]) and bool(unknowns(term.args[1]))
 
 
-def bindings(
-    trigger: Trigger, sight: Sight, unfolding: Unfolding, so_far: Binding | None = None
+def ematch(
+    trigger: Trigger, index: TermIndex, unfolding: Unfolding, so_far: Binding | None = None
 ) -> Iterator[Binding]:
-    """The ways to find every term of the trigger in sight."""
+    """The ways to find every term of the trigger in the index, up to the normal form."""
     if not trigger:
         yield so_far or Binding()
         return
     pattern = trigger[0] if so_far is None else _atom(resolve(trigger[0], so_far), unfolding)
-    if pattern in sight.get(pattern.op, ()):
-        yield from bindings(trigger[1:], sight, unfolding, so_far)
-    elif pattern.op not in GLUE and (unknowns(pattern) or has_unknown_type(pattern)):
-        # Goals come first in sight, so what is cut off is the least relevant.
+    if pattern in index.get(pattern.op, ()):
+        yield from ematch(trigger[1:], index, unfolding, so_far)
+    elif pattern.op not in INTERPRETED and (unknowns(pattern) or has_unknown_type(pattern)):
+        # The goal's terms come first in the index, so what is cut off is the least relevant.
         for term in islice(
-            sight.get(pattern.op, ()), MOST_MATCHED if len(trigger) == 1 and not so_far else 16
+            index.get(pattern.op, ()), MOST_MATCHED if len(trigger) == 1 and not so_far else 16
         ):
             for found in matches(pattern, term, unfolding):
-                yield from bindings(trigger[1:], sight, unfolding, merged(so_far, found) if so_far else found)
+                yield from ematch(trigger[1:], index, unfolding, merged(so_far, found) if so_far else found)

@@ -3,8 +3,6 @@
 So a theorem rests only on the lemmas that it really uses, and no unsatisfiable core is trusted.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from symnfl.logic.terms import Term
@@ -29,14 +27,16 @@ def solve(
         for i, f in enumerate(facts)
     ]
     script = "\n".join(encoder.lines + lines)
-    patience = rules.cpu_backstop(mode, rlimit)
+    seconds = rules.cpu_backstop(mode, rlimit)
     answer = z3_backend.solve(
-        script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=TACTICS[mode], cpu_seconds=patience
+        script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=TACTICS[mode], cpu_seconds=seconds
     )
     if answer.status != "unsat":
         ran_away = answer.status == "unknown" and answer.work < rlimit and "incomplete" not in answer.reason
         return None, RUNAWAY_WORK if ran_away else answer.work
     core = [fact for i, fact in enumerate(facts) if f"f{i}" in answer.core]
     # Unused facts can still bring terms whose signs or gaps the proof needs.
-    attempts = (rules.solve(goal, given, mode, rlimit=4 * rlimit, seed=seed) for given in (core, facts))
+    attempts = (
+        rules.solve(*given, goal=goal, mode=mode, rlimit=4 * rlimit, seed=seed) for given in (core, facts)
+    )
     return next(filter(None, attempts), None), answer.work

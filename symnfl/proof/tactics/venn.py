@@ -24,8 +24,8 @@ from symnfl.proof.tactics.derived import parts
 from symnfl.proof.tactics.matching import matches
 from symnfl.proof.tactics.pointwise import Binders, Prover, summed
 from symnfl.proof.tactics.problem import Problem
-from symnfl.proof.tactics.sight import quantities
-from symnfl.proof.tactics.spreading import ZERO, Spreading
+from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity
+from symnfl.proof.tactics.term_index import quantities
 
 MOST_EVENTS = 4
 MOST_WEIGHTS = 4
@@ -62,7 +62,7 @@ def signs_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
         if len(diagram.binders) == 1:
             # A single point is an event too: no term exceeds the sum.
             [(x, _)] = diagram.binders
-            points = [a for a in problem.sight.get("var", ()) if a.type == x.type and a in problem.goal.free]
+            points = [a for a in problem.index.get("var", ()) if a.type == x.type and a in problem.goal.free]
             diagram.events.update((make("eq", x, a), None) for a in points[:1] if a.type != INT)
         if positive := prove(make("le", ZERO, diagram.weight), diagram.inside):
             yield from _regions(diagram.binders, positive, diagram.events)
@@ -71,13 +71,15 @@ def signs_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
 def orders_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
     """The same for a weight that is the difference of others, such as D(x) - D(x) * loss(x)."""
     sums = _sums(problem)
-    domains = Counter(domain for term in sums for domain in {d: None for _, d in Spreading().domains(term)})
+    domains = Counter(
+        domain for term in sums for domain in {d: None for _, d in SumLinearity().domains(term)}
+    )
     for domain, _ in domains.most_common(1):
         x, inside = problem.context.arbitrary(domain_of(domain))
         inside = inside.knowing(rules.assume(member(x, domain)))
         events: dict[Term, None] = {}
         weights: dict[Term, None] = {}
-        for summand, _ in filter(None, (Spreading().spread(term, domain, x) for term in sums)):
+        for summand, _ in filter(None, (SumLinearity().as_one_sum(term, domain, x) for term in sums)):
             for factors in expand(summand, CLOSED):
                 events.update((f.args[0], None) for f in factors if f.op == "indicator")
                 weights[_weight(factors)] = None
@@ -97,7 +99,7 @@ def _regions(binders: Binders, positive: Theorem, events: Iterable[Term]) -> Ite
     sides = [(event, make("not", event)) for event in events][:MOST_EVENTS]
     weight = positive.conclusion.args[1]
     claims = conjunction(make("le", ZERO, make("if", conjunction(r), weight, ZERO)) for r in product(*sides))
-    if each := rules.solve(claims, [positive], "linear", rlimit=500_000):
+    if each := rules.solve(positive, goal=claims, mode="linear", rlimit=500_000):
         yield from (summed(binders, part) for part in parts(each))
 
 

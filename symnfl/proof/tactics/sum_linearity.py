@@ -1,12 +1,11 @@
-"""Reads an expression as one sum over a domain, plus a remainder."""
-
-from __future__ import annotations
+"""The linearity of sums: reads an expression as one sum over a domain, plus a remainder."""
 
 from symnfl.logic.build import big_operator, number
 from symnfl.logic.terms import Definition, Term, domain_of, fresh_variable, make, open_lambda
 from symnfl.logic.types import INT, REAL
+from symnfl.logic.whnf import whnf
 from symnfl.proof.kernel.domains import filtered
-from symnfl.proof.kernel.normal import CLOSED, head, normal
+from symnfl.proof.kernel.normal import CLOSED, normal
 
 ZERO = number(0, REAL)
 
@@ -15,7 +14,7 @@ def real(term: Term) -> Term:
     return make("to_real", term) if term.type == INT else term
 
 
-class Spreading:
+class SumLinearity:
     """Walks the linear structure of an expression, unfolding definitions only to reach its sums."""
 
     def __init__(self) -> None:
@@ -26,27 +25,27 @@ class Spreading:
         self, term: Term, bound: frozenset[Term] = frozenset(), depth: int = 0
     ) -> list[tuple[int, Term]]:
         """The domains of its sums, each with how many sums enclose it."""
-        term = _as_sum(head(term))
+        term = _as_sum(whnf(term))
         if term.op == "sum":
             x, _ = open_lambda(term.args[2], term, *bound)
             here = [] if term.args[0].free & bound else [(depth, normal_domain(term.args[0]))]
             return here + (self.domains(filtered(term, x), bound | {x}, depth + 1) if depth < 2 else [])
         return [found for part in _linear_parts(term) for found in self.domains(part, bound, depth)]
 
-    def spread(self, term: Term, domain: Term, x: Term) -> tuple[Term, Term] | None:
+    def as_one_sum(self, term: Term, domain: Term, x: Term) -> tuple[Term, Term] | None:
         """The summand at x and the remainder, or None if it holds no sum over the domain."""
         top, opened = unfolded(term)
-        found = self._spread(_as_sum(top), domain, x)
+        found = self._as_one_sum(_as_sum(top), domain, x)
         if found:
             self.unfolded |= opened
         return found
 
-    def _spread(self, term: Term, domain: Term, x: Term) -> tuple[Term, Term] | None:
+    def _as_one_sum(self, term: Term, domain: Term, x: Term) -> tuple[Term, Term] | None:
         if term.op == "sum":
             if normal_domain(term.args[0]) is domain:
                 return real(filtered(term, x)), ZERO
             y = fresh_variable("y", domain_of(term.args[0]), term, x, domain)
-            inner = self.spread(filtered(term, y), domain, x)
+            inner = self.as_one_sum(filtered(term, y), domain, x)
             return inner and (
                 big_operator("sum", y, inner[0], term.args[0]),
                 big_operator("sum", y, inner[1], term.args[0]),
@@ -54,14 +53,14 @@ class Spreading:
         pieces = _linear_parts(term)
         if term.op in ("mul", "div", "mean"):
             for i in reversed(range(len(pieces))):
-                if inner := self.spread(pieces[i], domain, x):
+                if inner := self.as_one_sum(pieces[i], domain, x):
                     other = real(term.args[1 - i])
                     if term.op == "mul":
                         return make("mul", other, inner[0]), make("mul", other, inner[1])
                     self.weights.append(other)
                     return make("div", inner[0], other), make("div", inner[1], other)
             return None
-        results = [self.spread(piece, domain, x) for piece in pieces]
+        results = [self.as_one_sum(piece, domain, x) for piece in pieces]
         if not any(results):
             return None
         summands, remainders = zip(
@@ -90,7 +89,7 @@ def normal_domain(domain: Term) -> Term:
 def unfolded(term: Term) -> tuple[Term, frozenset[Definition]]:
     opened: frozenset[Definition] = frozenset()
     while True:
-        name = term = head(term, opened)
+        name = term = whnf(term, opened)
         while name.op in ("apply", "project"):
             name = name.args[0]
         if name.op != "def" or name.data[0].recursive:

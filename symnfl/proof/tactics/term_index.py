@@ -1,31 +1,31 @@
-"""What a normal formula shows: its terms, its quantifiers and the unknowns of its arithmetic."""
+"""The parts of a normal formula that guide instantiation: its ground terms, quantifiers and unknowns."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from symnfl.logic.signatures import BIG_OPERATORS, DOMAINS
-from symnfl.logic.terms import Definition, Term, subterms
+from symnfl.logic.terms import Definition, Term, definitions_in, subterms
 from symnfl.logic.types import BOOL, INT, REAL
 
-# These only combine terms, so they say nothing about which facts are wanted.
-GLUE = frozenset(
+# Ground subterms by operator, each in order of appearance.
+TermIndex = Mapping[str, Mapping[Term, None]]
+# The solver knows what these mean, so they make no triggers.
+INTERPRETED = frozenset(
     {"add", "mul", "to_real", "indicator", "number", "bool", "not", "and", "le", "eq", "if", "tuple"}
 )
 
 
 @lru_cache(maxsize=1 << 15)
-def visible(formula: Term) -> tuple[Term, ...]:
-    """The subterms that are values: they hold no bound variable, and are no part of a reduction's frame."""
+def ground_subterms(formula: Term) -> tuple[Term, ...]:
+    """Those that hold no bound variable, apart from the domains, filters and bodies of big operators."""
     found = [t for t in subterms(formula) if not t.loose and t.op not in DOMAINS]
     passed = {arg for t in subterms(formula) if t.op not in BIG_OPERATORS for arg in t.args}
     return tuple(t for t in found if t.op != "lambda" or t in passed)
 
 
 @lru_cache(maxsize=1 << 15)
-def definitions_in(term: Term) -> frozenset[Definition]:
-    return frozenset(t.data[0] for t in subterms(term) if t.op == "def" and not t.data[0].recursive)
+def unfoldable_in(term: Term) -> frozenset[Definition]:
+    return frozenset(definition for definition in definitions_in(term) if not definition.recursive)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -47,13 +47,15 @@ def _signed(formula: Term, sign: bool) -> Iterator[tuple[Term, bool]]:
     elif formula.op == "all":
         yield formula, sign
     else:
-        yield from ((t, either) for t in visible(formula) if t.op == "all" for either in (True, False))
+        yield from (
+            (t, either) for t in ground_subterms(formula) if t.op == "all" for either in (True, False)
+        )
 
 
 @lru_cache(maxsize=1 << 15)
 def quantities(term: Term) -> frozenset[Term]:
     """The unknowns of its arithmetic, with those of its denominators."""
-    if term.op in GLUE and (term.op != "eq" or term.args[0].type in (BOOL, INT, REAL)):
+    if term.op in INTERPRETED and (term.op != "eq" or term.args[0].type in (BOOL, INT, REAL)):
         return frozenset().union(*map(quantities, term.args))
     if term.op in ("div", "sqrt", "floor"):
         return quantities(term.args[-1]) | {term}
@@ -62,10 +64,10 @@ def quantities(term: Term) -> frozenset[Term]:
 
 @lru_cache(maxsize=1 << 15)
 def is_nonlinear(term: Term) -> bool:
-    return term.op in GLUE and (_degree(term) > 1 or any(map(is_nonlinear, term.args)))
+    return term.op in INTERPRETED and (_degree(term) > 1 or any(map(is_nonlinear, term.args)))
 
 
 def _degree(term: Term) -> int:
     if term.op in ("mul", "to_real"):
         return sum(map(_degree, term.args))
-    return int(term.type in (INT, REAL) and term.op not in GLUE)
+    return int(term.type in (INT, REAL) and term.op not in INTERPRETED)
