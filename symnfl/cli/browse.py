@@ -54,7 +54,7 @@ def show(
     if form == "latex":
         # With its counterexample: a false `theorem` must not reach a paper unmarked.
         example = verified([entry])[0].counterexample if isinstance(entry, Statement) else None
-        print(harmless(as_latex(entry, example)))
+        print(harmless(as_latex(module, entry, example)))
         return
     say(*declaration(module, entry))
     if isinstance(entry, Statement):

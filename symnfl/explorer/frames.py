@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -11,8 +12,10 @@ from typing import TYPE_CHECKING
 from symnfl.errors import InputError, did_you_mean
 from symnfl.exact.instances import Instance, Sized
 from symnfl.explorer.results import described
-from symnfl.frontend.diagnostics import BadInput
+from symnfl.frontend import syntax
+from symnfl.frontend.diagnostics import BadInput, Source
 from symnfl.frontend.loader import parse_expression
+from symnfl.frontend.parser import parse_lone_expression
 from symnfl.limits import FIN_SIZE
 from symnfl.logic.build import number
 from symnfl.logic.declarations import Statement
@@ -170,23 +173,27 @@ def widest_frames(module: Module, statement: Statement, narrowing: Narrowing) ->
 
 def _guesses(names: list[str], narrowing: Narrowing) -> Iterator[dict[str, int]]:
     texts = [*narrowing.values.values(), *narrowing.where, narrowing.objective or ""]
-    hinted = {size for text in texts for size in _hinted_sizes(text)}
+    hinted: set[int] = set()
+    for text in texts:
+        with suppress(BadInput):
+            hinted.update(_hinted_sizes(parse_lone_expression(Source("", "", text))))
     choices = sorted({*range(1, 7), *sorted(hinted - {0}, reverse=True)[:8]})
     return smallest_first(dict.fromkeys(names, choices))
 
 
-def _hinted_sizes(text: str) -> Iterator[int]:
+def _hinted_sizes(part: object) -> Iterator[int]:
     """The lengths of lists, and the least sizes that have the literals as elements."""
-    open_brackets: list[int] = []
-    for token in re.findall(r"[][(){},]|(?<![\w./])[0-9]{1,2}(?![\w./])", text):
-        if token in "[({":
-            open_brackets.append(1)
-        elif token.isdigit():
-            yield int(token) + 1
-        elif token == "," and open_brackets:
-            open_brackets[-1] += 1
-        elif open_brackets and (length := open_brackets.pop()) and token == "]":
-            yield length
+    match part:
+        case syntax.Binary("/", syntax.Number(), syntax.Number()):
+            return
+        case syntax.Number(_, value, True) if value < 100:
+            yield int(value) + 1
+        case syntax.List(items):
+            yield len(items)
+    for inner in (
+        vars(part).values() if isinstance(part, syntax.Node) else part if isinstance(part, tuple) else ()
+    ):
+        yield from _hinted_sizes(inner)
 
 
 def smallest_first(choices: Mapping[str, range | list[int]]) -> Iterator[dict[str, int]]:

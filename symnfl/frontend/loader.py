@@ -205,6 +205,7 @@ class Loader:
             height=height,
             text=source.text,
             source_map=namespace.source_map,
+            trees={it.name.text: it for it in reversed(nodes) if isinstance(it, s.Statement | s.Definition)},
             errors=tuple(sorted(errors.values(), key=lambda error: (error.place.line, error.place.column))),
             skipped=tuple(skipped),
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from symnfl.frontend import syntax
 from symnfl.frontend.diagnostics import BadInput, Source, shortened
 from symnfl.frontend.source_map import SourceMap
 from symnfl.frontend.syntax import Name
@@ -59,6 +60,7 @@ class Module:
     height: int = 0  # the longest chain of imports below it, the implicit ones included
     text: str = field(default="", repr=False)  # exactly what was checked
     source_map: SourceMap = field(default_factory=SourceMap, repr=False)
+    trees: Mapping[str, syntax.Statement | syntax.Definition] = field(default_factory=dict, repr=False)
     errors: tuple[BadInput, ...] = ()
     skipped: tuple[tuple[str, BadInput], ...] = ()  # the declarations that depend on a mistake, by name
 

@@ -44,12 +44,6 @@ def parse_lone_expression(source: Source) -> s.Expression:
     return tree
 
 
-def parse_declaration(text: str) -> s.Declaration | s.Unparsed:
-    """The tree of a `Statement.text` or a `DefinitionEntry.text`."""
-    _, [declaration] = parse_file(Source("<declaration>", "<declaration>", text))
-    return declaration
-
-
 @cache
 def grammar() -> lark.Lark:
     """Making the tables takes longer than parsing the library, so they are kept beside the bytecode."""

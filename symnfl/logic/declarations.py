@@ -120,6 +120,10 @@ class DefinitionEntry:
     doc: str
     text: str
 
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
 
 @dataclass(frozen=True)
 class Citation:

@@ -76,6 +76,11 @@ def test_no_counterexample(run, file, words, said):
     assert code == 1 and said in out
 
 
+def test_a_long_list_implies_its_size(run, file):
+    (found,) = answer(run, file, "even", "--with", f"D=[1/2, 1/2{', 0' * 9},]")["counterexamples"]
+    assert found["sizes"] == {"A": 11}
+
+
 def test_too_large_is_unknown(run, file):
     assert answer(run, file, "even", "--size", "A=1000000000", status=3)["no_more"]["certain"] is False
 

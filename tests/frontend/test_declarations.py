@@ -5,7 +5,6 @@ import pickle
 import pytest
 
 from symnfl.frontend import syntax
-from symnfl.frontend.parser import parse_declaration
 from symnfl.frontend.tokens import DECLARATIONS, INFIX_WORDS, LINE_WORDS
 from symnfl.logic.build import number
 from symnfl.logic.printer import show
@@ -46,8 +45,9 @@ def test_a_statement_keeps_all_its_parts():
     assert pickle.loads(pickle.dumps(it.formula)) is it.formula
 
 
-def test_a_declarations_text_parses_alone():
-    tree = parse_declaration(load(FULL).statements[0].text)
+def test_a_module_keeps_each_declarations_tree():
+    module = load(FULL)
+    tree = module.trees[module.statements[0].name]
     assert isinstance(tree, syntax.Statement)
     assert [type(line).__name__ for line in tree.lines][:3] == ["SourceLine", "Let", "Assume"]
 

@@ -2,7 +2,9 @@ import shutil
 
 import pytest
 
-from symnfl import InputError
+from symnfl import InputError, verify
+from symnfl.frontend.loader import Loader
+from symnfl.present.report.contents import Contents
 from symnfl.present.report.site import write_report
 
 
@@ -40,3 +42,11 @@ def test_show_gives_a_statement_and_its_counterexample_as_latex(symnfl, sample):
     latex = symnfl("show", sample, "nobody_gains", "--format", "latex").stdout
     assert r"\mathrm{EGP}(P, [\mathrm{True}, \mathrm{False}]) = 0" in latex
     assert r"\texttt{P({[}True, False{]})} & $3/4$ \\" in latex
+
+
+def test_a_proof_is_set_apart_whatever_the_line_ends(tmp_path):
+    text = "lemma t(e\u0301: Real):\n    show e\u0301 * e\u0301 >= 0\n    proof:\n        have 1 < 2\n"
+    (path := tmp_path / "a.nfl").write_bytes(text.replace("\n", "\r\n").encode())
+    loader = Loader()
+    entry, *_ = Contents([loader.load(path)], loader.implicit_modules(), verify(path)).entries
+    assert entry.text.endswith("é >= 0") and entry.proof == "proof:\n    have 1 < 2"

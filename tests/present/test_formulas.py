@@ -58,8 +58,8 @@ def squeezed(latex):
     ],
 )
 def test_the_notation_keeps_the_meaning(load, claim, latex):
-    (statement,) = load(f"{HEAD}\n    show {claim}").statements
-    assert squeezed(boxes.latex(formulas(statement)[-1].math)) == squeezed(latex)
+    module = load(f"{HEAD}\n    show {claim}")
+    assert squeezed(boxes.latex(formulas(module, module.statements[0])[-1].math)) == squeezed(latex)
 
 
 def test_a_name_that_hides_a_built_in_is_only_a_name(load):
@@ -67,7 +67,7 @@ def test_a_name_that_hides_a_built_in_is_only_a_name(load):
         "def sqrt(x: Real): Real = x\nconjecture c(abs: Real -> Real, delta: Real, δ: Real, theta1: Real):\n"
         "    show sqrt(delta) == abs(δ) + theta1"
     )
-    latex = squeezed(boxes.latex(formulas(module.statements[0])[-1].math))
+    latex = squeezed(boxes.latex(formulas(module, module.statements[0])[-1].math))
     assert latex == r"\mathrm{sqrt}(\mathrm{delta})=\mathrm{abs}(\delta)+\theta_{1}"
 
 
@@ -76,9 +76,19 @@ def test_every_line_is_there_and_an_alias_is_spelt_out(load):
         "type Set[X] = X -> Bool\ntheorem t[X](S: Set[X], x: X):\n    let y = x\n    assume x in S\n"
         "    assume True\n    show y in S\n    scope X <= 2"
     )
-    lines = formulas(module.statements[0])
+    lines = formulas(module, module.statements[0])
     assert [line.lead for line in lines] == ["For all", "and all", "where", "let", "suppose", "and", "then"]
     assert squeezed(boxes.latex(lines[2].math)) == r"\mathrm{Set}[X]=X\to\mathrm{Bool}"
+
+
+@pytest.mark.parametrize(
+    "type_",
+    ["(Bool * Nat) * Prob", "Bool * Bool * Bool", "(Fin[2] -> Int) -> Seq[Real]", "Dist[Bool * Bool]"],
+)
+def test_an_alias_is_spelt_out_as_its_type_is_written(load, type_):
+    module = load(f"type T = {type_}\nconjecture c(a: T, b: {type_}):\n    show True")
+    heading, where, _ = (squeezed(boxes.latex(line.math)) for line in formulas(module, module.statements[0]))
+    assert where.startswith("T=") and heading.endswith(where[2:])
 
 
 @pytest.fixture(scope="module")
@@ -87,8 +97,8 @@ def library():
 
 
 def test_the_whole_library_is_well_formed_mathml(library):
-    lines = [line for m in library for s in m.statements for line in formulas(s)]
-    lines += [line for m in library for d in m.definitions for line in formulas(d)]
+    lines = [line for m in library for s in m.statements for line in formulas(m, s)]
+    lines += [line for m in library for d in m.definitions for line in formulas(m, d)]
     arity = {"mfrac": 2, "msup": 2, "msub": 2, "munder": 2, "munderover": 3, "msubsup": 3}
     html = "".join(boxes.as_html(line.math) for line in lines).replace("<wbr>", "")
     scripted = [node for node in ElementTree.fromstring(f"<p>{html}</p>").iter() if node.tag in arity]
@@ -107,9 +117,9 @@ def test_latex_compiles(library, load, tmp_path):
     )
     table = Shown("P", "", rows=(Row("[a]", "{[True]: 1/2, [False]: 1/2}" * 9),), note=AWKWARD)
     example = Explanation({"Z": 2}, (table,), findings=(Finding("x < 1", False, (("x_1", "-1/2"),)),))
-    parts = [as_latex(odd.statements[0], example)]
-    parts += [as_latex(s) for module in library for s in module.statements]
-    parts += [as_latex(d) for module in library for d in module.definitions]
+    parts = [as_latex(odd, odd.statements[0], example)]
+    parts += [as_latex(module, s) for module in library for s in module.statements]
+    parts += [as_latex(module, d) for module in library for d in module.definitions]
     preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
     (tmp_path / "paper.tex").write_text("\n".join([preamble, *parts, r"\end{document}"]), encoding="utf-8")
     command = ["pdflatex", "-draftmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]

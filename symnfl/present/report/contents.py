@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import networkx as nx
 
+from symnfl.frontend import syntax
 from symnfl.frontend.loader import Module, with_imports
-from symnfl.logic.declarations import Statement
-from symnfl.logic.terms import Definition
-from symnfl.present.typeset.declarations import Formula, formulas, text_and_proof
+from symnfl.frontend.tokens import normalised
+from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.present.typeset.declarations import Formula, formulas
 from symnfl.registry.graph import Node, Trust, dependency_graph, trust, unique_names
 from symnfl.registry.results import Result, Verification
 
@@ -84,6 +85,7 @@ class Contents:
         loaded = with_imports(*modules, *implicit)
         self._file_names = _short_names(loaded, implicit)
         self._definitions = {entry.definition: entry for module in loaded for entry in module.definitions}
+        self._modules = {module.file: module for module in loaded}
         self._homes = {module.file: _home(module, self._file_names[module.file]) for module in loaded}
         self._results = verification.by_key
         graph = dependency_graph([*statements, *definitions], self._results)
@@ -101,7 +103,9 @@ class Contents:
         self.entries = list(entries.values())
         self._by_key = {entry.result.key: entry for entry in self.entries if entry.result}
         used_axioms = {axiom for result in verification.by_key.values() for axiom in result.axioms}
-        self.axioms = [(s.name, formulas(s)) for s in implicit[0].statements if s.name in used_axioms]
+        self.axioms = [
+            (s.name, formulas(implicit[0], s)) for s in implicit[0].statements if s.name in used_axioms
+        ]
 
     @property
     def groups(self) -> dict[str, list[Entry]]:
@@ -122,9 +126,6 @@ class Contents:
     def beneath(self, entry: Entry) -> list[Entry]:
         return [self._by_key[result.key] for result in entry.trust.statements] if entry.trust else []
 
-    def _link(self, definition: Definition) -> str:
-        return self._anchors.get(definition, "")
-
     def _group(self, node: Node) -> str:
         """Its paper. A lemma or a definition that names none goes with the statements of its file."""
         if node.result and node.result.paper:
@@ -135,8 +136,8 @@ class Contents:
 
     def _entry(self, node: Node, is_asked_for: bool) -> Entry:
         declared = node.declared if isinstance(node.declared, Statement) else self._definitions[node.declared]
-        file, result = self._file_names[node.file], node.result
-        text, proof = text_and_proof(declared)
+        file, module, result = self._file_names[node.file], self._modules[node.file], node.result
+        text, proof = _text_and_proof(module, declared)
         return Entry(
             anchor=self._anchors[node.declared],
             name=node.name,
@@ -144,15 +145,24 @@ class Contents:
             group=self._group(node),
             place=f"{file}:{declared.place.line}",
             doc=declared.doc,
-            lines=formulas(declared, self._link),
+            lines=formulas(module, declared, lambda definition: self._anchors.get(definition, "")),
             text=text,
-            proof=textwrap.dedent(proof),
+            proof=proof,
             result=result,
             trust=trust(result, self._results) if result else None,
             failure="\n".join(result.failure_lines).replace(node.file, file) if result else "",
             presets=list(_presets(result, self._anchors[node.declared])) if result else [],
             is_asked_for=is_asked_for,
         )
+
+
+def _text_and_proof(module: Module, declared: Statement | DefinitionEntry) -> tuple[str, str]:
+    """Its text, cut where the line `proof:` starts."""
+    tree, text = module.trees[declared.name], declared.text
+    if isinstance(tree, syntax.Statement) and isinstance(proof := tree.lines[-1], syntax.Proof):
+        cut = normalised(module.text[tree.start : proof.start]).rfind("\n")
+        return text[:cut].rstrip(), textwrap.dedent(text[cut + 1 :].rstrip())
+    return text.rstrip(), ""
 
 
 def _presets(result: Result, anchor: str) -> Iterator[Preset]:

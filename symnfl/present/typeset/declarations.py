@@ -1,23 +1,20 @@
 """A statement or a definition as a few lines of mathematics, each with the words that lead into it."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import reduce
 from itertools import groupby
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from symnfl.frontend import syntax
-from symnfl.frontend.parser import parse_declaration
+from symnfl.frontend.loader import Module
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.logic.terms import Definition, definitions_in
+from symnfl.logic.types import Fin, Function, Product, Refined, Seq, Type
 from symnfl.present.typeset.boxes import Math, as_html, fenced, gap, listed, operator, phrase
 from symnfl.present.typeset.formulas import Notation, names_in
-
-Linker = Callable[[Definition], str]
-
-_parsed = lru_cache(maxsize=1)(parse_declaration)
 
 
 class Formula(NamedTuple):
@@ -29,110 +26,91 @@ class Formula(NamedTuple):
         return as_html(self.math)
 
 
-def formulas(declared: Statement | DefinitionEntry, link: Linker = lambda _: "") -> list[Formula]:
-    return _statement(declared, link) if isinstance(declared, Statement) else _definition(declared, link)
-
-
-def _statement(statement: Statement, link: Linker) -> list[Formula]:
-    tree = _parsed(statement.text)
-    assert isinstance(tree, syntax.Statement)
-    used = definitions_in(*statement.hypotheses, *statement.claims, *(term for _, term in statement.lets))
-    outside = Notation({d.name: link(d) for d in used}, statement.text.replace(tree.doc, "", 1))
-    notation, lines = _heading(tree, outside, ("For all", "and all"))
-    lines += [
-        Formula("and" if i else "where", math) for i, math in enumerate(_aliases(statement, tree, notation))
-    ]
-    previous: syntax.Node | None = None
-    for line in tree.lines:
+def formulas(
+    module: Module, declared: Statement | DefinitionEntry, link: Callable[[Definition], str] = lambda _: ""
+) -> list[Formula]:
+    """In the notation that its author chose. `link` gives a definition's anchor."""
+    tree = module.trees[declared.name]
+    if isinstance(declared, Statement):
+        terms = (*declared.hypotheses, *declared.claims, *(term for _, term in declared.lets))
+        known = {it.name: link(it) for it in definitions_in(*terms)}
+    else:
+        known = {it.name: link(it) for it in definitions_in(declared.definition.body)} | {declared.name: ""}
+    outside = Notation(known, declared.text.replace(tree.doc, "", 1))
+    with_types = outside.binding(name.text for name in tree.type_parameters)
+    notation = with_types.binding(parameter.name.text for parameter in tree.parameters)
+    leads = ("for all", "and all") if isinstance(declared, Statement) else ("for", "and")
+    lines = list(zip(leads, _heading(tree, with_types, notation), strict=False))
+    if isinstance(declared, Statement):
+        lines += (("where", math) for math in dict.fromkeys(_aliases(declared, tree, notation)))
+    arguments = listed(notation.name(parameter.name.text) for parameter in tree.parameters)
+    for line in tree.lines if isinstance(tree, syntax.Statement) else tree.lets:
         match line:
             case syntax.Let():
-                notation, math = _let(notation, line)
-                lead = "let"
+                lines.append(("let", _let(notation, line)))
+                notation = notation.binding(names_in(line.pattern))
             case syntax.Assume(value):
-                lead, math = "suppose", notation.formula(value)
+                lines.append(("suppose", notation.formula(value)))
             case syntax.Show(value):
-                lead, math = "then" if lines else "claim", notation.formula(value)
-            case _:
-                continue
-        lines.append(
-            Formula("and" if type(previous) is type(line) else lead if lines else lead.title(), math)
-        )
-        previous = line
-    return lines
+                lines.append(
+                    ("then" if lines and lines[0][0] != "claim" else "claim", notation.formula(value))
+                )
+    if isinstance(tree, syntax.Definition):
+        head = outside.name(declared.name) + (fenced("(", arguments, ")") if arguments else ())
+        lines.append(("define", head + operator("≔", 0) + notation.formula(tree.body)))
+    return [
+        Formula(lead.capitalize() if i == 0 else "and" if lead == lines[i - 1][0] else lead, math)
+        for i, (lead, math) in enumerate(lines)
+    ]
 
 
-def text_and_proof(declared: Statement | DefinitionEntry) -> tuple[str, str]:
-    """Its text, cut where the line `proof:` starts."""
-    tree, text = _parsed(declared.text), declared.text
-    lines = tree.lines if isinstance(tree, syntax.Statement) else ()
-    proofs = [text.rfind("\n", 0, line.start) for line in lines if isinstance(line, syntax.Proof)]
-    cut = proofs[0] if proofs else len(text)
-    return text[:cut].rstrip(), text[cut + 1 :].rstrip()
-
-
-def _definition(entry: DefinitionEntry, link: Linker) -> list[Formula]:
-    tree = parse_declaration(entry.text)
-    assert isinstance(tree, syntax.Definition)
-    known = {d.name: link(d) for d in definitions_in(entry.definition.body)} | {tree.name.text: ""}
-    outside = Notation(known, entry.text.replace(tree.doc, "", 1))
-    notation, lines = _heading(tree, outside, ("For", "and"))
-    arguments = listed(notation.name(parameter.name.text) for parameter in tree.parameters)
-    head = outside.name(tree.name.text) + (fenced("(", arguments, ")") if arguments else ())
-    for let in tree.lets:
-        notation, math = _let(notation, let)
-        lines.append(Formula("let" if lines else "Let", math))
-    return [*lines, Formula("define" if lines else "Define", head + _defined_as(notation, tree.body))]
-
-
-def _heading(
-    tree: syntax.Statement | syntax.Definition, notation: Notation, leads: tuple[str, str]
-) -> tuple[Notation, list[Formula]]:
-    types = [name.text for name in tree.type_parameters]
-    with_types = notation.binding(types)
-    inner = with_types.binding(parameter.name.text for parameter in tree.parameters)
-    sets = phrase("finite non-empty sets ") + listed(map(inner.name, types)) if types else ()
-    groups = _grouped(tree.parameters, with_types, inner)
-    parameters = listed((gap() * 2 * bool(i) + group for i, group in enumerate(groups)), 0)
-    return inner, list(map(Formula, leads, filter(None, [sets, parameters])))
-
-
-def _grouped(parameters: Iterable[syntax.Parameter], types: Notation, names: Notation) -> Iterator[Math]:
-    """`n, r ∈ ℕ`, for neighbours of one type."""
-    for _, group in groupby(parameters, key=lambda parameter: repr(parameter.annotation)):
+def _heading(tree: syntax.Statement | syntax.Definition, types: Notation, names: Notation) -> Iterator[Math]:
+    """Its types; then its parameters, as `n, r ∈ ℕ` for neighbours of one type."""
+    if tree.type_parameters:
+        yield phrase("finite non-empty sets ") + listed(names.name(it.text) for it in tree.type_parameters)
+    groups = []
+    for _, group in groupby(tree.parameters, key=lambda parameter: repr(parameter.annotation)):
         alike = list(group)
         assert alike[0].annotation
-        yield types.typed(listed((names.name(p.name.text) for p in alike), None), alike[0].annotation)
+        groups.append(
+            types.typed(listed((names.name(p.name.text) for p in alike), None), alike[0].annotation)
+        )
+    if groups:
+        yield listed((gap() * 2 * bool(i) + group for i, group in enumerate(groups)), 0)
 
 
-def _aliases(statement: Statement, tree: syntax.Statement, notation: Notation) -> list[Math]:
+def _aliases(
+    statement: Statement, tree: syntax.Statement | syntax.Definition, notation: Notation
+) -> Iterator[Math]:
     """What each parameter's type stands for, if it is written with an alias."""
-    spelt_out = {}
     for written, parameter in zip(tree.parameters, statement.parameters, strict=True):
         assert written.annotation
-        text, meant = (
-            statement.text[written.annotation.start : written.annotation.end],
-            str(parameter.declared),
-        )
-        if not set(re.findall(r"\w+", text)) <= set(re.findall(r"\w+", meant)):
-            meaning = _parsed_type(meant)
-            spelt_out[meant] = notation.type(written.annotation) + operator("=", 0) + notation.type(meaning)
-    return list(spelt_out.values())
+        alias, meaning = notation.type(written.annotation), notation.type(_spelt_out(parameter.declared))
+        if alias != meaning:
+            yield alias + operator("=", 0) + meaning
 
 
-def _parsed_type(text: str) -> syntax.Expression:
-    alias = parse_declaration(f"type T = {text}")
-    assert isinstance(alias, syntax.Alias)
-    return alias.value
+def _spelt_out(type_: Type) -> syntax.Expression:
+    match type_:
+        case Function(domain, result):
+            return syntax.Binary("->", _spelt_out(domain), _spelt_out(result), 0)
+        case Product(items):
+            product = reduce(lambda left, right: syntax.Binary("*", left, right, 0), map(_spelt_out, items))
+            product.parenthesised = True
+            return product
+        case Seq(item):
+            return syntax.Index(syntax.Name("Seq"), (_spelt_out(item),))
+        case Refined(name, Function(over)):
+            return syntax.Index(syntax.Name(name), (_spelt_out(over),))
+        case Fin(size):
+            return syntax.Index(syntax.Name("Fin"), (syntax.Number(str(size), Fraction(size), True),))
+    return syntax.Name(str(type_))
 
 
-def _let(notation: Notation, let: syntax.Let) -> tuple[Notation, Math]:
-    head, value, inner = notation.pattern(let.pattern), let.value, notation
+def _let(notation: Notation, let: syntax.Let) -> Math:
+    head, value = notation.pattern(let.pattern), let.value
     while isinstance(value, syntax.Lambda):
-        argument = inner.pattern(value.pattern)
+        argument = notation.pattern(value.pattern)
         head += fenced("(", argument, ")") if isinstance(value.pattern.target, str) else argument
-        inner, value = inner.binding(names_in(value.pattern)), value.body
-    return notation.binding(names_in(let.pattern)), head + _defined_as(inner, value)
-
-
-def _defined_as(notation: Notation, value: syntax.Expression) -> Math:
-    return operator("≔", 0) + notation.formula(value)
+        notation, value = notation.binding(names_in(value.pattern)), value.body
+    return head + operator("≔", 0) + notation.formula(value)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from symnfl.counterexamples.explanation import Explanation
+from symnfl.frontend.loader import Module
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.present.blocks import Block, Line, Table
 from symnfl.present.typeset import boxes
@@ -15,14 +16,14 @@ _LINE_WIDTH = 62
 _PAGE_WIDTH = 70  # in typewriter letters
 
 
-def as_latex(declared: Statement | DefinitionEntry, example: Explanation | None = None) -> str:
-    if isinstance(declared, Statement):
-        title = "False claim" if declared.kind == "nontheorem" else declared.kind.title()
-        about = _code(declared.name) + (f"; {tex_text(declared.source)}" if declared.source else "")
-    else:
-        title, about = "Definition", _code(declared.definition.name)
+def as_latex(
+    module: Module, declared: Statement | DefinitionEntry, example: Explanation | None = None
+) -> str:
+    kind, source = (declared.kind, declared.source) if isinstance(declared, Statement) else ("definition", "")
+    title = "False claim" if kind == "nontheorem" else kind.title()
+    about = _code(declared.name) + (source and f"; {tex_text(source)}")
     rows = []
-    for lead, math in formulas(declared):
+    for lead, math in formulas(module, declared):
         first, *rest = map(boxes.latex, boxes.broken(math, _LINE_WIDTH))
         rows += [rf"  &\text{{{lead}}}\quad && {first}", *(rf"  & && \qquad {{}} {more}" for more in rest)]
     body = " \\\\\n".join(rows)
