@@ -1,6 +1,6 @@
 """The errors that a user is meant to see, in place of a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class InputError(Exception):
@@ -14,6 +14,12 @@ class MissingExtra(InputError):
     def __str__(self) -> str:
         purpose, extra = self.args
         return f'{purpose} needs the "{extra}" extra: in the symnfl folder, run pip install ".[{extra}]"'
+
+
+def refuse(messages: Sequence[str]) -> None:
+    """Raise them as one error, if there are any."""
+    if messages:
+        raise InputError("\n\n".join(messages))
 
 
 def closest(name: str, known: Iterable[str]) -> str | None:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from rich.console import Console
 
-from symnfl.errors import InputError
+from symnfl.errors import InputError, refuse
 from symnfl.present.blocks import Line
 from symnfl.present.progress import Abandoned, Listing, Progress
 from symnfl.present.terminal import say
@@ -38,8 +38,7 @@ def verified(statements: Sequence[Statement], options: Options | None = None) ->
     """For the commands that show results in their own way. Bad input is raised."""
     with Progress() as progress:
         verification = verify_statements(statements, options or Options(), progress)
-    if verification.errors:
-        raise InputError("\n\n".join(verification.errors))
+    refuse(verification.errors)
     return verification
 
 

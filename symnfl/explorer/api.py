@@ -5,20 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from textwrap import dedent
 from typing import Any
 
-from symnfl.errors import InputError, did_you_mean
 from symnfl.explorer.calculator import bound_names, scope_of, value_of
 from symnfl.explorer.exploration import Exploration, Request, carry_out, objective_of
 from symnfl.explorer.explorer import Explorer
 from symnfl.explorer.frames import Narrowing
 from symnfl.explorer.python_values import to_python, to_text
 from symnfl.explorer.worker_session import DEFAULT_TIMEOUT, WorkerSession
-from symnfl.frontend.loader import Loader, Module
+from symnfl.frontend.loader import Module
 from symnfl.logic.declarations import Statement
-from symnfl.registry.api import is_text
-from symnfl.registry.lookup import find_statement, normal_name, split_target
+from symnfl.registry.lookup import find_statement, is_text, split_target
 
 Source = str | os.PathLike[str]
 
@@ -55,22 +52,10 @@ def explore(
 
 
 def _statement(source: Source, name: str | None) -> tuple[Module, Statement]:
-    if not is_text(source):
-        file, name = (
-            split_target([source]) if isinstance(source, str) and name is None else (Path(source), name)
-        )
-        return find_statement(name, file and file.expanduser())
-    module = Loader().load_text(dedent(str(source)))
-    known = {statement.name: statement for statement in module.statements}
-    if name is None and len(known) == 1:
-        return module, module.statements[0]
-    if name is None:
-        raise InputError(
-            f"name one of the statements: {', '.join(known)}" if known else "the text has no statements"
-        )
-    if normal_name(name) not in known:
-        raise InputError(f"the text has no statement named {name}{did_you_mean(name, known)}")
-    return module, known[normal_name(name)]
+    if is_text(source):
+        return find_statement(name, str(source))
+    file, name = split_target([source]) if isinstance(source, str) and name is None else (Path(source), name)
+    return find_statement(name, file and file.expanduser())
 
 
 def evaluate(

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from symnfl.errors import InputError
+from symnfl.errors import InputError, refuse
+from symnfl.registry.lookup import is_text, load_text
 from symnfl.registry.options import DEFAULT_TIMEOUT, Options
 from symnfl.registry.results import Entry, Verification
-from symnfl.registry.verify import verify_modules, verify_paths
+from symnfl.registry.verify import select, verify_paths, verify_statements
 from symnfl.registry.watchers import Watcher
 
 
@@ -15,13 +16,7 @@ class _Refusing(Watcher):
     """Bad input is raised before any work, since the results would be lost with it."""
 
     def planned(self, entries: Sequence[Entry], errors: Sequence[str]) -> None:
-        if errors:
-            raise InputError("\n\n".join(errors))
-
-
-def is_text(source: object) -> bool:
-    """Whether a string is the text of a file, rather than a path. Any statement takes two lines."""
-    return isinstance(source, str) and "\n" in source
+        refuse(errors)
 
 
 def verify(
@@ -54,11 +49,8 @@ def verify(
     elif len(sources) > 1:
         raise InputError("verify takes one string of statements, or any number of paths")
     else:
-        from textwrap import dedent
-
-        from symnfl.frontend.loader import Loader
-
-        verification = verify_modules([Loader().load_text(dedent(str(sources[0])))], options)
-    if verification.errors:
-        raise InputError("\n\n".join(verification.errors))
+        statements, errors = select([load_text(sources[0])], options)
+        refuse(errors)
+        verification = verify_statements(statements, options)
+    refuse(verification.errors)
     return verification

@@ -7,9 +7,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from textwrap import dedent
 from typing import TYPE_CHECKING
 
-from symnfl.errors import InputError, did_you_mean
+from symnfl.errors import InputError, did_you_mean, refuse
 
 if TYPE_CHECKING:
     from symnfl.frontend.loader import Loader, Module
@@ -72,9 +73,7 @@ def load_files(files: Iterable[Path], loader: Loader | None = None) -> tuple[lis
         except InputError as error:
             looks_like_a_name = str(file).isidentifier() and not os.path.lexists(file)
             errors.append(
-                f"{error}\nFor a statement, write `symnfl verify --only {file}`"
-                if looks_like_a_name
-                else str(error)
+                f"{error}" + f"\nFor a statement, write `symnfl verify --only {file}`" * looks_like_a_name
             )
     return modules, list(dict.fromkeys(errors))  # a bad import is every importer's error
 
@@ -83,9 +82,19 @@ def load_modules(paths: Sequence[Path] = (), loader: Loader | None = None) -> li
     """The modules of these files and folders, or else of the library. Any bad one is an `InputError`."""
     files, path_errors = find_files(paths)
     modules, errors = load_files(files, loader)
-    if path_errors or errors:
-        raise InputError("\n\n".join(path_errors + errors))
+    refuse(path_errors + errors)
     return modules
+
+
+def is_text(source: object) -> bool:
+    """Whether a string is the text of a file, rather than a path. Any statement takes two lines."""
+    return isinstance(source, str) and "\n" in source
+
+
+def load_text(text: object) -> Module:
+    from symnfl.frontend.loader import Loader
+
+    return Loader().load_text(dedent(str(text)))
 
 
 def split_target(words: Sequence[str]) -> tuple[Path | None, str | None]:
@@ -100,49 +109,39 @@ def split_target(words: Sequence[str]) -> tuple[Path | None, str | None]:
     raise InputError("expected a statement's NAME, or a FILE and then a NAME")
 
 
-def _declarations(modules: Iterable[Module]) -> list[tuple[str, Module, Statement | DefinitionEntry]]:
-    found: list[tuple[str, Module, Statement | DefinitionEntry]] = []
-    for module in modules:
-        found += ((statement.name, module, statement) for statement in module.statements)
-        found += ((entry.definition.name, module, entry) for entry in module.definitions)
-    return found
-
-
 def find_declaration(
-    name: str | None, file: Path | None = None, loader: Loader | None = None
+    name: str | None, source: Path | str | None = None
 ) -> tuple[Module, Statement | DefinitionEntry]:
-    """What a name means in a file or its imports, or else in the library; with its module."""
+    """What a name means in a file, a text or their imports, or else in the library; with its module."""
     from symnfl.frontend.names import with_imports
 
-    modules = load_modules([file] if file else [], loader)
+    modules = [load_text(source)] if isinstance(source, str) else load_modules([source] if source else [])
+    where = "the text" if isinstance(source, str) else source or "the library"
     if name is None:
         statements = [(module, statement) for module in modules for statement in module.statements]
         if len(statements) == 1:
             return statements[0]
         names = ", ".join(statement.name for _, statement in statements)
         raise InputError(
-            f"{file}: name one of its statements: {names}" if names else f"{file}: has no statements"
+            f"{where}: name one of its statements: {names}" if names else f"{where} has no statements"
         )
     direct = [imported for module in modules for imported in module.imports]
-    name, everything = normal_name(name), _declarations([*direct, *with_imports(*modules)])
-    own = [found[1:] for found in _declarations(modules) if found[0] == name]
-    if len(own) > 1:
-        raise InputError(f"{name} is in several files; name one: {', '.join(m.file for m, _ in own)}")
-    if nearest := own or [found[1:] for found in everything if found[0] == name]:
-        return nearest[0]
-    hint = did_you_mean(name, (found[0] for found in everything))
-    if file:
-        raise InputError(f"{file}: has no statement named {name}{hint}")
+    nearest_first = dict.fromkeys([*modules, *direct, *with_imports(*modules)])
+    declared = [(module, it) for module in nearest_first for it in module.statements + module.definitions]
+    found = [(module, it) for module, it in declared if it.name == normal_name(name)]
+    if len(files := [module.file for module, _ in found if module in modules]) > 1:
+        raise InputError(f"{name} is in several files; name one: {', '.join(files)}")
+    if found:
+        return found[0]
     advice = "; `symnfl list` shows its names, and a statement of your own is given as FILE NAME"
-    raise InputError(f"the library has no statement named {name}{hint or advice}")
+    hint = did_you_mean(name, (it.name for _, it in declared)) or advice * (not source)
+    raise InputError(f"{where} has no statement named {name}{hint}")
 
 
-def find_statement(
-    name: str | None, file: Path | None = None, loader: Loader | None = None
-) -> tuple[Module, Statement]:
+def find_statement(name: str | None, source: Path | str | None = None) -> tuple[Module, Statement]:
     from symnfl.logic.declarations import Statement
 
-    module, found = find_declaration(name, file, loader)
+    module, found = find_declaration(name, source)
     if not isinstance(found, Statement):
         raise InputError(f"{found.place}: {name} is a definition, not a statement")
     return module, found

@@ -101,7 +101,7 @@ class Result(Entry):
         box = ", ".join(f"{name} <= {size}" for name, size in self.scope.items())
         match self.status:
             case "refuted":
-                sizes = self.counterexample.as_json()["sizes"] if self.counterexample else {}
+                sizes = self.counterexample.sizes if self.counterexample else {}
                 where = ", ".join(f"{name} = {size}" for name, size in sizes.items())
                 expected = "as expected" if self.kind == "nontheorem" else ""
                 return ", ".join(filter(None, [expected, where and f"at {where}"]))
@@ -121,35 +121,9 @@ class Result(Entry):
         return box and f"checked only for {box}"
 
     @property
-    def remarks(self) -> list[str]:
-        """What a reader must know beside the summary."""
-        remarks = [self.internal_error, self.reason * (self.status != "vacuous"), self.advice]
-        if self.kind == "nontheorem" and self.status in ("proved", "conditional", "checked"):
-            remarks.append("a nontheorem is expected to be refuted")
-        if self.cross_check and (count := self.cross_check.contradicted):
-            remarks.append(
-                f"cvc5 contradicts {count} of the solver's answers; --emit-smt DIR writes the queries"
-            )
-        return [*filter(None, remarks), *(f"warning: {warning}" for warning in self.warnings)]
-
-    @property
     def proof_failure(self) -> StepFailure | None:
         """The first of them."""
         return next(iter(self.proof_failures), None)
-
-    @property
-    def failure_lines(self) -> list[str]:
-        """Where and why its written proof fails. Only each failure's first line is not indented."""
-        lines = []
-        for failure in self.proof_failures:
-            lines += [f"{failure.place}: the proof fails: {failure.reason}"]
-            lines += [f"  goal: {failure.goal}"] * bool(failure.goal)
-            for heading, items in (
-                ("facts:", failure.facts),
-                ("this step is false when:", failure.counterexample),
-            ):
-                lines += [f"  {heading}", *(f"    {item}" for item in items)] if items else []
-        return lines
 
     def as_json(self) -> dict[str, Any]:
         failures = [

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symnfl.errors import InputError, MissingExtra, did_you_mean
+from symnfl.errors import MissingExtra, did_you_mean
 from symnfl.registry.cache import Cache, digest
 from symnfl.registry.lookup import find_files, load_files, normal_name
 from symnfl.registry.options import Options
@@ -114,13 +114,6 @@ def verify_statements(
     """Verify statements that one `Loader` has loaded, and all that their proofs cite."""
     with open_workers(options, workers) as workers:
         return _settle(statements, (), options, watcher, workers)[0]
-
-
-def verify_modules(modules: Sequence[Module], options: Options = _DEFAULTS) -> Verification:
-    statements, errors = select(modules, options)
-    if errors:
-        raise InputError("\n".join(errors))
-    return verify_statements(statements, options)
 
 
 def verify_paths(

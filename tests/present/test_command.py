@@ -50,3 +50,10 @@ def test_a_proof_is_set_apart_whatever_the_line_ends(tmp_path):
     loader = Loader()
     entry, *_ = Contents([loader.load(path)], loader.implicit_modules(), verify(path)).entries
     assert entry.text.endswith("é >= 0") and entry.proof == "proof:\n    have 1 < 2"
+
+
+def test_the_page_shows_a_failing_step_without_its_folder(symnfl, tmp_path):
+    (tmp_path / "a.nfl").write_text("theorem t(x: Prob):\n    show x < 2\n    proof:\n        have x < 1\n")
+    assert symnfl("report", tmp_path / "a.nfl", "-o", tmp_path / "site").returncode == 0
+    page = (tmp_path / "site" / "index.html").read_text(encoding="utf-8")
+    assert ">a.nfl:4:9: the proof fails" in page and "goal: x &lt; 1" in page and str(tmp_path) not in page

@@ -5,6 +5,7 @@ import pytest
 from symnfl.counterexamples.explanation import Explanation
 from symnfl.exact.instances import Instance
 from symnfl.logic.declarations import Location
+from symnfl.present.views.verdicts import remarks
 from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.options import Options
@@ -206,7 +207,7 @@ def test_a_counterexample_to_a_proved_statement_is_an_internal_error(settle):
     text = declare("a", "nontheorem", use="")
     run = settle(text, {"a": "refuted"}, {"a": [[]]})
     assert (run["a"].status, run.exit_status()) == ("refuted", 1)
-    assert "internal error" in run["a"].remarks[0]
+    assert "internal error" in next(remarks(run["a"])).text
 
 
 def test_a_counterexample_to_a_conditional_statement_blames_the_condition(settle):

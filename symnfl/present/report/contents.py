@@ -38,18 +38,18 @@ class Entry:
     name: str
     kind: str
     group: str
-    place: str
+    file: str
+    line: int
     doc: str
     lines: list[Formula]
     text: str
-    proof: str = ""
-    result: Result | None = None  # a definition has none
-    trust: Trust | None = None
-    failure: str = ""
-    presets: list[Preset] = field(default_factory=list)
+    proof: str
+    result: Result | None  # a definition has none
+    trust: Trust | None
+    presets: list[Preset]
+    is_asked_for: bool
     uses: list[Entry] = field(default_factory=list, repr=False)
     used_by: list[Entry] = field(default_factory=list, repr=False)
-    is_asked_for: bool = False
 
     @property
     def status(self) -> str:
@@ -136,21 +136,21 @@ class Contents:
 
     def _entry(self, node: Node, is_asked_for: bool) -> Entry:
         declared = node.declared if isinstance(node.declared, Statement) else self._definitions[node.declared]
-        file, module, result = self._file_names[node.file], self._modules[node.file], node.result
+        module, result = self._modules[node.file], node.result
         text, proof = _text_and_proof(module, declared)
         return Entry(
             anchor=self._anchors[node.declared],
             name=node.name,
             kind=node.kind if result else "definition",
             group=self._group(node),
-            place=f"{file}:{declared.place.line}",
+            file=self._file_names[node.file],
+            line=declared.place.line,
             doc=declared.doc,
             lines=formulas(module, declared, lambda definition: self._anchors.get(definition, "")),
             text=text,
             proof=proof,
             result=result,
             trust=trust(result, self._results) if result else None,
-            failure="\n".join(result.failure_lines).replace(node.file, file) if result else "",
             presets=list(_presets(result, self._anchors[node.declared])) if result else [],
             is_asked_for=is_asked_for,
         )

@@ -15,6 +15,7 @@ from symnfl.files import make_folder, write_atomically
 from symnfl.present.html import FOLDER, TEMPLATES
 from symnfl.present.report.contents import Contents
 from symnfl.present.report.figures import Bounds
+from symnfl.present.views import verdicts
 from symnfl.present.views.counterexamples import counterexample
 
 INDEX = "index.html"
@@ -56,6 +57,7 @@ def render(contents: Contents, bounds: Bounds, title: str) -> str:
         contents=contents,
         log10=log10,
         charts=charts,
+        verdicts=verdicts,
         counterexample=counterexample,
         bounds=bounds,
         version=__version__,

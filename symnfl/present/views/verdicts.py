@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from symnfl.present.blocks import Block, Line, Table
@@ -50,13 +51,31 @@ def headline(result: Result, *, width: int = 0, marks: bool = False, require_pro
 def details(result: Result) -> Iterator[Block]:
     if result.exit_status() and not result.proof_failure:
         yield Line((f"{short_path(result.file)}:{result.line}", "dim"))
-    for remark in result.remarks:
-        style = "bold red" if remark == result.internal_error else ""
-        yield Line((remark, "yellow" if remark.startswith("warning: ") else style))
+    yield from remarks(result)
     if result.counterexample:
         yield from counterexample(result.counterexample)
-    for line in result.failure_lines:
-        yield Line(line) if line.startswith(" ") else Line((short_path(line), "red"))
+    yield from failures(result, short_path(result.file))
+
+
+def remarks(result: Result) -> Iterator[Line]:
+    """What a reader must know beside the summary."""
+    if result.internal_error:
+        yield Line((result.internal_error, "bold red"))
+    yield from map(Line, filter(None, [result.reason * (result.status != "vacuous"), result.advice]))
+    if result.kind == "nontheorem" and result.status in ("proved", "conditional", "checked"):
+        yield Line("a nontheorem is expected to be refuted")
+    if result.cross_check and (count := result.cross_check.contradicted):
+        yield Line(f"cvc5 contradicts {count} of the solver's answers; --emit-smt DIR writes the queries")
+    yield from (Line((f"warning: {warning}", "yellow")) for warning in result.warnings)
+
+
+def failures(result: Result, file: str) -> Iterator[Block]:
+    """Where and why its written proof fails. `file` is what to call its file."""
+    for step in result.proof_failures:
+        yield Line((f"{replace(step.place, file=file)}: the proof fails: {step.reason}", "red"))
+        yield [Line(f"goal: {step.goal}")] if step.goal else []
+        for heading, items in (("facts:", step.facts), ("this step is false when:", step.counterexample)):
+            yield [Line(heading), list(map(Line, items))] if items else []
 
 
 def verdict(result: Result) -> list[Block]:
