@@ -13,7 +13,7 @@ from symnfl.exact.values import Value
 from symnfl.explorer.frames import parse_within
 from symnfl.explorer.python_values import to_text
 from symnfl.explorer.worker_session import WorkerSession
-from symnfl.frontend.diagnostics import NeedsContext
+from symnfl.frontend.diagnostics import NeedsContext, Source
 from symnfl.frontend.loader import Loader, Module, library_folder, parse_expression
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term
@@ -30,7 +30,7 @@ def scope_of(imports: Iterable[str | os.PathLike[str]]) -> Module | None:
         modules.append(loader.load(next((c for c in choices if c.is_file()), path)))
     if len(modules) <= 1:
         return modules[0] if modules else None
-    return Module("<imports>", "", (), (), tuple(dict.fromkeys(modules)), {})
+    return Module(Source("<imports>", "<imports>", ""), list(dict.fromkeys(modules)))
 
 
 def bound_names(values: Mapping[str, object], module: Module | None) -> dict[str, Term]:

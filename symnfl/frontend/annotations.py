@@ -4,14 +4,14 @@ from symnfl.frontend import syntax as s
 from symnfl.frontend.diagnostics import Source
 from symnfl.logic.declarations import Annotation
 from symnfl.logic.terms import Term
-from symnfl.logic.types import Function, Product, Type, parts
+from symnfl.logic.types import Function, Product, Type
 
 
 class Annotations:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.functions: dict[Term, Function] = {}  # their types as declared
-        self.constants: dict[s.Node, Annotation] = {}  # by node, since inference may read one again
+        self.constants: dict[tuple[int, int], Annotation] = {}  # by span, since inference may read one again
         self.inherited: dict[Annotation, None] = {}  # from the definitions that are used
 
     def declare(self, node: s.Node, term: Term, declared: Type) -> None:
@@ -24,20 +24,14 @@ class Annotations:
                 self.declare(*item)
         elif not term.free:
             text = self.source.quote(node).strip("`")
-            self.constants[node] = Annotation(self.source.place(node), text, term, declared)
+            self.constants[node.start, node.end] = Annotation(self.source.place(node), text, term, declared)
 
     def called(self, node: s.Call, application: Term) -> None:
         """The function's declared type annotates its argument and its result."""
         function, argument = application.args
         if declared := self.functions.get(function):
-            arguments = zip(node.arguments, argument.args, parts(declared.domain), strict=False)
-            for item in (
-                arguments if len(node.arguments) > 1 else [(node.arguments[0], argument, declared.domain)]
-            ):
-                self.declare(*item)
+            self.declare(s.as_one(node.arguments), argument, declared.domain)
             self.declare(node, application, declared.result)
-            if not application.free:
-                self.constants.pop(node.function, None)  # only this value of the function is used here
 
     def collected(self) -> tuple[Annotation, ...]:
         return (*self.inherited, *self.constants.values())

@@ -1,4 +1,4 @@
-"""The built-in functions that take plain arguments."""
+"""The built-in functions other than the big operators."""
 
 from functools import reduce
 from typing import cast
@@ -46,10 +46,7 @@ def range_limits(context: Context, call: s.Call) -> tuple[Term, Term]:
 def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
     arguments = call.arguments
     if name in PARAMETER_TYPES and len(arguments) == len(PARAMETER_TYPES[name]):
-        term = make(
-            cast(Op, name),
-            *[context.check(*pair) for pair in zip(arguments, PARAMETER_TYPES[name], strict=True)],
-        )
+        term = make(cast(Op, name), *map(context.check, arguments, PARAMETER_TYPES[name]))
         if name == "integral":
             check_integrals(context.source, arguments[0], term, complete=False)
         return term

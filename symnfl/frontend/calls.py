@@ -83,7 +83,7 @@ def _definition(
     """The definition applied to the arguments that its declared type shows, and the calls left over."""
     parameters = definition.type_parameters
     context.annotations.inherited |= dict.fromkeys(definition.annotations)
-    context.namespace.source_map.note(name, definition.declared)
+    context.module.source_map.note(name, definition.declared)
     if not parameters:
         context.annotations.declare(name, definition.at(()), definition.declared)
         return definition.at(()), calls

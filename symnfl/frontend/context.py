@@ -15,28 +15,18 @@ from symnfl.frontend import syntax as s
 from symnfl.frontend.annotations import Annotations
 from symnfl.frontend.coercion import UNKNOWN, convert, serves_as
 from symnfl.frontend.diagnostics import BadInput, NeedsContext, Source, Span
-from symnfl.frontend.names import Meaning, Namespace
+from symnfl.frontend.names import Meaning, Module
 from symnfl.frontend.sizes import check_term_depth, check_term_size, check_type_size
 from symnfl.frontend.suggestions import NAME_HINTS
 from symnfl.logic.declarations import Location
 from symnfl.logic.terms import Term, make
-from symnfl.logic.types import (
-    BOOL,
-    INT,
-    REAL,
-    Base,
-    Fin,
-    Function,
-    Seq,
-    Type,
-    TypeVariable,
-)
+from symnfl.logic.types import BOOL, INT, REAL, Base, Fin, Function, Seq, Type, TypeVariable
 from symnfl.logic.vocabulary import BUILTIN_USAGE, TYPE_NAMES
 
 
 @dataclass
-class _Effort:
-    """Guessing again can nest, so it is counted."""
+class _Readings:
+    """Inference backtracks, which can take exponential time, so repeated readings are counted."""
 
     seen: set[s.Expression] = field(default_factory=set)
     retries: int = 0
@@ -45,13 +35,13 @@ class _Effort:
 @dataclass
 class Context:
     source: Source
-    namespace: Namespace
+    module: Module
     elaborate: Callable[[Context, s.Expression, Type], Term]  # `expressions`, which imports this module
     annotations: Annotations
     local: dict[str, Meaning] = field(default_factory=dict)
     # Where each local name was bound. Keyed by its meaning too, it needs no scopes of its own.
     binders: dict[tuple[str, Meaning], Location] = field(default_factory=dict)
-    effort: _Effort = field(default_factory=_Effort)
+    readings: _Readings = field(default_factory=_Readings)
 
     def within(self, names: Mapping[str, Meaning]) -> Context:
         return replace(self, local={**self.local, **names})
@@ -59,12 +49,12 @@ class Context:
     def meaning(self, name: s.Name) -> Meaning | None:
         if local := self.local.get(name.text):
             type_ = local.type if isinstance(local, Term) else None
-            self.namespace.source_map.note(name, type_, self.binders.get((name.text, local)))
-        return local or self.namespace.meaning(name)
+            self.module.source_map.note(name, type_, self.binders.get((name.text, local)))
+        return local or self.module.meaning(name)
 
     def note_binder(self, at: Span, name: str, meaning: Meaning) -> None:
         place = self.binders[name, meaning] = self.source.place(at)
-        self.namespace.source_map.note(at, meaning.type if isinstance(meaning, Term) else None, place)
+        self.module.source_map.note(at, meaning.type if isinstance(meaning, Term) else None, place)
 
     def error(self, at: Span, message: str, hint: str = "") -> BadInput:
         return self.source.error(at, message, hint)
@@ -73,18 +63,18 @@ class Context:
         return self.source.error(at, message, hint, NeedsContext)
 
     def unknown(self, name: s.Name, *, is_type: bool = False) -> BadInput:
-        text, namespace = name.text, self.namespace
-        if text in namespace.visible(statements=True):
+        text, module = name.text, self.module
+        if text in module.visible(statements=True):
             return self.error(
                 name, f"`{text}` is a statement, not a value", "a proof cites it with `use` or `by`"
             )
-        if (later := namespace.places.get(text)) and later.line > self.source.place(name).line:
+        if (later := module.places.get(text)) and later.line > self.source.place(name).line:
             hint = f"move its declaration, on line {later.line}, above this one"
             return self.error(name, f"`{text}` is used before it is declared", hint)
-        known = (*self.local, *namespace.visible(statements=False), *TYPE_NAMES, *BUILTIN_USAGE)
+        known = (*self.local, *module.visible(statements=False), *TYPE_NAMES, *BUILTIN_USAGE)
         hint = NAME_HINTS.get(text, "")
-        if not hint and (module := namespace.library_module_with(text)):
-            hint = f"the library has it: add `import {module}`"
+        if not hint and (owner := module.library_module_with(text)):
+            hint = f"the library has it: add `import {owner}`"
         if not hint and is_type and len(text) <= 2:
             hint = f"declare a type variable after the name, as in `conjecture name[{text}]`"
         hint = hint or did_you_mean(text, known, as_hint=True)
@@ -92,7 +82,7 @@ class Context:
 
     def line(self, node: s.Expression, wanted: Type | None = None) -> Term:
         """A whole line's expression."""
-        self.effort = _Effort()
+        self.readings = _Readings()
         term = self.read(node) if wanted is None else self.check(node, wanted)
         check_term_size(self.source, node, term)
         return term
@@ -132,16 +122,16 @@ class Context:
         return make("indicator", term) if term.type == BOOL else term
 
     def read(self, node: s.Expression, guess: Type = UNKNOWN) -> Term:
-        effort = self.effort
-        if node in effort.seen:
-            effort.retries += 1
-            if effort.retries > limits.INFERENCE_RETRIES:
+        readings = self.readings
+        if node in readings.seen:
+            readings.retries += 1
+            if readings.retries > limits.INFERENCE_RETRIES:
                 hint = "give the lambdas their types, or split the line with `let`"
                 raise self.error(node, "the types in this line are too hard to infer", hint)
-        effort.seen.add(node)
+        readings.seen.add(node)
         term = self.elaborate(self, node, guess)
         if not isinstance(term.type, Base):
             check_type_size(self.source, node, term.type)
         check_term_depth(self.source, node, term.depth)
-        self.namespace.source_map.note(node, term.type)
+        self.module.source_map.note(node, term.type)
         return term

@@ -9,23 +9,17 @@ from symnfl.frontend.coercion import UNKNOWN, is_known
 from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import NeedsContext
 from symnfl.frontend.inference import siblings
-from symnfl.frontend.names import Namespace, Untyped
+from symnfl.frontend.names import Module, Untyped
 from symnfl.frontend.patterns import bind, component_types, pattern_names, pattern_type
 from symnfl.frontend.type_expressions import read_type
 from symnfl.logic.build import FALSE, TRUE, local_variable
 from symnfl.logic.terms import Term, lam, make
-from symnfl.logic.types import (
-    BOOL,
-    Function,
-    Product,
-    Type,
-    erase,
-)
+from symnfl.logic.types import BOOL, Function, Product, Type, erase
 
 
-def new_context(namespace: Namespace) -> Context:
+def new_context(module: Module) -> Context:
     """The context of one declaration."""
-    return Context(namespace.source, namespace, _read, Annotations(namespace.source))
+    return Context(module.source, module, _read, Annotations(module.source))
 
 
 def _read(context: Context, node: s.Expression, guess: Type) -> Term:
@@ -39,7 +33,7 @@ def _read(context: Context, node: s.Expression, guess: Type) -> Term:
         case s.Comparison():
             return operators.comparison(context, node)
         case s.BigOperator():
-            return generators.reduce(context, node)
+            return generators.read_big_operator(context, node)
         case s.Unary():
             return operators.unary(context, node)
         case s.Truth(value):

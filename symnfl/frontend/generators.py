@@ -1,4 +1,4 @@
-"""`sum(e for x in D if c)` and its kin, lowered to nested reductions over one domain each."""
+"""`sum(e for x in D if c)` and the like, lowered to nested big operators over one domain each."""
 
 from dataclasses import dataclass
 from typing import cast
@@ -20,7 +20,7 @@ from symnfl.logic.vocabulary import BIG_OPERATOR_NAMES, BUILTIN_USAGE
 
 
 @dataclass
-class _Level:
+class _Binder:
     """One `for`, with its filters."""
 
     variable: Term
@@ -29,49 +29,44 @@ class _Level:
     weight: Term | None = None
     binder_name: BinderName = "x"
 
-    def reduce(self, op: Op, body: Term, also: Term = TRUE) -> Term:
+    def wrap(self, op: Op, body: Term, also: Term = TRUE) -> Term:
         keep = conjunction([self.keep, also])
-        return make(
-            op,
-            self.domain,
-            lam(self.variable, keep, self.binder_name),
-            lam(self.variable, body, self.binder_name),
-        )
+        return make(op, self.domain, *(lam(self.variable, part, self.binder_name) for part in (keep, body)))
 
 
-def reduce(context: Context, node: s.BigOperator) -> Term:
-    name = _reduction_name(context, node.function)
+def read_big_operator(context: Context, node: s.BigOperator) -> Term:
+    name = _operator_name(context, node.function)
     op = "mean" if name in ("E", "Pr") else cast(Op, name)
-    inner, levels = _levels(context, node.clauses, op, f"`{name}`")
+    inner, binders = _binders(context, node.clauses, op, f"`{name}`")
     if op in ("all", "any"):
-        return _nested(op, levels, inner.check(node.body, BOOL))
+        return _nested(op, binders, inner.check(node.body, BOOL))
     body = inner.number(node.body)
     if op == "mean":
-        return make("mean", _weighted_sum(levels, convert(body, REAL)), _weighted_sum(levels, None))
+        return make("mean", _weighted_sum(binders, convert(body, REAL)), _weighted_sum(binders, None))
     if op == "sum":
-        return _weighted_sum(levels, body)
+        return _weighted_sum(binders, body)
     if op == "prod":
-        return _nested(op, levels, body)
-    if op in ("argmin", "argmax") and len(levels) > 1:
+        return _nested(op, binders, body)
+    if op in ("argmin", "argmax") and len(binders) > 1:
         raise context.error(
             node.clauses[1], f"`{op}` takes one `for`", "for a pair, write `for x, y in A * B`"
         )
-    # An empty inner level gives 0, which must not compete with the real values.
+    # An empty inner binder gives 0, which must not compete with the real values.
     occupied = TRUE
-    for level in reversed(levels):
-        body = level.reduce(op, body, occupied)
-        if not (occupied is level.keep is TRUE and level.domain.op in ("universe", "sequences")):
-            occupied = level.reduce("any", occupied)
+    for binder in reversed(binders):
+        body = binder.wrap(op, body, occupied)
+        if not (occupied is binder.keep is TRUE and binder.domain.op in ("universe", "sequences")):
+            occupied = binder.wrap("any", occupied)
     return body
 
 
 def comprehension(context: Context, node: s.Comprehension, guess: Type) -> Term:
-    inner, levels = _levels(context, node.clauses, "concat", "a sequence")
+    inner, binders = _binders(context, node.clauses, "concat", "a sequence")
     entry = inner.read(node.body, guess.item if isinstance(guess, Seq) else UNKNOWN)
-    return _nested("concat", levels, make("list", entry, type=Seq(entry.type)))
+    return _nested("concat", binders, make("list", entry, type=Seq(entry.type)))
 
 
-def _reduction_name(context: Context, function: s.Expression) -> str:
+def _operator_name(context: Context, function: s.Expression) -> str:
     if isinstance(function, s.Name):
         meaning = context.meaning(function)
         # A definition may be built on the built-in that it is about to hide.
@@ -89,48 +84,48 @@ def _reduction_name(context: Context, function: s.Expression) -> str:
     raise context.error(function, f"{context.source.quote(function)} does not take a `for`", hint)
 
 
-def _nested(op: Op, levels: list[_Level], body: Term) -> Term:
-    for level in reversed(levels):
-        body = level.reduce(op, body)
+def _nested(op: Op, binders: list[_Binder], body: Term) -> Term:
+    for binder in reversed(binders):
+        body = binder.wrap(op, body)
     return body
 
 
-def _weighted_sum(levels: list[_Level], body: Term | None) -> Term:
+def _weighted_sum(binders: list[_Binder], body: Term | None) -> Term:
     """Without a body, the total weight."""
-    for level in reversed(levels):
-        if level.weight is not None:
-            body = level.weight if body is None else make("mul", level.weight, convert(body, REAL))
-        body = level.reduce("sum", body or number(1, REAL))
+    for binder in reversed(binders):
+        if binder.weight is not None:
+            body = binder.weight if body is None else make("mul", binder.weight, convert(body, REAL))
+        body = binder.wrap("sum", body or number(1, REAL))
     assert body is not None
     return body
 
 
-def _levels(
+def _binders(
     context: Context, clauses: tuple[s.Clause, ...], op: Op, user: str
-) -> tuple[Context, list[_Level]]:
-    levels = []
+) -> tuple[Context, list[_Binder]]:
+    binders = []
     if len(clauses) > limits.CLAUSES:
         raise context.error(clauses[limits.CLAUSES], f"one generator has at most {limits.CLAUSES} `for`s")
     for clause in clauses:
         if clause.weighted and op not in ("sum", "mean"):
             hint = "to run over the values that can occur, write `for x in X if D(x) > 0`"
             raise context.error(clause, "`~` stands only in `sum`, `mean`, `E` and `Pr`", hint)
-        level = (
+        binder = (
             _draw(context, clause.domain) if clause.weighted else _run_over(context, clause.domain, op, user)
         )
-        context = context.within(bind(context, clause.pattern, level.variable))
-        level.keep = conjunction([level.keep, *[context.check(test, BOOL) for test in clause.filters]])
-        check_term_depth(context.source, clause, level.keep.depth)
-        level.binder_name = pattern_names(clause.pattern)
-        levels.append(level)
-    return context, levels
+        context = context.within(bind(context, clause.pattern, binder.variable))
+        binder.keep = conjunction([binder.keep, *[context.check(test, BOOL) for test in clause.filters]])
+        check_term_depth(context.source, clause, binder.keep.depth)
+        binder.binder_name = pattern_names(clause.pattern)
+        binders.append(binder)
+    return context, binders
 
 
-def _over(domain: Term) -> _Level:
-    return _Level(local_variable("x", domain_of(domain)), domain)
+def _over(domain: Term) -> _Binder:
+    return _Binder(local_variable("x", domain_of(domain)), domain)
 
 
-def _sequences(item: Type, length: Term) -> _Level:
+def _sequences(item: Type, length: Term) -> _Binder:
     return _over(make("sequences", length, type=Function(Seq(item), BOOL)))
 
 
@@ -139,15 +134,15 @@ def read_collection(context: Context, node: s.Expression) -> Term:
     return context.read(node, UNKNOWN if isinstance(node, s.Lambda | s.Table) else Seq(UNKNOWN))
 
 
-def _run_over(context: Context, node: s.Expression, op: Op, user: str) -> _Level:
+def _run_over(context: Context, node: s.Expression, op: Op, user: str) -> _Binder:
     if is_type(context, node) or isinstance(node, s.Binary) and node.operator in ("->", "*"):
         declared = read_type(context, node)
         if op not in ("all", "any") and not is_finite(erase(declared)):
             hint = "use a finite type, `range(a, b)` or `sequences(X, n)`; only `all` and `any` go further"
             raise context.error(node, f"{user} cannot run over the infinite type {declared}", hint)
-        level = _over(universe(erase(declared)))
-        level.keep = constraint(level.variable, declared)
-        return level
+        binder = _over(universe(erase(declared)))
+        binder.keep = constraint(binder.variable, declared)
+        return binder
     if call := builtin_call(context, node, "range"):
         return _over(make("range", *range_limits(context, call)))
     if call := builtin_call(context, node, "sequences"):
@@ -160,9 +155,9 @@ def _run_over(context: Context, node: s.Expression, op: Op, user: str) -> _Level
         case Seq():
             return _over(make("entries", held))
         case Function(domain, result) if result == BOOL and is_finite(domain):
-            level = _over(universe(domain))
-            level.keep = make("apply", held, level.variable)
-            return level
+            binder = _over(universe(domain))
+            binder.keep = make("apply", held, binder.variable)
+            return binder
         case Function(_, result) if result == REAL:
             hint = "to draw from a distribution, write `for x ~ D`"
         case _:
@@ -171,22 +166,22 @@ def _run_over(context: Context, node: s.Expression, op: Op, user: str) -> _Level
     raise context.error(node, message, hint)
 
 
-def _draw(context: Context, node: s.Expression) -> _Level:
+def _draw(context: Context, node: s.Expression) -> _Binder:
     call = builtin_call(context, node, "iid")
     if call is None:
         weights = _distribution(context, node)
-        level = _over(universe(domain_of(weights)))
-        level.weight = convert(make("apply", weights, level.variable), REAL)
-        return level
+        binder = _over(universe(domain_of(weights)))
+        binder.weight = convert(make("apply", weights, binder.variable), REAL)
+        return binder
     if len(call.arguments) != 2:
         raise misused(context, call, "iid")
     weights = _distribution(context, call.arguments[0])
-    level = _sequences(domain_of(weights), context.check(call.arguments[1], INT))
+    binder = _sequences(domain_of(weights), context.check(call.arguments[1], INT))
     x = local_variable("x", domain_of(weights))
-    level.weight = big_operator(
-        "prod", x, convert(make("apply", weights, x), REAL), make("entries", level.variable)
+    binder.weight = big_operator(
+        "prod", x, convert(make("apply", weights, x), REAL), make("entries", binder.variable)
     )
-    return level
+    return binder
 
 
 def _distribution(context: Context, node: s.Expression) -> Term:

@@ -107,7 +107,7 @@ class TypeArguments:
                 self.learn(*pair)
 
     def solve(self, arguments: Sequence[tuple[s.Expression, Type]], result: Type, guess: Type) -> None:
-        """Learn from the plain arguments, then from the expected result, then from the rest."""
+        """Learn from the arguments that have a type of their own, then the expected result, then the rest."""
         leaves = [leaf for argument in arguments for leaf in _split(*argument)]
         tried: dict[s.Expression, Type] = {}
 
@@ -164,9 +164,7 @@ class TypeArguments:
     def argument(self, node: s.Expression, declared: Type) -> Term:
         wanted = self.guess(declared)
         if isinstance(node, s.Tuple) and _fits(node, declared):
-            return make(
-                "tuple", *[self.argument(*pair) for pair in zip(node.items, parts(declared), strict=True)]
-            )
+            return make("tuple", *map(self.argument, node.items, parts(declared)))
         term = self._terms.get(node)
         if term is not None and serves_as(term.type, wanted):
             return convert(term, wanted)

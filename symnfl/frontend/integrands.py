@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from symnfl import limits
 from symnfl.frontend.diagnostics import Source, Span
-from symnfl.logic.build import component
 from symnfl.logic.signatures import BIG_OPERATORS
-from symnfl.logic.terms import Term, domain_of, instantiate, make, subterms, unfold, variable
+from symnfl.logic.terms import Term, domain_of, instantiate, make, rebuild, subterms, unfold, variable
 from symnfl.logic.types import REAL, Function, Type, is_finite, parts
+from symnfl.logic.whnf import head_step
 
 
 class _Shape(IntEnum):
@@ -52,7 +52,7 @@ def _holds_real_function(type_: Type) -> bool:
 
 
 class _Checker:
-    """Unfolds calls with each plain argument replaced by a variable of its shape, so that recursion ends."""
+    """Abstract interpretation: a call is unfolded on variables of its arguments' shapes, so it ends."""
 
     def __init__(self, complete: bool) -> None:
         self.complete = complete
@@ -112,18 +112,12 @@ class _Checker:
         if term.op not in ("apply", "project"):
             return None
         head, *rest = term.args
-
-        def on(new_head: Term) -> Term:
-            return make(term.op, new_head, *rest, data=term.data)
-
         if head.op == "lambda":
             return instantiate(head, self._abstracted(rest[0]))
-        if head.op == "tuple":
-            return component(head, term.data)
-        if head.op == "if":
-            return make("if", head.args[0], on(head.args[1]), on(head.args[2]))
+        if head.op in ("tuple", "if"):
+            return head_step(term)
         inner = self._reduced(head)
-        return None if inner is None else on(inner)
+        return inner and rebuild(term, (inner, *rest))
 
     def shape(self, term: Term) -> _Shape:
         if self.varying.isdisjoint(term.free):
@@ -176,12 +170,9 @@ class _Checker:
 
 
 def _looks_negative(exponent: Term) -> bool:
-    return (
-        exponent.op == "neg"
-        and exponent.args[0].op == "card"
-        or exponent.op == "number"
-        and exponent.data < 0
-    )
+    if exponent.op == "number":
+        return bool(exponent.data < 0)
+    return exponent.op == "neg" and exponent.args[0].op == "card"
 
 
 def _holds_real(type_: Type) -> bool:

@@ -9,7 +9,6 @@ from contextlib import suppress
 from copy import copy
 from functools import cache, partial
 from pathlib import Path
-from types import MappingProxyType
 
 from symnfl import limits
 from symnfl.errors import InputError, did_you_mean
@@ -17,19 +16,11 @@ from symnfl.frontend import syntax as s
 from symnfl.frontend.diagnostics import BadInput, Source
 from symnfl.frontend.expressions import new_context
 from symnfl.frontend.integrands import check_integrals
-from symnfl.frontend.names import (
-    DependsOnMistake,
-    Meaning,
-    Module,
-    Namespace,
-    TypeName,
-    error_messages,
-    with_imports,
-)
+from symnfl.frontend.names import DependsOnMistake, Meaning, Module, TypeName, error_messages, with_imports
 from symnfl.frontend.parser import parse_file, parse_lone_expression
 from symnfl.frontend.reading import AXIOMS_FILE, check_length, library_folder, read_source
 from symnfl.frontend.statements import read_alias, read_definition, read_statement
-from symnfl.logic.declarations import DefinitionEntry, Location, Statement
+from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Type, erase
 from symnfl.logic.vocabulary import TYPE_NAMES
@@ -99,12 +90,8 @@ class Loader:
         if path in self._loading:
             cycle = " imports ".join(p.stem for p in [*self._loading[self._loading.index(path) :], path])
             hides_library = path == self._loading[-1] and os.path.isfile(self.library / file)
-            hint = (
-                "rename this file: it hides the library's"
-                if hides_library
-                else "move the shared names to a new file"
-            )
-            raise source.error(name, f"an import cycle: {cycle}", hint)
+            rename, move = "rename this file: it hides the library's", "move the shared names to a new file"
+            raise source.error(name, f"an import cycle: {cycle}", rename if hides_library else move)
         too_deep = f"imports are nested more than {limits.IMPORT_DEPTH} deep"
         if len(self._loading) > limits.IMPORT_DEPTH:
             raise source.error(name, too_deep)
@@ -117,106 +104,79 @@ class Loader:
             raise source.error(name, too_deep)
         return module
 
-    def _survey(
-        self, nodes: Iterable[s.Declaration | s.Unparsed], namespace: Namespace, folder: Path
-    ) -> tuple[dict[s.Name, Module], dict[s.Node, BadInput]]:
-        """A first pass: loads the imports, and notes where each name is declared."""
-        source = namespace.source
-        errors: dict[s.Node, BadInput] = {}
-        imported: dict[s.Name, Module] = {}
-        for node in nodes:
-            if isinstance(node, s.Unparsed):
-                errors[node] = node.error
-            elif isinstance(node, s.Import):
-                for name in node.modules:
-                    try:
-                        imported[name] = self._import(name, source, folder)
-                        namespace.source_map.note(name, definition=Location(imported[name].file, 1))
-                    except BadInput as error:
-                        errors[name] = error
-            elif first := namespace.places.get(node.name.text):
-                message = f"`{node.name.text}` is already declared, on line {first.line}"
-                errors[node] = source.error(node.name, message, "choose another name")
-            else:
-                namespace.places[node.name.text] = source.place(node.name)
-        return imported, errors
-
     def _check(self, source: Source, folder: Path, *, bundled: bool) -> Module:
-        implicit = self._implicit or ()
         doc, nodes = parse_file(source)
-        namespace = Namespace(
-            source,
-            implicit=with_imports(*implicit),
-            library_module_with=partial(self._module_with, self.library),
-        )
-        imported, errors = self._survey(nodes, namespace, folder)
-
-        @cache
-        def is_in_doubt(name: str) -> bool:
-            """The module that was meant could declare anything, but hardly a built-in type."""
-            return name not in TYPE_NAMES or self._module_with(folder, name) is not None
-
-        below = (*implicit, *imported.values())
-        height = 1 + max((module.height for module in below), default=-1)
-        auto_lemmas = _with_triggers(it for module in with_imports(*below) for it in module.statements)
-        statements: list[Statement] = []
-        definitions: list[DefinitionEntry] = []
-        skipped: list[tuple[str, BadInput]] = []
-        for position, node in enumerate(nodes):
-            context, names = new_context(namespace), namespace.names
+        module = Module(source, doc=doc, bundled=bundled, implicit=with_imports(*self._implicit or ()))
+        module.library_module_with = partial(_module_with, self.library)
+        imported: dict[s.Name, Module] = {}
+        for name in (name for node in nodes if isinstance(node, s.Import) for name in node.modules):
             try:
-                match node:
-                    case s.Unparsed(_, may_declare, may_import):
-                        names |= dict.fromkeys(may_declare)
-                        namespace.is_in_doubt = is_in_doubt if may_import else namespace.is_in_doubt
-                    case s.Import(modules):
-                        found = [imported[name] for name in modules if name in imported]
-                        namespace.imports = list(dict.fromkeys([*namespace.imports, *found]))
-                        namespace.is_in_doubt = (
-                            is_in_doubt if len(found) < len(modules) else namespace.is_in_doubt
-                        )
-                    case _ if node in errors:
-                        raise errors[node]
-                    case s.Alias(name):
-                        names[name.text] = read_alias(context, node)
-                    case s.Definition(name):
-                        entry, names[name.text] = read_definition(context, node)
-                        definitions.append(entry)
-                    case s.Statement(_, name):
-                        statements.append(read_statement(context, node, (height, position), auto_lemmas))
-                        names[name.text] = statements[-1]
-                        auto_lemmas += _with_triggers(statements[-1:])
+                imported[name] = self._import(name, source, folder)
+                module.source_map.note(name, definition=Location(imported[name].file, 1))
             except BadInput as error:
-                assert not isinstance(node, s.Import | s.Unparsed)
-                names[node.name.text] = None
-                if isinstance(error, DependsOnMistake):
-                    skipped.append((node.name.text, error))
-                else:
-                    errors[node] = error
-        return Module(
-            file=source.file,
-            doc=doc,
-            statements=tuple(statements),
-            definitions=tuple(definitions),
-            imports=tuple(namespace.imports),
-            names=namespace.names,
-            places=namespace.places,
-            bundled=bundled,
-            height=height,
-            text=source.text,
-            source_map=namespace.source_map,
-            trees={it.name.text: it for it in reversed(nodes) if isinstance(it, s.Statement | s.Definition)},
-            errors=tuple(sorted(errors.values(), key=lambda error: (error.place.line, error.place.column))),
-            skipped=tuple(skipped),
-        )
+                module.errors.append(error)
+        _declare_all(module, nodes, imported, folder)
+        module.errors.sort(key=lambda error: (error.place.line, error.place.column))
+        return module
 
-    def _module_with(self, folder: Path, name: str) -> str | None:
-        declaration = re.compile(rf"^(?:def|type|theorem|lemma|axiom) +{re.escape(name)}\b", re.MULTILINE)
-        for path in sorted(folder.glob("*.nfl")):
-            with suppress(InputError):
-                if path not in self._loading and declaration.search(read_source(path, "").text):
-                    return path.stem
-        return None
+
+def _declare_all(
+    module: Module, nodes: list[s.Declaration | s.Unparsed], imported: dict[s.Name, Module], folder: Path
+) -> None:
+    below = with_imports(*module.implicit, *imported.values())
+    module.height = 1 + max((other.height for other in below), default=-1)
+    auto_lemmas = _with_triggers(it for other in below for it in other.statements)
+    names = [node.name for node in nodes if not isinstance(node, s.Import | s.Unparsed)]
+    module.places = {name.text: module.source.place(name) for name in reversed(names)}
+    # The module that a failed import meant could declare any name, but hardly a built-in type's.
+    is_in_doubt = cache(lambda name: name not in TYPE_NAMES or _module_with(folder, name) is not None)
+    for position, node in enumerate(nodes):
+        if isinstance(node, s.Unparsed):
+            module.errors.append(node.error)
+            module.names |= dict.fromkeys(node.may_declare)
+            module.is_in_doubt = is_in_doubt if node.may_import else module.is_in_doubt
+        elif isinstance(node, s.Import):
+            found = [imported[name] for name in node.modules if name in imported]
+            module.imports = list(dict.fromkeys([*module.imports, *found]))
+            module.is_in_doubt = is_in_doubt if len(found) < len(node.modules) else module.is_in_doubt
+        else:
+            meaning = module.names[node.name.text] = _declared(module, node, position, auto_lemmas)
+            auto_lemmas += _with_triggers([meaning] if isinstance(meaning, Statement) else [])
+
+
+def _declared(
+    module: Module,
+    node: s.Alias | s.Definition | s.Statement,
+    position: int,
+    auto_lemmas: tuple[Statement, ...],
+) -> Meaning | Statement | None:
+    """What the declaration's name stands for; None after a mistake."""
+    context, first = new_context(module), module.places[node.name.text]
+    try:
+        if first != module.source.place(node.name):
+            message = f"`{node.name.text}` is already declared, on line {first.line}"
+            raise context.error(node.name, message, "choose another name")
+        if isinstance(node, s.Alias):
+            return read_alias(context, node)
+        module.trees[node.name.text] = node
+        if isinstance(node, s.Statement):
+            module.statements.append(read_statement(context, node, (module.height, position), auto_lemmas))
+            return module.statements[-1]
+        return read_definition(context, node)
+    except DependsOnMistake:
+        module.skipped.append(node.name)
+    except BadInput as error:
+        module.errors.append(error)
+    return None
+
+
+def _module_with(folder: Path, name: str) -> str | None:
+    declaration = re.compile(rf"^(?:def|type|theorem|lemma|axiom) +{re.escape(name)}\b", re.MULTILINE)
+    for path in sorted(folder.glob("*.nfl")):
+        with suppress(InputError):
+            if declaration.search(read_source(path, "").text):
+                return path.stem
+    return None
 
 
 def _faultless(module: Module) -> Module:
@@ -236,16 +196,16 @@ def parse_expression(
     text: str,
     module: Module | None = None,
     *,
-    names: Mapping[str, Term] = MappingProxyType({}),
-    types: Mapping[str, Type] = MappingProxyType({}),
+    names: Mapping[str, Term] = {},
+    types: Mapping[str, Type] = {},
     expected: Type | None = None,
 ) -> Term:
     """One expression. It sees `names`, `types`, and all that a last line of the module would."""
     check_length("<expression>", len(text))
     source = Source("<expression>", "<expression>", text)
-    namespace = Namespace(source, dict(module.names), list(module.imports)) if module else Namespace(source)
+    scope = Module(source, module.imports, module.names) if module else Module(source)
     local: dict[str, Meaning] = {**{name: TypeName(type_) for name, type_ in types.items()}, **names}
     node = parse_lone_expression(source)
-    term = new_context(namespace).within(local).line(node, None if expected is None else erase(expected))
+    term = new_context(scope).within(local).line(node, None if expected is None else erase(expected))
     check_integrals(source, node, term, complete=True)
     return term

@@ -52,10 +52,8 @@ def grammar() -> lark.Lark:
     with suppress(Exception), saved.open("rb") as file:  # unpickling a damaged file can raise anything
         return lark.Lark.load(file)
     starts = ["file", "declarations", "lone_expression"]
-    made, content = (
-        lark.Lark(text, parser="lalr", lexer="basic", start=starts, keep_all_tokens=True),
-        BytesIO(),
-    )
+    made = lark.Lark(text, parser="lalr", lexer="basic", start=starts, keep_all_tokens=True)
+    content = BytesIO()
     made.save(content)
     with suppress(InputError):
         write_atomically(saved, content.getvalue(), overwrite=True)

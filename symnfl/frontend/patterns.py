@@ -8,11 +8,7 @@ from symnfl.frontend.context import Context
 from symnfl.frontend.type_expressions import read_type
 from symnfl.logic.build import component
 from symnfl.logic.terms import BinderName, Term
-from symnfl.logic.types import (
-    Product,
-    Type,
-    erase,
-)
+from symnfl.logic.types import Product, Type, erase
 
 
 def pattern_names(pattern: s.Pattern) -> BinderName:
@@ -59,14 +55,11 @@ def _leaves(context: Context, pattern: s.Pattern, value: Term) -> Iterator[tuple
 
 
 def let(context: Context, node: s.Let) -> dict[str, Term]:
-    declared = (
-        read_type(context, node.annotation)
-        if node.annotation
-        else pattern_type(context, node.pattern, UNKNOWN)
-    )
+    written = node.annotation and read_type(context, node.annotation)
+    declared = written or pattern_type(context, node.pattern, UNKNOWN)
     value = context.line(node.value, erase(declared) if is_known(declared) else None)
     names = bind(context, node.pattern, value)
-    if node.annotation:
+    if written:
         context.annotations.declare(node.pattern if len(names) == 1 else node.value, value, declared)
     return names
 

@@ -216,7 +216,7 @@ class _Reader:
         target: d.Statement | str
         if name.text in self.facts:
             named, fact = self.facts[name.text]
-            context.namespace.source_map.note(name, definition=context.source.place(named))
+            context.module.source_map.note(name, definition=context.source.place(named))
             target, declared = name.text, _binder_types(fact) if isinstance(fact, Term) else fact
             types = TypeArguments(context, name, ())
         else:
@@ -248,7 +248,7 @@ class _Reader:
             raise context.error(
                 name, f"`{name.text}` cannot cite itself", "for induction, use `induct` and `ih`"
             )
-        found = context.namespace.statement(name)
+        found = context.module.statement(name)
         if found is None:
             raise self._nothing_to_cite(name)
         if found.kind == "nontheorem":
@@ -256,18 +256,18 @@ class _Reader:
         return found
 
     def _nothing_to_cite(self, name: s.Name) -> BadInput:
-        context, namespace, text = self.context, self.context.namespace, name.text
+        context, module, text = self.context, self.context.module, name.text
         if context.meaning(name) is not None:
             return context.error(name, f"`{text}` is not a statement or a fact", "definitions unfold unasked")
-        if text in namespace.places:
-            hint = f"move it, from line {namespace.places[text].line}, above this statement"
+        if text in module.places:
+            hint = f"move it, from line {module.places[text].line}, above this statement"
             return context.error(
                 name, f"`{text}` comes later, and a proof cites only earlier statements", hint
             )
         if text == "ih":
             hint = "`ih` can be cited under the `step:` of an `induct`"
-        elif module := namespace.library_module_with(text):
-            hint = f"the library has it: add `import {module}`"
+        elif owner := module.library_module_with(text):
+            hint = f"the library has it: add `import {owner}`"
         else:
-            hint = did_you_mean(text, [*self.facts, *namespace.visible(statements=True)], as_hint=True)
+            hint = did_you_mean(text, [*self.facts, *module.visible(statements=True)], as_hint=True)
         return context.error(name, f"unknown statement or fact `{text}`", hint)

@@ -14,7 +14,7 @@ class Occurrence(NamedTuple):
 
 
 class SourceMap(dict[tuple[int, int], Occurrence]):
-    """Offsets count the characters of `Module.text`. A bad declaration is mapped as far as it was read."""
+    """Offsets count the characters of `Source.text`. A bad declaration is mapped as far as it was read."""
 
     def note(self, at: Span, type_: Type | None = None, definition: Location | None = None) -> None:
         """Inference may read an expression again, so a later type replaces an earlier one."""

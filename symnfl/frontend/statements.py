@@ -55,7 +55,7 @@ def read_alias(context: Context, node: s.Alias) -> TypeName:
     return TypeName(read_type(context, node.value), parameters)
 
 
-def read_definition(context: Context, node: s.Definition) -> tuple[DefinitionEntry, DefinitionName]:
+def read_definition(context: Context, node: s.Definition) -> DefinitionName:
     name = node.name.text
     type_parameters = _type_parameters(context, node.type_parameters)
     types = _parameter_types(context, node.parameters)
@@ -63,9 +63,8 @@ def read_definition(context: Context, node: s.Definition) -> tuple[DefinitionEnt
     if types:
         declared = Function(types[0] if len(types) == 1 else Product(tuple(types)), result)
         argument = local_variable("x", erase(declared.domain))
+        check_type_size(context.source, node.name, erase(declared))
     whole = erase(declared)
-    if types:
-        check_type_size(context.source, node.name, whole)
     for i, parameter in enumerate(node.parameters):
         value = argument if len(types) == 1 else component(argument, i)
         _declare(context, parameter.name, {parameter.name.text: value})
@@ -74,13 +73,14 @@ def read_definition(context: Context, node: s.Definition) -> tuple[DefinitionEnt
         at = dict(zip(type_parameters, arguments, strict=True))
         return make("self", data=arguments, type=substitute_type(whole, at))
 
-    context.namespace.names[name] = DefinitionName(type_parameters, whole, itself, is_being_defined=True)
+    context.module.names[name] = DefinitionName(type_parameters, whole, itself, is_being_defined=True)
     for line in node.lets:
         _declare(context, line.pattern, let(context, line))
     body = context.line(node.body, erase(result))
     if types:
-        hints = tuple(parameter.name.text for parameter in node.parameters)
-        body = lam(argument, body, hints[0] if len(hints) == 1 else hints)
+        context.annotations.declare(node.body, body, result)
+        names = tuple(parameter.name.text for parameter in node.parameters)
+        body = lam(argument, body, names[0] if len(names) == 1 else names)
     try:
         definition = Definition(name, type_parameters, body, context.source.file)
     except IllTyped:
@@ -91,7 +91,8 @@ def read_definition(context: Context, node: s.Definition) -> tuple[DefinitionEnt
     # A type variable means something else where the definition is used.
     within = tuple(it for it in context.annotations.collected() if not type_variables_in(it.constant))
     entry = DefinitionEntry(definition, context.source.place(node), node.doc, _text(context, node))
-    return entry, DefinitionName(type_parameters, declared, partial(reference, definition), within)
+    context.module.definitions.append(entry)
+    return DefinitionName(type_parameters, declared, partial(reference, definition), within)
 
 
 def read_statement(
@@ -178,12 +179,9 @@ def _scope_bound(
     context: Context, name: s.Name, bound: s.Number, known: list[str], so_far: dict[str, int]
 ) -> int:
     if name.text not in known:
-        hint = did_you_mean(name.text, known, as_hint=True) or (
-            f"those are {', '.join(known)}" if known else ""
-        )
-        raise context.error(
-            name, f"`{name.text}` is not a type variable or parameter of this statement", hint
-        )
+        message = f"`{name.text}` is not a type variable or parameter of this statement"
+        listed = f"those are {', '.join(known)}" if known else ""
+        raise context.error(name, message, did_you_mean(name.text, known, as_hint=True) or listed)
     context.meaning(name)  # for the source map
     if name.text in so_far:
         raise context.error(name, f"`{name.text}` already has a scope", "remove one of the two")

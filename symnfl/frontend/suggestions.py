@@ -5,11 +5,11 @@ FOR_ALL = "write `all(claim for x in X)`"
 EXISTS = "write `any(claim for x in X)`"
 
 
-def _spread(hints: dict[str, str]) -> dict[str, str]:
-    return {habit: hint for habits, hint in hints.items() for habit in habits.split()}
+def _by_spelling(hints: dict[str, str]) -> dict[str, str]:
+    return {spelling: hint for spellings, hint in hints.items() for spelling in spellings.split()}
 
 
-SYMBOL_HINTS = _spread(
+SYMBOL_HINTS = _by_spelling(
     {
         "^ ² ³": "write a power with `**`, as in `x ** 2`",
         "=> ==> --> ⇒ ⟹ ⟶": "write `implies`",
@@ -45,7 +45,7 @@ SYMBOL_HINTS = _spread(
     }
 )
 
-NAME_HINTS = _spread(
+NAME_HINTS = _by_spelling(
     {
         "forall Forall ForAll for_all": FOR_ALL,
         "exists Exists": EXISTS,

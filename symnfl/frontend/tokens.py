@@ -51,11 +51,7 @@ class Token(Span):
 
 def normalised(text: str) -> str:
     """In Unicode's NFC form, with Unix line ends."""
-    return (
-        text
-        if text.isascii() and "\r" not in text
-        else unicodedata.normalize("NFC", re.sub(LINE_END, "\n", text))
-    )
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def scan(text: str) -> Iterator[Token]:

@@ -49,9 +49,8 @@ class TreeBuilder:
             elif tree.data in _KEEPS_SYMBOLS:
                 children.append(token)
         node = self._node(tree.data, children)
-        return (
-            node.between(first.start, self.end) if isinstance(node, s.Node) and tree.data != "one" else node
-        )
+        has_own_span = isinstance(node, s.Node) and tree.data != "one"
+        return node.between(first.start, self.end) if has_own_span else node
 
     def _node(self, rule: str, children: list[Any]) -> Any:
         match rule, children:

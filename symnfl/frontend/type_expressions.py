@@ -24,7 +24,7 @@ from symnfl.logic.types import (
 )
 from symnfl.logic.vocabulary import TYPE_NAMES
 
-_PLAIN: dict[str, Type] = {"Bool": BOOL, "Int": INT, "Real": REAL, "Nat": NAT, "Prob": PROB}
+_WITHOUT_ARGUMENTS: dict[str, Type] = {"Bool": BOOL, "Int": INT, "Real": REAL, "Nat": NAT, "Prob": PROB}
 _EXAMPLES = {"Fin": "Fin[3]", "Dist": "Dist[X]", "Seq": "Seq[X]"}
 FINITE = "a finite type is built from `Bool`, `Fin[n]` and type variables, with `*` and `->`"
 
@@ -60,7 +60,7 @@ def read_type(context: Context, node: s.Expression) -> Type:
             hint = hints.get(type(node), "types look like `Real`, `Fin[3]`, `X * Y` and `X -> Bool`")
             raise context.error(node, f"expected a type, but found {context.source.quote(node)}", hint)
     check_type_size(context.source, node, found)
-    context.namespace.source_map.note(node, found)
+    context.module.source_map.note(node, found)
     return found
 
 
@@ -73,8 +73,8 @@ def read_finite_type(context: Context, node: s.Expression, user: str) -> Type:
 
 def _named(context: Context, node: s.Expression, name: s.Name, arguments: tuple[s.Expression, ...]) -> Type:
     meaning = context.meaning(name)
-    if meaning is None and name.text in _PLAIN:
-        meaning = TypeName(_PLAIN[name.text])
+    if meaning is None and name.text in _WITHOUT_ARGUMENTS:
+        meaning = TypeName(_WITHOUT_ARGUMENTS[name.text])
     if meaning is None and name.text in _EXAMPLES:
         if len(arguments) != 1:
             raise context.error(node, f"`{name.text}` takes one argument", f"write `{_EXAMPLES[name.text]}`")

@@ -10,7 +10,6 @@ from decimal import Decimal
 from enum import IntEnum, auto
 from fractions import Fraction
 from itertools import chain, count
-from types import MappingProxyType
 
 from symnfl import limits
 from symnfl.logic.build import big_operator, default_term, literal_value, local_variable, number
@@ -74,7 +73,7 @@ _TAKES_ITS_TYPE = frozenset(
 )
 
 
-def show(term: Term, names: Mapping[Term, str] = MappingProxyType({})) -> str:
+def show(term: Term, names: Mapping[Term, str] = {}) -> str:
     """The text of a term, for a place that expects its type. A subterm in `names` is printed as that name."""
     limits.make_room_for_deep_terms()
     term = transform(term, _name_if_loose)
@@ -147,10 +146,8 @@ class _Printer:
             case "neg":
                 return f"-{self._number(args[0], _Binds.POWER)}", _Binds.SIGN
             case "pow":
-                return (
-                    f"{self._number(args[0], _Binds.ATOM)} ** {self._number(args[1], _Binds.SIGN)}",
-                    _Binds.POWER,
-                )
+                base, exponent = self._number(args[0], _Binds.ATOM), self._number(args[1], _Binds.SIGN)
+                return f"{base} ** {exponent}", _Binds.POWER
             case "not" | "and" | "or" | "implies" | "eq":
                 return self._logic(term)
             case "if":
@@ -164,10 +161,8 @@ class _Printer:
             case "default":
                 return self._form(_default(term.type), typed)
             case "append":
-                left, right = (
-                    self._sequence(args[0], _Binds.SUM, typed),
-                    self._sequence(args[1], _Binds.ATOM, typed),
-                )
+                left = self._sequence(args[0], _Binds.SUM, typed)
+                right = self._sequence(args[1], _Binds.ATOM, typed)
                 return f"{left} + {right}", _Binds.SUM
         return self._atom(term, typed), _Binds.ATOM
 
@@ -293,23 +288,23 @@ class _Printer:
         yield
         self.taken = taken
 
-    def _bind(self, value: Term, binder_name: BinderName, *, annotated: bool = False) -> str:
+    def _bind(self, value: Term, wanted: BinderName, *, annotated: bool = False) -> str:
         """Name a variable, or its components, and give the pattern for it without outer brackets."""
         if (
-            isinstance(binder_name, tuple)
+            isinstance(wanted, tuple)
             and isinstance(value.type, Product)
-            and len(binder_name) == len(value.type.items)
+            and len(wanted) == len(value.type.items)
         ):
-            components = [make("project", value, data=i) for i in range(len(binder_name))]
+            components = [make("project", value, data=i) for i in range(len(wanted))]
             patterns = [
-                self._bind(*pair, annotated=annotated) for pair in zip(components, binder_name, strict=True)
+                self._bind(*pair, annotated=annotated) for pair in zip(components, wanted, strict=True)
             ]
             self.names[value] = f"({', '.join(self.names[part] for part in components)})"
             nested = [self.names[part].startswith("(") for part in components]
             return ", ".join(
                 f"({text})" if inner else text for text, inner in zip(patterns, nested, strict=True)
             )
-        name = self.names[value] = _unused(binder_name if isinstance(binder_name, str) else "p", self.taken)
+        name = self.names[value] = _unused(wanted if isinstance(wanted, str) else "p", self.taken)
         self.taken.add(name)
         return f"{name}: {value.type}" if annotated else name
 

@@ -36,15 +36,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from symnfl.logic.signatures import IllTyped, Op, result_type
-from symnfl.logic.types import (
-    INT,
-    Function,
-    Type,
-    TypeVariable,
-    is_finite,
-    substitute_type,
-    type_variables,
-)
+from symnfl.logic.types import INT, Function, Type, TypeVariable, is_finite, substitute_type, type_variables
 
 # What to call a lambda's variable when printing: a name, or names for a tuple's components.
 BinderName = str | tuple["BinderName", ...]

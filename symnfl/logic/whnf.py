@@ -21,12 +21,8 @@ def whnf(term: Term, unfolding: Unfolding = None) -> Term:
 def head_step(term: Term, unfolding: Unfolding = None) -> Term | None:
     """One step towards `whnf`, for a caller that counts its steps; `None` if there is none to take."""
     if term.op == "def":
-        definition = term.data[0]
-        return (
-            unfold(term)
-            if not definition.recursive and (unfolding is None or definition in unfolding)
-            else None
-        )
+        is_open = unfolding is None or term.data[0] in unfolding
+        return unfold(term) if is_open and not term.data[0].recursive else None
     if term.op == "default":
         return None if default_term(term.type) is term else default_term(term.type)
     if term.op not in ("apply", "project"):

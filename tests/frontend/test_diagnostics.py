@@ -1,4 +1,4 @@
-"""How bad input is shown, and the hints for users' habits."""
+"""How bad input is shown, and the hints for notation from elsewhere."""
 
 import pickle
 
@@ -65,7 +65,7 @@ def test_the_whole_message():
         ("show b\n\tshow b", "show", "tabs"),
     ],
 )
-def test_habits_in_a_statement(line, place, hint):
+def test_hints_in_a_statement(line, place, hint):
     error = refusal(load, HEADING + line)
     assert marked(error) == place
     assert hint in error.hint
@@ -85,7 +85,7 @@ def test_habits_in_a_statement(line, place, hint):
         ("show True", "indented block"),
     ],
 )
-def test_habits_in_a_declaration(text, hint):
+def test_hints_in_a_declaration(text, hint):
     assert hint in refusal(load, text).hint
 
 

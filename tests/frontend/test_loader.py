@@ -66,7 +66,7 @@ def test_a_file_that_is_not_text(folder, content, position, words):
 
 
 def test_a_path_that_is_no_file(folder, tmp_path):
-    assert folder(mirror="").statements == ()
+    assert folder(mirror="").statements == []
     with pytest.raises(InputError, match="no such file; did you mean `mirror.nfl`"):
         Loader(tmp_path).load(tmp_path / "miror.nfl")
     with pytest.raises(InputError, match="not a regular file"):

@@ -24,7 +24,7 @@ def check(tmp_path):
 
 
 def names(module):
-    return [it.name for it in module.statements], [name for name, _ in module.skipped]
+    return [it.name for it in module.statements], [name.text for name in module.skipped]
 
 
 @pytest.mark.parametrize(

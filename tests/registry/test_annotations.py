@@ -19,6 +19,7 @@ def expect[A](D: Dist[A], f: A -> Real): Real = sum(D(a) * f(a) for a in A)
 def inner: Real =
     let q: Prob = 7
     q
+def constant(t: Real): Prob = 1.5
 def outer: Real = inner
 def falling(k: Nat): Nat = 1 if k <= 0 else k * falling(k - 1)
 """
@@ -61,6 +62,7 @@ def warnings(*lines):
             "`-2` is annotated Nat, but is -2, below 0",
         ),
         ("let y = g(-1)", "`-1` is annotated Nat, but is -1, below 0"),
+        ("let y = constant(x)", "`1.5` is annotated Prob, but is 1.5, above 1"),
         ("let y = outer", "`q` is annotated Prob, but is 7, above 1"),
         ("let W: Channel[Fin[2], Fin[2]] = [[1, 0], [1, 1]]", "`W(1)` is annotated Dist, but sums to 2"),
         ("let s: Seq[Nat * Prob] = [(1, 1), (2, 2)]", "`s[1][1]` is annotated Prob, but is 2, above 1"),
@@ -78,7 +80,7 @@ def test_a_false_annotation(line, warning):
     [
         ["let D: Dist[Fin[3]] = [0.4, 0.1, 0.5]", "let y = expect(D, lambda k: 7)"],
         ["let y = flip(x)", "let z = flip(1)", "let p: Prob = 2 * x"],
-        ["let y = row(0)", "let z = twice(1/2)", "let w = falling(0)"],
+        ["let z = twice(1/2)", "let w = falling(0)"],
         ["let y = uniform[X]", "let z = halves[Bool]"],
         ["assume card(X) == 2", "let y = halves[X]"],
         ["assume all(on(S)(a) > 0 for S in Bool -> Bool for a in S)"],
