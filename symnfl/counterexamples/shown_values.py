@@ -10,8 +10,8 @@ from symnfl.budget import Undecided
 from symnfl.counterexamples.explanation import Row, Shown
 from symnfl.counterexamples.simpler_values import Path
 from symnfl.exact.functions import decimal, tidied
-from symnfl.exact.grounds import WHOLE
 from symnfl.exact.limits import evaluation_budget, metered
+from symnfl.exact.provenance import WHOLE
 from symnfl.exact.reals import ONE, ZERO, Symbolic, sign
 from symnfl.exact.values import Table, Value, cardinality, elements, has_at_most, rows, sort_key, to_term
 from symnfl.logic.printer import show

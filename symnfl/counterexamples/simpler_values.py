@@ -8,7 +8,7 @@ from itertools import combinations, islice, pairwise
 from math import gcd, lcm
 from typing import NamedTuple
 
-from symnfl.exact.grounds import WHOLE
+from symnfl.exact.provenance import WHOLE
 from symnfl.exact.reals import Symbolic, floor
 from symnfl.exact.values import Table, Value, elements, has_at_most, rows
 from symnfl.logic.types import (

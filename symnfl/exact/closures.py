@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from symnfl.exact.grounds import WHOLE, Read
 from symnfl.exact.limits import spend
+from symnfl.exact.provenance import WHOLE, Read
 from symnfl.exact.values import Rule, Table, Value, to_term
 from symnfl.logic.terms import Term, transform
 from symnfl.logic.types import Function

@@ -13,9 +13,9 @@ from typing import Any
 
 from symnfl.budget import TooLarge, Undecided
 from symnfl.exact.closures import Closure, Scope, Watched, close
-from symnfl.exact.grounds import ORACLE, Among, Fallback, Grounds, Read, gather
 from symnfl.exact.integrals import integral
 from symnfl.exact.limits import DEFAULT_WORK, MAX_ELEMENTS, evaluation_budget, metered
+from symnfl.exact.provenance import ORACLE, Among, Fallback, Provenance, Read, gather
 from symnfl.exact.reals import Symbolic, bounded
 from symnfl.exact.scalars import FALLBACKS, OPERATIONS, compare
 from symnfl.exact.values import (
@@ -86,7 +86,7 @@ class Evaluator:
             value = self._value(term, self._top)
             return self._settle(value) if settled else value
 
-    def traced(self, term: Term) -> tuple[Value, Grounds]:
+    def traced(self, term: Term) -> tuple[Value, Provenance]:
         """The value, and what it rests on."""
         return self.value(term), gather(self._notes)
 

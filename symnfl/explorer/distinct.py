@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from symnfl.counterexamples.side_conditions import all_of, differs, disjunction, part_term
 from symnfl.counterexamples.simpler_values import Path, Renaming
-from symnfl.exact.grounds import WHOLE
 from symnfl.exact.instances import Instance, Sized
+from symnfl.exact.provenance import WHOLE
 from symnfl.exact.values import Table, Value, elements, has_at_most, is_listable, is_literal, to_term
 from symnfl.logic.build import number
 from symnfl.logic.declarations import Statement

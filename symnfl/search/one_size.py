@@ -19,7 +19,7 @@ from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import INTEGERS, NONLINEAR, Formula, Poly
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.shapes import Value
-from symnfl.search.ground.unknowns import NeedsCases, Owner
+from symnfl.search.ground.unknowns import NeedsCases, SymbolicVariable
 from symnfl.search.ground.values import NeedsBound
 from symnfl.search.methods.points import point
 from symnfl.search.methods.portfolio import ALGEBRA, LEVELS, Portfolio
@@ -65,7 +65,7 @@ class _Case:
     hypotheses: Formula
     violation: Formula
     weakened: bool
-    hazards: dict[Poly, int]
+    side_conditions: dict[Poly, int]
     level: int = 0
 
 
@@ -108,7 +108,7 @@ class _Size:
         self.portfolio = Portfolio(g.normaliser, options)
         self.symmetry = Symmetry(g.shapes, plan.unordered if self.portfolio.uses("symmetry") else ())
         self.parameters = {p.variable: p for p in self.statement.parameters}
-        self.open: dict[Term, tuple[Owner, Value]] = {}
+        self.open: dict[Term, tuple[SymbolicVariable, Value]] = {}
         self.cases = 0
         self.ground = False
         self.found: Finding | None = None
@@ -130,7 +130,7 @@ class _Size:
     def _open_value(self, variable: Term) -> Value:
         if variable not in self.open:
             p, level = self.parameters[variable], self.sizes.get(variable.data[0])
-            owner = Owner(
+            owner = SymbolicVariable(
                 p.name, level, level if p.name in self.plan.bounded else None, self._has_few_values(p)
             )
             self.open[variable] = owner, self.g.unknowns.make(p.declared, owner, self._length(p))
@@ -180,7 +180,7 @@ class _Size:
         count = len(statement.hypotheses)
         hypotheses = g.algebra.all(formulas[:count])
         violation = g.algebra.all((hypotheses, g.algebra.any(formulas[count:])))
-        return _Case(fixed, hypotheses, violation, g.quantifiers.weakened, dict(g.hazards))
+        return _Case(fixed, hypotheses, violation, g.quantifiers.weakened, dict(g.side_conditions))
 
     def _bounding(self, support: int) -> Plan:
         plan, g = self.plan, self.g
@@ -270,7 +270,7 @@ class _Size:
         elif self.found and self.found.rests_on_fallback:
             algebra = self.g.algebra
             self.budget.allow_only(min(self.budget.left, _WORK_TO_AVOID_FALLBACKS))
-            safe = algebra.all(algebra.compare(value, signs) for value, signs in case.hazards.items())
+            safe = algebra.all(algebra.compare(value, signs) for value, signs in case.side_conditions.items())
             better = safe is not True and self.portfolio.attempt(
                 algebra.all((case.violation, safe)), 0, expecting_model=True
             )

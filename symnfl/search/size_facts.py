@@ -15,7 +15,7 @@ from symnfl.logic.terms import Term, make, rebuild, type_variables_in, variable
 from symnfl.logic.types import INT, NAT, REAL, Product, Seq, Type, TypeVariable
 from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symnfl.search.ground.grounder import Grounder
-from symnfl.search.ground.unknowns import Owner
+from symnfl.search.ground.unknowns import SymbolicVariable
 from symnfl.search.ground.values import NeedsBound
 from symnfl.search.methods.portfolio import Portfolio
 from symnfl.search.outcome import SearchOptions
@@ -31,7 +31,7 @@ class SizeFacts:
         lengths = [p.name for p in statement.parameters if isinstance(p.variable.type, Seq)]
         declared: dict[Term, Type] = {variable(name, INT): NAT for name in (*types, *lengths)}
         declared |= {p.variable: p.declared for p in statement.parameters if p.variable.type in (INT, REAL)}
-        values = {v: g.unknowns.make(type_, Owner(v.data[0])) for v, type_ in declared.items()}
+        values = {v: g.unknowns.make(type_, SymbolicVariable(v.data[0])) for v, type_ in declared.items()}
         g.fix(values)
         self.sizes = {v.data[0]: value for v, value in values.items() if v.type == INT}
         self.known = [g.algebra.compare(self.sizes[name], POSITIVE) for name in types]

@@ -6,8 +6,8 @@ import pytest
 
 from symnfl.budget import Undecided
 from symnfl.exact.evaluator import Evaluator, evaluate
-from symnfl.exact.grounds import WHOLE
 from symnfl.exact.instances import Instance, judge
+from symnfl.exact.provenance import WHOLE
 from symnfl.exact.values import cardinality, elements, index, to_term
 from symnfl.frontend.loader import Loader, parse_expression
 from symnfl.logic.printer import show
@@ -25,7 +25,7 @@ def value(text, **options):
     return evaluate(parse_expression(text, MODULE), **options)
 
 
-def grounds(text):
+def provenance(text):
     return Evaluator().traced(parse_expression(text, MODULE))[1]
 
 
@@ -149,7 +149,7 @@ def test_irrationals_paste_back(text):
     ],
 )
 def test_fallbacks_that_matter(text, rules):
-    assert list(grounds(text).fallbacks) == rules
+    assert list(provenance(text).fallbacks) == rules
 
 
 def test_reads_of_a_watched_function():

@@ -16,22 +16,22 @@ from symnfl.search.formulas.models import satisfies
 from symnfl.search.formulas.nodes import TRANSCENDENTALS, Poly, parts_of
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
 from symnfl.search.ground.grounder import Grounder
-from symnfl.search.ground.unknowns import Owner
+from symnfl.search.ground.unknowns import SymbolicVariable
 from symnfl.search.ground.values import Choice
 from symnfl.search.methods import logarithms
+from symnfl.search.methods.domain_reduction import DomainReduction
 from symnfl.search.methods.intervals import subdivide
 from symnfl.search.methods.linearisation import linearised
 from symnfl.search.methods.lumping import lumped
 from symnfl.search.methods.naming import with_named_forms
-from symnfl.search.methods.narrowing import Narrowing
 from symnfl.search.methods.portfolio import Portfolio
-from symnfl.search.methods.relaxation import Relaxation
+from symnfl.search.methods.preprocess import propagated, simplified
 from symnfl.search.methods.signs import Signs
 from symnfl.search.methods.splitting import split
 from symnfl.search.methods.summands import by_independent_parts, by_unknown_factors, by_weights
 from symnfl.search.methods.tables import by_truth_table
+from symnfl.search.methods.tangents import TangentBounds
 from symnfl.search.methods.taylor import with_taylor_bounds
-from symnfl.search.methods.tidy import propagated, simplified
 from symnfl.search.one_size import check_size
 from symnfl.search.outcome import SIMPLIFICATIONS, SearchOptions
 from symnfl.search.plan import Plan
@@ -55,7 +55,9 @@ def cases(family):
 def grounded(statement, instance):
     """The formula that says the statement fails, and the planted values as a model of it."""
     g, model = Grounder(instance.sizes, Budget(10**9)), {}
-    unknowns = {p.variable: g.unknowns.make(p.declared, Owner(p.name)) for p in statement.parameters}
+    unknowns = {
+        p.variable: g.unknowns.make(p.declared, SymbolicVariable(p.name)) for p in statement.parameters
+    }
     g.fix(unknowns)
 
     def assign(unknown, value):
@@ -102,12 +104,14 @@ def at_vertices(normaliser, formula):
 
 
 def narrowed(normaliser, formula):
-    return Narrowing(normaliser.algebra, facts_in(parts_of("and", formula))).formula(formula)
+    return DomainReduction(normaliser.algebra, facts_in(parts_of("and", formula))).formula(formula)
 
 
 def relaxed(level, normaliser, formula):
     return (
-        Relaxation(normaliser.algebra, formula, level).relaxed() if formula.traits & TRANSCENDENTALS else None
+        TangentBounds(normaliser.algebra, formula, level).relaxed()
+        if formula.traits & TRANSCENDENTALS
+        else None
     )
 
 

@@ -27,9 +27,9 @@ from symnfl.search.formulas.nodes import (
     Rational,
     Terms,
     as_number,
+    int_if_whole,
     mirrored,
     number,
-    plain,
     product_signs,
     pruned,
     sign_of,
@@ -171,7 +171,7 @@ class Algebra(Logic):
     def canonical(self, value: Number) -> Number:
         """One object for all numbers that are written alike."""
         if type(value) is not Poly:
-            return plain(value)
+            return int_if_whole(value)
         factor, atom = self.name(value)
         key = int(factor.numerator), int(factor.denominator), atom.id
         return self._canonical.setdefault(key, value)
@@ -197,7 +197,7 @@ class Algebra(Logic):
             values = [c // divisor for c in values]
         key = (*keys, *values)
         atom = self._known.get(key) or self._sum(key, dict(zip(keys, values, strict=True)))
-        return plain(fmpq(divisor, denominator)), atom
+        return int_if_whole(fmpq(divisor, denominator)), atom
 
     def _sum(self, key: object, terms: Terms) -> Node:
         self.budget.spend(4 + 2 * len(terms))

@@ -26,7 +26,7 @@ from symnfl.search.formulas.nodes import (
     parts_of,
     terms_of,
 )
-from symnfl.search.formulas.normal import Normaliser, Swollen
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
 from symnfl.search.formulas.rewrite import Rewriter
 
 Coefficients = dict[tuple[Node, ...], Number]  # of each product of one-hot indicators
@@ -37,7 +37,7 @@ def _coefficients(normaliser: Normaliser, value: Number, choices: int) -> Coeffi
     algebra = normaliser.algebra
     try:
         terms = terms_of(normaliser.multiplied_out(value))
-    except Swollen:
+    except ExpressionSwell:
         return None
     algebra.budget.spend(4 * len(terms))
     groups: dict[tuple[Node, ...], Terms] = {}

@@ -31,8 +31,8 @@ from symnfl.search.formulas.nodes import (
     Rational,
     as_number,
     body,
+    int_if_whole,
     number,
-    plain,
     terms_of,
 )
 from symnfl.search.formulas.numeric import Valuation, constant_signs, ends, real_roots
@@ -64,7 +64,7 @@ class Functions(Algebra):
             totals = {(int(x.numerator), int(x.denominator)): x for x in sums}
             if len(totals) > limit:
                 return None
-        return sorted(map(plain, totals.values()))
+        return sorted(map(int_if_whole, totals.values()))
 
     def _atom_values(self, atom: Node, limit: int) -> list[Rational] | None:
         if atom.op == "sum":
@@ -83,14 +83,14 @@ class Functions(Algebra):
     def cases(self, value: Number, limit: int) -> list[tuple[Formula, Rational]] | None:
         """The number's values, each with the condition under which it is taken."""
         if type(value) is not Poly:
-            return [(True, plain(value))]
+            return [(True, int_if_whole(value))]
         variables = self.variables_in(self.support(value))
         if len(variables) == 1 and variables[0].op == "choice" and not any(a for _, a in value.terms):
             (choice,) = variables
             if all(not self.nodes[guard].traits & ~choice.traits for guard, _ in value.terms):
                 masks: dict[Rational, int] = {}
                 for k in range(choice.data):
-                    result = plain(Valuation(self, {choice: k}).number(value))
+                    result = int_if_whole(Valuation(self, {choice: k}).number(value))
                     masks[result] = masks.get(result, 0) | 1 << k
                 return [(self.literal(choice, mask), result) for result, mask in masks.items()]
         values = self.possible_values(value, limit)
@@ -189,7 +189,9 @@ class Functions(Algebra):
     def floor(self, value: Number) -> Number:
         if type(value) is not Poly:
             return int(fmpq(value).floor())
-        whole = number({key: plain(c) for key, c in value.terms.items() if self.is_integral(Poly({key: c}))})
+        whole = number(
+            {key: int_if_whole(c) for key, c in value.terms.items() if self.is_integral(Poly({key: c}))}
+        )
         rest = self.subtract(value, whole)
         if type(rest) is not Poly:
             return self.add(whole, self.floor(rest))
@@ -221,7 +223,7 @@ class Functions(Algebra):
         for prime, count in _factors(value.numerator * value.denominator):
             outside, inside = outside * prime ** (count // 2), inside * prime ** (count % 2)
         if inside == 1:
-            return plain(outside)
+            return int_if_whole(outside)
         return self.scale(as_number(self._function("sqrt", (inside,), POSITIVE)), outside)
 
     def exp(self, value: Number) -> Number:
@@ -307,7 +309,7 @@ class Functions(Algebra):
         for factor, _ in polynomial.factor()[1]:
             whole = tuple(int(c) for c in factor.coeffs())
             if len(whole) == 2:
-                found.append(plain(fmpq(-whole[0], whole[1])))
+                found.append(int_if_whole(fmpq(-whole[0], whole[1])))
             else:
                 found += [self._algebraic(whole, k) for k in range(len(real_roots(list(whole))))]
         orders = [[self.signs(self.subtract(x, y)) for y in found] for x in found]

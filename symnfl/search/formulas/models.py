@@ -32,7 +32,7 @@ def at(algebra: Functions, model: Model) -> Rewriter:
     return Rewriter(algebra, numbers, {v: 1 << k for v, k in model.items() if v.op == "choice"})
 
 
-def carried_back(algebra: Functions, model: Model, values: Mapping[Node, Number]) -> Model:
+def reconstruct_model(algebra: Functions, model: Model, values: Mapping[Node, Number]) -> Model:
     """A model of a formula, from a model of that formula with `values` put in."""
     support = 0
     for value in values.values():

@@ -73,7 +73,7 @@ class Poly:
         self.named: tuple[Rational, Node] | None = None  # as a multiple of one atom
 
 
-def plain(value: Rational) -> Rational:
+def int_if_whole(value: Rational) -> Rational:
     """An `int` wherever possible."""
     return value if type(value) is int or value.q != 1 else int(value.p)
 
@@ -82,7 +82,7 @@ def number(terms: Terms) -> Number:
     """Takes the dictionary over. It must hold no zero."""
     if not terms:
         return 0
-    return plain(terms[ONE]) if len(terms) == 1 and ONE in terms else Poly(terms)
+    return int_if_whole(terms[ONE]) if len(terms) == 1 and ONE in terms else Poly(terms)
 
 
 def pruned(terms: Terms) -> Number:

@@ -29,9 +29,9 @@ from symnfl.search.formulas.nodes import (
     as_number,
     bits,
     body,
+    int_if_whole,
     number,
     parts_of,
-    plain,
     pruned,
     terms_of,
 )
@@ -47,7 +47,7 @@ _MOST_VALUES_OF_MAXIMUM = 8
 Powers = dict[int, list[Number]]  # of what replaces an atom, by its id
 
 
-class Swollen(Exception):
+class ExpressionSwell(Exception):
     """Multiplying out would give too many terms."""
 
 
@@ -63,10 +63,10 @@ class Normaliser:
 
     def times(self, a: Number, b: Number, limit: int = _MOST_TERMS) -> Number:
         if len(terms_of(a)) * len(terms_of(b)) > 8 * limit:
-            raise Swollen
+            raise ExpressionSwell
         product = self.algebra.multiply_out(a, b)
         if len(terms_of(product)) > limit:
-            raise Swollen
+            raise ExpressionSwell
         return product
 
     def expanded(self, value: Number) -> Number:
@@ -118,7 +118,7 @@ class Normaliser:
             parts.append(self.times(product, number(terms)))
         result = algebra.sum(parts)
         if len(terms_of(result)) > _MOST_TERMS:
-            raise Swollen
+            raise ExpressionSwell
         return result
 
     def _cancelled(self, value: Poly) -> Number:
@@ -200,7 +200,7 @@ class Normaliser:
         if formula not in self._indicators:
             try:
                 result = self._indicator(formula)
-            except Swollen:
+            except ExpressionSwell:
                 result = self.algebra.indicator(formula)
             self._indicators[formula] = result
         return self._indicators[formula]
@@ -216,7 +216,7 @@ class Normaliser:
                 product = self.times(product, factor, _MOST_INDICATOR_TERMS)
             return product if formula.op == "and" else algebra.subtract(1, product)
         if formula.op != "in":
-            raise Swollen
+            raise ExpressionSwell
         subject = formula.args[0]
         if subject.op != "choice" and subject.traits & CHOICES and subject.support.bit_count() <= 64:
             choices = [v for v in algebra.variables_in(subject.support) if v.op == "choice"]
@@ -240,7 +240,7 @@ class Normaliser:
         ]
         result = algebra.total([(True, branches[0]), *changes])
         if len(terms_of(result)) > _MOST_INDICATOR_TERMS:
-            raise Swollen
+            raise ExpressionSwell
         return result
 
     def without_last_entries(self, value: Number) -> Number:
@@ -258,7 +258,7 @@ class Normaliser:
         return self.one_hot(self.expanded(value))
 
     def normal(self, value: Number) -> Number:
-        """May raise `Swollen`."""
+        """May raise `ExpressionSwell`."""
         return self.without_last_entries(self.multiplied_out(value))
 
     def representative(self, value: Number) -> Number:
@@ -272,7 +272,7 @@ class Normaliser:
             try:
                 with algebra.budget.attempt(2000 + 200 * len(value.terms)):
                     chosen = self._first_seen(chosen)
-            except Swollen:
+            except ExpressionSwell:
                 pass
             self._representatives[atom] = chosen
         return algebra.scale(self._representatives[atom], factor)
@@ -324,7 +324,7 @@ class Ring:
             used = [(node, int(k)) for node, k in zip(self.nodes, exponents, strict=False) if k]
             guards = [node for node, _ in used if node.op in _FORMULAS]
             atoms = tuple(node.id for node, k in used if node.op not in _FORMULAS for _ in range(k))
-            parts.append((self.algebra.all(guards), number({(0, atoms): plain(c)})))
+            parts.append((self.algebra.all(guards), number({(0, atoms): int_if_whole(c)})))
         return self.algebra.total(parts)
 
 

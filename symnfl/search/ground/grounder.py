@@ -13,9 +13,9 @@ from symnfl.logic.types import Function
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import Number, Poly, bits
 from symnfl.search.formulas.normal import Normaliser
+from symnfl.search.ground.big_operators import reduction
 from symnfl.search.ground.operations import Code, Scope, operation
 from symnfl.search.ground.quantifiers import Quantifiers
-from symnfl.search.ground.reductions import reduction
 from symnfl.search.ground.shapes import Shapes, Value
 from symnfl.search.ground.unknowns import NeedsCases, Unknowns
 from symnfl.search.ground.values import MOST_REMEMBERED, Closure, Values
@@ -83,7 +83,7 @@ class Grounder:
         self.values.everywhere = self.quantifiers.everywhere
         self.parameters: dict[Term, Value] = {}
         # Numbers with the signs at which an operation on them does not fall back on a convention.
-        self.hazards: dict[Poly, int] = {}
+        self.side_conditions: dict[Poly, int] = {}
         self._fixed: Mapping[Term, Value] = {}
         self._compiled: dict[Term, Compiled] = {}
         self._memories: list[tuple[frozenset[Term], dict[Value, Value]]] = []
@@ -109,7 +109,7 @@ class Grounder:
         if type(value) is Poly:
             value = self.normaliser.representative(value) if self.simplify else value
             if type(value) is Poly:
-                self.hazards[value] = safe_signs
+                self.side_conditions[value] = safe_signs
         return value
 
     def run(self, term: Term, scope: Scope = None) -> Value:

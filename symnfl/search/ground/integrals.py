@@ -27,10 +27,10 @@ from symnfl.search.formulas.nodes import (
     sign_of,
     terms_of,
 )
-from symnfl.search.formulas.normal import Swollen
+from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.formulas.numeric import Valuation, ends
 from symnfl.search.formulas.rewrite import Rewriter
-from symnfl.search.ground.unknowns import Owner
+from symnfl.search.ground.unknowns import SymbolicVariable
 
 if TYPE_CHECKING:
     from symnfl.search.ground.grounder import Grounder
@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 def integral(g: Grounder, function: Callable[[Number], Number], lower: Number, upper: Number) -> Number:
     algebra = g.algebra
     x = algebra.real()
-    owner = Owner("x", depth=g.unknowns.deepest() + 1, support=x.support)
+    owner = SymbolicVariable("x", depth=g.unknowns.deepest() + 1, support=x.support)
     g.unknowns.owners.append(owner)
     try:
         integrator, integrand = _Integrator(g, x), function(as_number(x))
@@ -50,7 +50,7 @@ def integral(g: Grounder, function: Callable[[Number], Number], lower: Number, u
             for guard, low, high, sign in directions
             if guard is not False
         )
-    except Swollen:
+    except ExpressionSwell:
         raise TooLarge("an integrand has too many terms") from None
     finally:
         g.unknowns.forget(owner)

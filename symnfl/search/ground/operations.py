@@ -21,7 +21,7 @@ from symnfl.search.formulas.nodes import (
     Formula,
     Number,
     Poly,
-    plain,
+    int_if_whole,
 )
 from symnfl.search.ground.integrals import integral
 from symnfl.search.ground.shapes import Value
@@ -63,7 +63,7 @@ def _constant(g: Grounder, term: Term) -> Code:
         return lambda _: count()
     value = g.values.default(term.type) if term.op == "default" else term.data
     if term.op == "number":
-        value = plain(fmpq(value.numerator, value.denominator))
+        value = int_if_whole(fmpq(value.numerator, value.denominator))
     return lambda _: value
 
 

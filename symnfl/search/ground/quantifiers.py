@@ -34,11 +34,11 @@ from symnfl.logic.types import (
 from symnfl.search.formulas.elimination import extreme, for_all, mean_over, settled_at_vertices, vertex_values
 from symnfl.search.formulas.nodes import NEGATIVE, ONE, POSITIVE, Formula, body, parts_of
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.ground.big_operators import domain_code
 from symnfl.search.ground.instances import instances
 from symnfl.search.ground.operations import Code, Scope
-from symnfl.search.ground.reductions import domain_code
 from symnfl.search.ground.shapes import Value
-from symnfl.search.ground.unknowns import NeedsCases, Owner, integers_up_to
+from symnfl.search.ground.unknowns import NeedsCases, SymbolicVariable, integers_up_to
 from symnfl.search.ground.values import Closure, NeedsBound
 from symnfl.search.limits import MAX_ELEMENTS
 
@@ -134,8 +134,8 @@ class Quantifiers:
         return not self.g.shapes.has_at_most(type_, few)
 
     @contextmanager
-    def _binding(self, declared: Type, splittable: bool = False) -> Iterator[tuple[Owner, Value]]:
-        owner = Owner("", splittable=splittable, depth=self.g.unknowns.deepest() + 1)
+    def _binding(self, declared: Type, splittable: bool = False) -> Iterator[tuple[SymbolicVariable, Value]]:
+        owner = SymbolicVariable("", splittable=splittable, depth=self.g.unknowns.deepest() + 1)
         try:
             yield owner, self.g.unknowns.make(declared, owner)
         except NeedsBound as needed:
@@ -180,7 +180,7 @@ class Quantifiers:
             return listed(scope)
         return flip(algebra.quantify("forall", owner.variables, matrix) if result is None else result)
 
-    def _eliminated(self, owner: Owner, matrix: Formula, most_cases: int) -> Formula | None:
+    def _eliminated(self, owner: SymbolicVariable, matrix: Formula, most_cases: int) -> Formula | None:
         algebra, bound = self.g.algebra, owner.support
         if isinstance(counter := algebra.negate(matrix), bool):
             return matrix
@@ -291,7 +291,7 @@ class Quantifiers:
         if op == "eq" and args[0].type == BOOL:
             return algebra.any(algebra.all(map(part, (0, 1), (c, c == truth))) for c in (True, False))
         if op == "eq" and not truth and isinstance(compared := args[0].type, Function):
-            x = self._witness(term, scope, compared.domain, Owner("x"))
+            x = self._witness(term, scope, compared.domain, SymbolicVariable("x"))
             left, right = (g.values.apply(g.run(arg, scope), x, compared) for arg in args)
             return algebra.negate(g.values.equal(left, right, compared.result))
         if op == "def":
@@ -339,7 +339,7 @@ class Quantifiers:
         if level is not None and declared in (INT, NAT):
             return over([(True, integers_up_to(level, declared))])
         if term not in self._listed:
-            owner = Owner(name, level, level, splittable=g.shapes.has_at_most(declared, _LISTED))
+            owner = SymbolicVariable(name, level, level, splittable=g.shapes.has_at_most(declared, _LISTED))
             try:
                 return over([(True, [self._witness(term, scope, declared, owner)])], filters)
             except NeedsCases as needed:
@@ -349,7 +349,7 @@ class Quantifiers:
                 self._listed.add(term)
         return over(domain_code(g, term.args[0])(scope))
 
-    def _witness(self, term: Term, scope: Scope, declared: Type, owner: Owner) -> Value:
+    def _witness(self, term: Term, scope: Scope, declared: Type, owner: SymbolicVariable) -> Value:
         key = self.g.key(term, scope)
         if key not in self.witnesses:
             self.witnesses[key] = self.g.unknowns.make(declared, owner), declared

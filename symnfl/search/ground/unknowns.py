@@ -8,7 +8,7 @@ from symnfl.budget import TooLarge, Unsupported
 from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Refined, Seq, Type, erase
 from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, Formula, Node, Poly, as_number
 from symnfl.search.ground.shapes import Value
-from symnfl.search.ground.values import Cases, Choice, Endless, Ragged, Values
+from symnfl.search.ground.values import BoundedSeq, Cases, Choice, UnboundedSeq, Values
 from symnfl.search.limits import MAX_VARIABLES
 
 _WRITTEN_OUT = 64  # a table with so few entries is made at once
@@ -20,7 +20,7 @@ class ReadUnderQuantifier(Unsupported):
 
 
 @dataclass(eq=False)
-class Owner:
+class SymbolicVariable:
     """A parameter or a quantified variable, and the ground variables that stand for it."""
 
     name: str
@@ -37,16 +37,16 @@ class Owner:
 class NeedsCases(Exception):
     """Grounding would be much cheaper with this unknown's values taken one by one."""
 
-    def __init__(self, owner: Owner) -> None:
+    def __init__(self, owner: SymbolicVariable) -> None:
         self.owner = owner
 
 
 class Unknowns:
     def __init__(self, values: Values) -> None:
         self.values, self.algebra, self.shapes = values, values.algebra, values.shapes
-        self.owners: list[Owner] = []
+        self.owners: list[SymbolicVariable] = []
 
-    def make(self, declared: Type, owner: Owner, length: int | None = None) -> Value:
+    def make(self, declared: Type, owner: SymbolicVariable, length: int | None = None) -> Value:
         """`length` is the exact length of a sequence."""
         if owner not in self.owners:
             self.owners.append(owner)
@@ -55,15 +55,15 @@ class Unknowns:
             return tuple([self.value(declared.item, owner) for _ in range(length)])
         return self.value(declared, owner)
 
-    def forget(self, owner: Owner) -> None:
+    def forget(self, owner: SymbolicVariable) -> None:
         self.owners.remove(owner)
 
-    def _own(self, owner: Owner, variable: Node) -> Node:
+    def _own(self, owner: SymbolicVariable, variable: Node) -> Node:
         owner.variables.append(variable)
         owner.support |= variable.support
         return variable
 
-    def _one_of(self, count: int, owner: Owner) -> list[Formula]:
+    def _one_of(self, count: int, owner: SymbolicVariable) -> list[Formula]:
         if count == 1:
             return [True]
         if count > MAX_VARIABLES:
@@ -71,7 +71,7 @@ class Unknowns:
         choice = self._own(owner, self.algebra.choice(count))
         return [self.algebra.literal(choice, 1 << k) for k in range(count)]
 
-    def value(self, declared: Type, owner: Owner) -> Value:
+    def value(self, declared: Type, owner: SymbolicVariable) -> Value:
         algebra = self.algebra
         match declared:
             case Refined("Dist", Function(domain)):
@@ -106,18 +106,18 @@ class Unknowns:
         guards = self._one_of(self.shapes.count(declared), owner)
         return guards[1] if declared == BOOL else Choice(dict(enumerate(guards))) if len(guards) > 1 else 0
 
-    def _sequence(self, item: Type, owner: Owner) -> Value:
+    def _sequence(self, item: Type, owner: SymbolicVariable) -> Value:
         if owner.longest is None:
             length = as_number(self._own(owner, self.algebra.integer(NONNEGATIVE)))
-            return Endless(length, Table(self, INT, item, owner))
+            return UnboundedSeq(length, Table(self, INT, item, owner))
         entries = tuple([self.value(item, owner) for _ in range(owner.longest)])
         guards = self._one_of(owner.longest + 1, owner)
-        return Ragged([(guard, entries[:k]) for k, guard in enumerate(guards)]) if entries else ()
+        return BoundedSeq([(guard, entries[:k]) for k, guard in enumerate(guards)]) if entries else ()
 
     def deepest(self) -> int:
         return max((owner.depth for owner in self.owners), default=0)
 
-    def bound_inside(self, owner: Owner) -> int:
+    def bound_inside(self, owner: SymbolicVariable) -> int:
         return sum(other.support for other in self.owners if other.depth > owner.depth)
 
 
@@ -130,7 +130,9 @@ def integers_up_to(magnitude: int, declared: Type) -> list[int]:
 class Table:
     """An unknown function. Where two keys may be equal, the value at the earlier one counts."""
 
-    def __init__(self, unknowns: Unknowns, domain: Type, declared_result: Type, owner: Owner) -> None:
+    def __init__(
+        self, unknowns: Unknowns, domain: Type, declared_result: Type, owner: SymbolicVariable
+    ) -> None:
         self.unknowns, self.domain, self.declared_result, self.owner = (
             unknowns,
             domain,

@@ -5,7 +5,7 @@ Int, Real       a number
 Fin, T          an int, or a `Choice`
 A * B           a tuple
 A -> B          a tuple (see `shapes`), or a callable
-Seq[A]          a tuple, a `Ragged`, or an `Endless`
+Seq[A]          a tuple, a `BoundedSeq`, or an `UnboundedSeq`
 """
 
 from __future__ import annotations
@@ -19,7 +19,16 @@ from symnfl.budget import Budget, TooLarge, Unsupported
 from symnfl.logic.terms import Term
 from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Seq, Type, is_finite
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import NEGATIVE, NONNEGATIVE, ZERO, Formula, Node, Number, Poly, plain
+from symnfl.search.formulas.nodes import (
+    NEGATIVE,
+    NONNEGATIVE,
+    ZERO,
+    Formula,
+    Node,
+    Number,
+    Poly,
+    int_if_whole,
+)
 from symnfl.search.ground.shapes import Shapes, Value
 
 # Values with their guards, of which exactly one holds.
@@ -36,14 +45,14 @@ class Choice:
 
 
 @dataclass(eq=False, slots=True)
-class Ragged:
+class BoundedSeq:
     """A sequence with one case for each length that it can have."""
 
     cases: Cases
 
 
 @dataclass(eq=False, slots=True)
-class Endless:
+class UnboundedSeq:
     """A sequence of any length. It can be compared and indexed, but not run through."""
 
     length: Number
@@ -105,9 +114,9 @@ class Values:
         return [(guard, n) for guard, n in cases if type(n) is int]
 
     def lengths(self, sequence: Value) -> Cases:
-        if type(sequence) is Endless:
+        if type(sequence) is UnboundedSeq:
             raise NeedsBound(self.algebra.support(sequence.length))
-        return sequence.cases if type(sequence) is Ragged else [(True, sequence)]
+        return sequence.cases if type(sequence) is BoundedSeq else [(True, sequence)]
 
     def combinations(self, factors: Iterable[Cases]) -> Cases:
         """The tuples of one value from each."""
@@ -142,7 +151,7 @@ class Values:
             return [(self.algebra.negate(value), False), (value, True)]
         if type(value) is Poly:
             return self.algebra.cases(value, 64) or [(True, self.algebra.canonical(value))]
-        return [(True, plain(value) if type_ == REAL else value)]
+        return [(True, int_if_whole(value) if type_ == REAL else value)]
 
     def tabulated(self, function: Value, domain: Type) -> Sequence[Value]:
         if type(function) is tuple:
@@ -205,7 +214,7 @@ class Values:
         for length, group in sorted(by_length.items()):
             entries = tuple([self.merge([(g, s[i]) for g, s in group], item) for i in range(length)])
             merged.append((self.algebra.any([g for g, _ in group]), entries))
-        return Ragged(merged) if len(merged) > 1 else merged[0][1] if merged else ()
+        return BoundedSeq(merged) if len(merged) > 1 else merged[0][1] if merged else ()
 
     def append(self, a: Value, b: Value, type_: Type) -> Value:
         pairs = self.combinations((self.lengths(a), self.lengths(b)))
@@ -213,7 +222,7 @@ class Values:
         return self.merge([(guard, x + y) for guard, (x, y) in pairs], type_)
 
     def length(self, sequence: Value) -> Number:
-        if type(sequence) is Endless:
+        if type(sequence) is UnboundedSeq:
             return sequence.length
         return self.algebra.total((guard, len(entries)) for guard, entries in self.lengths(sequence))
 
@@ -223,7 +232,7 @@ class Values:
             return sequence[position] if 0 <= position < len(sequence) else self.default(item)
         before_end = algebra.relate(position, self.length(sequence), NEGATIVE)
         inside = algebra.all((algebra.compare(position, NONNEGATIVE), before_end))
-        if type(sequence) is Endless:
+        if type(sequence) is UnboundedSeq:
             cases = [(inside, sequence.entry(position))]
         else:
             cases = [
@@ -264,7 +273,7 @@ class Values:
                 )
                 return algebra.all(self.equal(x, y, result) for x, y in pairs)
             case Seq(item):
-                a, b = (b, a) if type(b) is Endless else (a, b)
+                a, b = (b, a) if type(b) is UnboundedSeq else (a, b)
                 return self._equal_sequences(a, b, item)
         if type_ == BOOL:
             return algebra.iff(a, b)
@@ -280,7 +289,7 @@ class Values:
         algebra = self.algebra
         matches = []
         for guard, entries in self.lengths(b):
-            if type(a) is Endless:
+            if type(a) is UnboundedSeq:
                 same_length = algebra.relate(a.length, len(entries), ZERO)
                 candidates: Cases = [(same_length, [a.entry(k) for k in range(len(entries))])]
             else:

@@ -19,8 +19,8 @@ from symnfl.search.formulas.nodes import (
     Poly,
     Rational,
     body,
+    int_if_whole,
     parts_of,
-    plain,
 )
 from symnfl.search.formulas.numeric import Enclosure, Valuation
 from symnfl.search.formulas.rewrite import facts_in
@@ -142,9 +142,12 @@ def subdivide(algebra: Functions, formula: Node) -> Model | Literal[False] | Non
                 if _OnBox(algebra, balls).holds(formula) is False:
                     continue
                 centre = {
-                    v: plain((low + high) / 2) if v.op == "real" else low for v, (low, high) in box.items()
+                    v: int_if_whole((low + high) / 2) if v.op == "real" else low
+                    for v, (low, high) in box.items()
                 }
-                centre |= {last: plain(1 - sum(centre[v] for v in others)) for *others, last in simplices}
+                centre |= {
+                    last: int_if_whole(1 - sum(centre[v] for v in others)) for *others, last in simplices
+                }
                 inside = all(v.op == "choice" or algebra.signs(x) & v.signs for v, x in centre.items())
                 if inside and satisfies(algebra, centre, formula):
                     return centre

@@ -24,7 +24,7 @@ from symnfl.search.formulas.nodes import (
     number,
     terms_of,
 )
-from symnfl.search.formulas.normal import Normaliser, Swollen
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
 
 _MOST_PAIRS = 3000
 
@@ -32,7 +32,7 @@ _MOST_PAIRS = 3000
 def linearised(normaliser: Normaliser, formula: Node) -> Formula | None:
     try:
         return _Linearisation(normaliser).of(formula)
-    except Swollen:
+    except ExpressionSwell:
         return None
 
 

@@ -30,11 +30,11 @@ from symnfl.search.formulas.nodes import (
     as_number,
     below,
     body,
+    int_if_whole,
     number,
-    plain,
     terms_of,
 )
-from symnfl.search.formulas.normal import Normaliser, Swollen
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
 from symnfl.search.methods.regions import Barycentric, Region, coordinates_of
 
 _MOST_FACES = 4096
@@ -84,7 +84,7 @@ def weakened(normaliser: Normaliser, formula: Formula, tight: bool) -> Formula:
         return formula
     try:
         gathered = _Gathered(algebra, normaliser.expanded(body(formula.args[0])))
-    except Swollen:
+    except ExpressionSwell:
         return formula
     if not gathered.by_monomial:
         return algebra.compare(gathered.rest, formula.data)
@@ -100,12 +100,12 @@ def weakened(normaliser: Normaliser, formula: Formula, tight: bool) -> Formula:
         if formula.data == ZERO:
             return algebra.all(map(reaches, (NEGATIVE, POSITIVE)))
         return algebra.any(reaches(sign) for sign in (NEGATIVE, POSITIVE) if formula.data & sign)
-    except Swollen:
+    except ExpressionSwell:
         return formula
 
 
 class _Gathered:
-    """`rest + sum(monomial * sum(exponent * log(factor))) / scale`. Raises `Swollen` for any other shape."""
+    """`rest + sum(monomial * sum(exponent * log(factor))) / scale`. Any other shape is refused."""
 
     def __init__(self, algebra: Functions, value: Number) -> None:
         self.algebra = algebra
@@ -114,7 +114,7 @@ class _Gathered:
         for (guard, atoms), c in terms_of(value).items():
             logs = [i for i in atoms if algebra.nodes[i].op == "log"]
             if len(logs) > 1 or logs and guard:
-                raise Swollen
+                raise ExpressionSwell
             into = by_log.setdefault(algebra.nodes[logs[0]], {}) if logs else rest
             into[guard, tuple([i for i in atoms if i not in logs])] = c
         self.rest = number(rest)
@@ -125,7 +125,7 @@ class _Gathered:
         ]
         found = {c for x in numbers for c in coordinates_of(algebra, algebra.name(x)[1])}
         if not found or any(c.op != "real" or c.signs != POSITIVE for c in found):
-            raise Swollen
+            raise ExpressionSwell
         variables = sorted({w for v in found for w in v.data or (v,)}, key=lambda v: v.id)
         self.ring = Barycentric(algebra, Region(algebra, {}).blocks(variables, loose=False))
         # A simplex's weights are its entries. A lone positive variable has a weight of 1, then itself.
@@ -161,10 +161,10 @@ class _Gathered:
         self.algebra.budget.spend(60 + 30 * len(polynomial))
         constant, factors = polynomial.factor()
         if constant <= 0 or any(c < 0 for factor, _ in factors for c in factor.coeffs()):
-            raise Swollen
+            raise ExpressionSwell
         yield from ((factor, int(power)) for factor, power in factors)
         yield from ((self.ring.scale(block), -degree) for block, degree in enumerate(degrees) if degree)
-        for (_, (i,)), power in terms_of(self.algebra.log(plain(constant))).items():
+        for (_, (i,)), power in terms_of(self.algebra.log(int_if_whole(constant))).items():
             yield self.ring.context.constant(self.algebra.nodes[i].data[0]), int(power)
 
     def bound(self, side: int, tight: bool) -> Number:
@@ -175,7 +175,7 @@ class _Gathered:
             unit = reduce(fmpq.gcd, exponents.values(), fmpq(0))
             powers = {position: int((side * c / unit).p) for position, c in exponents.items()}
             if max(map(abs, powers.values())) > _HIGHEST_POWER:
-                raise Swollen
+                raise ExpressionSwell
             up, down = (
                 reduce(
                     ring.times, (self.factors[k] ** abs(n) for k, n in powers.items() if n * sign > 0), one
@@ -224,7 +224,7 @@ class _Gathered:
                                 v.id for v, k in zip(self.atoms, powers, strict=True) if v for _ in range(k)
                             )
                         ),
-                    ): plain(c)
+                    ): int_if_whole(c)
                 }
             )
             for powers, c in polynomial.terms()

@@ -24,7 +24,7 @@ from symnfl.search.formulas.nodes import (
     number,
     terms_of,
 )
-from symnfl.search.formulas.normal import Normaliser, Swollen
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
 from symnfl.search.formulas.rewrite import Rewriter
 
 _MOST_COLUMNS = 16
@@ -90,7 +90,7 @@ def _columns(normaliser: Normaliser, column: Sequence[Number]) -> list[tuple[Rat
     algebra = normaliser.algebra
     try:
         column = [algebra.canonical(normaliser.expanded(c)) for c in column]
-    except Swollen:
+    except ExpressionSwell:
         return None
     if (corners := _corners(algebra, column)) is None:
         return None

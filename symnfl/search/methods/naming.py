@@ -18,8 +18,8 @@ from symnfl.search.formulas.nodes import (
     Rational,
     Terms,
     as_number,
+    int_if_whole,
     number,
-    plain,
     terms_of,
 )
 from symnfl.search.formulas.normal import Normaliser
@@ -73,7 +73,7 @@ def _in_a_basis(algebra: Functions, forms: Sequence[Sequence[Rational]], most: i
     reduced, rank = fmpq_mat(columns).transpose().rref()
     if rank > most:
         return None
-    rows = [[plain(reduced[i, j]) for j in range(len(columns))] for i in range(rank)]
+    rows = [[int_if_whole(reduced[i, j]) for j in range(len(columns))] for i in range(rank)]
     basis: list[Number] = [1]
     for row in rows[1:]:
         form = columns[next(j for j, c in enumerate(row) if c)]

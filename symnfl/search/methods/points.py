@@ -8,7 +8,7 @@ from flint import fmpq
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, satisfies
-from symnfl.search.formulas.nodes import NEGATIVE, POSITIVE, ZERO, Node, Rational, plain
+from symnfl.search.formulas.nodes import NEGATIVE, POSITIVE, ZERO, Node, Rational, int_if_whole
 
 
 def point(algebra: Functions, support: int, round: int, random: Random) -> Model:
@@ -30,7 +30,7 @@ def point(algebra: Functions, support: int, round: int, random: Random) -> Model
             weights[random.randrange(len(weights))] += not any(weights)
             total = sum(weights)
             model.update(
-                {entry: plain(fmpq(w, total)) for entry, w in zip(variable.data, weights, strict=True)}
+                {entry: int_if_whole(fmpq(w, total)) for entry, w in zip(variable.data, weights, strict=True)}
             )
         else:
             model[variable] = _scalar(variable, weight(), weight(), random if round else None)
@@ -41,8 +41,8 @@ def point(algebra: Functions, support: int, round: int, random: Random) -> Model
 def _scalar(variable: Node, a: int, b: int, random: Random | None) -> Rational:
     a += not variable.signs & ZERO
     if variable.unit:
-        return plain(fmpq(a, a + b)) if a else 0
-    value = a if variable.op == "int" else plain(fmpq(a, max(b, 1)))
+        return int_if_whole(fmpq(a, a + b)) if a else 0
+    value = a if variable.op == "int" else int_if_whole(fmpq(a, max(b, 1)))
     if not variable.signs & POSITIVE:
         return -value
     return -value if variable.signs & NEGATIVE and random and random.random() < 0.4 else value

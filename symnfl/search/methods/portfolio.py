@@ -8,7 +8,7 @@ from functools import partial
 from typing import Literal
 
 from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values, without_private_choices
-from symnfl.search.formulas.models import Model, carried_back, satisfies
+from symnfl.search.formulas.models import Model, reconstruct_model, satisfies
 from symnfl.search.formulas.nodes import (
     GUARDS,
     INTEGERS,
@@ -26,26 +26,26 @@ from symnfl.search.formulas.normal import Normaliser
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
 from symnfl.search.formulas.smtlib import Script
 from symnfl.search.methods import logarithms
+from symnfl.search.methods.domain_reduction import DomainReduction
 from symnfl.search.methods.intervals import subdivide
 from symnfl.search.methods.linearisation import linearised
 from symnfl.search.methods.lumping import lumped
 from symnfl.search.methods.naming import with_named_forms
-from symnfl.search.methods.narrowing import Narrowing
 from symnfl.search.methods.points import try_points
-from symnfl.search.methods.relaxation import Relaxation
+from symnfl.search.methods.preprocess import propagated, simplified
 from symnfl.search.methods.signs import Signs
 from symnfl.search.methods.splitting import split
 from symnfl.search.methods.summands import by_independent_parts, by_unknown_factors, by_weights
 from symnfl.search.methods.tables import by_truth_table, row_count
+from symnfl.search.methods.tangents import TangentBounds
 from symnfl.search.methods.taylor import with_taylor_bounds
-from symnfl.search.methods.tidy import propagated, simplified
 from symnfl.search.outcome import SearchOptions
 from symnfl.solver.z3_backend import solve
 
 # A model, `False` if there is none, or `None` if that is not known.
 Result = Model | Literal[False] | None
 # Gives a formula that can hold if the given one can, or `None` where it does not apply.
-Weakening = Callable[[Normaliser, Node], Formula | None]
+Relaxation = Callable[[Normaliser, Node], Formula | None]
 
 ALGEBRA, BERNSTEIN, TABLES = "exact algebra", "Bernstein coefficients", "truth tables"
 ARB, Z3 = "Arb", "z3"
@@ -54,7 +54,7 @@ _FIRST_EFFORT = 20_000
 _GROWTH = 5
 LEVELS = 6
 # Each with its switch, and its share of the effort.
-_WEAKENINGS: list[tuple[str, Weakening, int]] = [
+_WEAKENINGS: list[tuple[str, Relaxation, int]] = [
     ("signs", by_weights, 8),
     ("signs", by_unknown_factors, 12),
     ("equations", without_private_choices, 6),
@@ -73,8 +73,8 @@ class Portfolio:
         self._impossible: set[Node] = set()
         self._reduced: dict[Node, tuple[Formula, Model]] = {}
         # What one level of effort leaves for the next.
-        self._weaker: dict[tuple[Weakening, Node], Formula | None] = {}
-        self._narrowings: dict[Node, Narrowing] = {}
+        self._weaker: dict[tuple[Relaxation, Node], Formula | None] = {}
+        self._narrowings: dict[Node, DomainReduction] = {}
         self._vertices: dict[Node, dict[Node, Number]] = {}
         self._faces: dict[Node, list[dict[Node, Number]] | None] = {}
 
@@ -220,7 +220,7 @@ class Portfolio:
             return None
         return try_points(self.algebra, formula, rounds, self.options.seed)
 
-    def _through(self, weaken: Weakening, formula: Node, level: int, whole: bool = False) -> Result:
+    def _through(self, weaken: Relaxation, formula: Node, level: int, whole: bool = False) -> Result:
         """A model of a weaker formula says nothing, and more effort will not change that."""
         key = weaken, formula
         if key not in self._weaker:
@@ -238,10 +238,10 @@ class Portfolio:
 
     def _narrowed(self, formula: Node, level: int) -> Result:
         if formula not in self._narrowings:
-            self._narrowings[formula] = Narrowing(self.algebra, facts_in(parts_of("and", formula)))
+            self._narrowings[formula] = DomainReduction(self.algebra, facts_in(parts_of("and", formula)))
         narrowing = self._narrowings[formula]
         result = self._attempt(narrowing.formula(formula), level, whole=True)
-        return narrowing.carried_back(result) if isinstance(result, dict) else result
+        return narrowing.reconstruct_model(result) if isinstance(result, dict) else result
 
     def _at_vertices(self, formula: Node, level: int) -> Result:
         if not (blocks := settled_at_vertices(self.algebra, formula)):
@@ -250,7 +250,7 @@ class Portfolio:
             self._vertices[formula] = vertex_values(self.algebra, blocks)
         values = self._vertices[formula]
         result = self._attempt(Rewriter(self.algebra, values).formula(formula), level, whole=True)
-        return carried_back(self.algebra, result, values) if isinstance(result, dict) else result
+        return reconstruct_model(self.algebra, result, values) if isinstance(result, dict) else result
 
     def _subdivided(self, formula: Node, level: int) -> Result:
         signs = Signs(self.algebra, formula, thorough=True)
@@ -279,7 +279,7 @@ class Portfolio:
         return (formula, {}) if isinstance(formula, bool) else self._reduce(formula)
 
     def _relaxed(self, formula: Node, level: int) -> Result:
-        relaxation = Relaxation(self.algebra, formula, level)
+        relaxation = TangentBounds(self.algebra, formula, level)
         for _ in range(2 + 4 * level):
             result = self._attempt(relaxation.relaxed(), level, whole=True)
             if not isinstance(result, dict):

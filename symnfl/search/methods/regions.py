@@ -16,7 +16,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import NEGATIVE, NONZERO, POSITIVE, ZERO, Node, Number, Rational, body
-from symnfl.search.formulas.normal import Swollen
+from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.methods.cones import Vector, dot, generators
 
 # A flint polynomial, and its degree in each block.
@@ -156,7 +156,7 @@ def coordinates_of(algebra: Functions, subject: Node) -> list[Node]:
         sum(node.op in ("in", "and", "or") for node in coordinates) > _MOST_GUARDS
         or len(coordinates) > _MOST_WEIGHTS
     ):
-        raise Swollen
+        raise ExpressionSwell
     return coordinates
 
 
@@ -205,11 +205,11 @@ class Barycentric:
     def times(self, a: Any, b: Any) -> Any:
         work = len(a) * len(b)
         if work > 20 * _MOST_TERMS:
-            raise Swollen
+            raise ExpressionSwell
         self.algebra.budget.spend(2 + work * (16 + self.width) // 512)
         product = a * b
         if len(product) > _MOST_TERMS:
-            raise Swollen
+            raise ExpressionSwell
         return product
 
     def _product(self, a: Form, b: Form) -> Form:

@@ -22,13 +22,13 @@ from symnfl.search.formulas.nodes import (
     Number,
     Poly,
     body,
+    int_if_whole,
     mirrored,
     parts_of,
-    plain,
     product_signs,
     sign_of,
 )
-from symnfl.search.formulas.normal import Swollen
+from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
 from symnfl.search.methods.positivity import NegativeAt, Positivity
 from symnfl.search.methods.regions import Barycentric, Region, coordinates_of
@@ -62,11 +62,11 @@ class Signs(Rewriter):
     def models(self) -> Iterator[Model]:
         """The suspects that lie within the variables' own ranges."""
         for point in self.suspects:
-            model = {v: plain(x) for v, x in point.items() if v.op in ("real", "int")}
+            model = {v: int_if_whole(x) for v, x in point.items() if v.op in ("real", "int")}
             for block in {v.data[0]: v.data for v in model if v.data}.values():
                 missing = [entry for entry in block if entry not in model]
                 left = 1 - sum(model.get(entry, 0) for entry in block)
-                model.update({entry: plain(fmpq(left) / len(missing)) for entry in missing})
+                model.update({entry: int_if_whole(fmpq(left) / len(missing)) for entry in missing})
             if all(
                 sign_of(x) & v.signs and not (v.unit and x > 1) and (v.op == "real" or type(x) is int)
                 for v, x in model.items()
@@ -93,7 +93,7 @@ class Signs(Rewriter):
     def _possible(self, region: Region, subject: Node, asked: int) -> int:
         """A set that holds every sign that the subject takes. The effort goes into excluding `asked`."""
         possible, budget = subject.signs, self.algebra.budget
-        with suppress(Swollen), budget.attempt(budget.left // 2):
+        with suppress(ExpressionSwell), budget.attempt(budget.left // 2):
             coordinates = coordinates_of(self.algebra, subject)
             if len(coordinates) > 1 or subject.op == "sum" or region.facts:
                 possible &= self._on(region, subject, coordinates, asked & possible, loose=False)

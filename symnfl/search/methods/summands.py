@@ -23,7 +23,7 @@ from symnfl.search.formulas.nodes import (
     number,
     terms_of,
 )
-from symnfl.search.formulas.normal import Normaliser, Swollen
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
 
 _MOST_PARTS = 4000
 
@@ -58,7 +58,7 @@ def _weakened(
             if formula.traits & traits and formula.op in ("and", "or"):
                 known[formula] = algebra.join(formula.op, map(visit, formula.args))
             elif formula.traits & traits and formula.op == "in" and formula.data in masks:
-                with suppress(Swollen):
+                with suppress(ExpressionSwell):
                     value = normaliser.expanded(body(formula.args[0]))
                     parts = parts_of(normaliser, value) if type(value) is Poly else []
                     if 1 < len(parts) <= _MOST_PARTS:

@@ -23,7 +23,7 @@ from symnfl.search.formulas.nodes import (
     number,
     terms_of,
 )
-from symnfl.search.formulas.normal import Normaliser, Swollen
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
 from symnfl.search.methods.signs import Signs
 
 
@@ -41,7 +41,7 @@ def with_taylor_bounds(odd_degree: int, normaliser: Normaliser, whole: Node) -> 
         for limit in (0, 1, 2, 4, 8, 16):
             if not signs.signs(algebra.subtract(x, limit)) & POSITIVE:
                 return limit
-        raise Swollen
+        raise ExpressionSwell
 
     def bound(value: Number, from_below: bool) -> Number:
         by_exp: dict[Node | None, Terms] = {}
@@ -58,7 +58,7 @@ def with_taylor_bounds(odd_degree: int, normaliser: Normaliser, whole: Node) -> 
                 side = signs.signs(number(terms)) & NONZERO
                 under = (side == POSITIVE) == from_below
                 if side == NONZERO:
-                    raise Swollen
+                    raise ExpressionSwell
                 factor = taylor(algebra, exp.data[0], odd_degree)
                 if not under:
                     # Lagrange's remainder, which has an even degree and so is not negative.
@@ -77,7 +77,7 @@ def with_taylor_bounds(odd_degree: int, normaliser: Normaliser, whole: Node) -> 
                 and formula.op == "in"
                 and formula.data not in (ZERO, NONZERO)
             ):
-                with suppress(Swollen):
+                with suppress(ExpressionSwell):
                     value = bound(normaliser.expanded(body(formula.args[0])), bool(formula.data & NEGATIVE))
                     known[formula] = algebra.compare(value, formula.data)
         return known[formula]

@@ -13,7 +13,7 @@ from symnfl.search.formulas.normal import Normaliser
 from symnfl.search.formulas.rewrite import Rewriter
 
 
-class Narrowing(Rewriter):
+class DomainReduction(Rewriter):
     """Replaces each choice that the facts restrict by a new one with only the values that are left."""
 
     def __init__(self, algebra: Functions, facts: Mapping[Node, int]) -> None:
@@ -29,7 +29,7 @@ class Narrowing(Rewriter):
         new, values = self.replacements[subject]
         return self.algebra.literal(new, sum(1 << k for k, value in enumerate(values) if mask >> value & 1))
 
-    def carried_back(self, model: Model) -> Model:
+    def reconstruct_model(self, model: Model) -> Model:
         model = completed(self.algebra, model, sum(new.support for new, _ in self.replacements.values()))
         return model | {old: values[model[new]] for old, (new, values) in self.replacements.items()}
 

@@ -22,7 +22,7 @@ from symnfl.search.formulas.nodes import (
     Rational,
     as_number,
     below,
-    plain,
+    int_if_whole,
 )
 from symnfl.search.formulas.numeric import Valuation, ends
 from symnfl.search.formulas.rewrite import Rewriter
@@ -31,7 +31,7 @@ from symnfl.search.methods.taylor import taylor
 _MOST_COMPARED = 6  # applications of one function that are ordered pair by pair
 
 
-class Relaxation(Rewriter):
+class TangentBounds(Rewriter):
     """`relaxed()` can hold if the formula can. A higher `level` gives tighter bounds of higher degree."""
 
     def __init__(self, algebra: Functions, formula: Node, level: int) -> None:
@@ -146,7 +146,7 @@ class Relaxation(Rewriter):
             for denominator in (4, 32, 1024, 1 << 20):
                 near = exact.limit_denominator(denominator)
                 if (near > 0 or atom.op == "exp") and self._anchor(
-                    atom, plain(fmpq(near.numerator, near.denominator))
+                    atom, int_if_whole(fmpq(near.numerator, near.denominator))
                 ):
                     added = True
                     break

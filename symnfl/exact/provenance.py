@@ -23,21 +23,21 @@ class Read(NamedTuple):
 
 
 class Among(NamedTuple):
-    """The grounds of the many terms of a reduction."""
+    """The provenance of the many terms of a reduction."""
 
     notes: list[Any]
 
 
 @dataclass
-class Grounds:
+class Provenance:
     fallbacks: tuple[str, ...] = ()
     reads: dict[str, set[tuple[Value, ...]]] = field(default_factory=dict)
     used_oracle: bool = False
 
 
-def gather(notes: list[Any]) -> Grounds:
+def gather(notes: list[Any]) -> Provenance:
     """Flattens the evaluator's notes. A list among them is a remembered value's, and may be shared."""
-    grounds, rules, seen = Grounds(), set(), set()
+    provenance, rules, seen = Provenance(), set(), set()
     waiting = [(notes, False)]
     while waiting:
         group, among = waiting.pop()
@@ -51,10 +51,10 @@ def gather(notes: list[Any]) -> Grounds:
                 case Among(inner):
                     waiting.append((inner, True))
                 case Read(name, path):
-                    grounds.reads.setdefault(name, set()).add(path)
+                    provenance.reads.setdefault(name, set()).add(path)
                 case Fallback(rule, only_alone):
                     rules.update([] if among and only_alone else [rule])
                 case _:
-                    grounds.used_oracle = True
-    grounds.fallbacks = tuple(sorted(rules))
-    return grounds
+                    provenance.used_oracle = True
+    provenance.fallbacks = tuple(sorted(rules))
+    return provenance

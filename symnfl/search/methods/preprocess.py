@@ -28,15 +28,15 @@ from symnfl.search.formulas.nodes import (
     as_number,
     bits,
     body,
+    int_if_whole,
     mirrored,
     number,
     parts_of,
-    plain,
     terms_of,
 )
-from symnfl.search.formulas.normal import Normaliser, Ring, Swollen
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser, Ring
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
-from symnfl.search.methods.narrowing import solutions
+from symnfl.search.methods.domain_reduction import solutions
 
 _MOST_ROUNDS = 6
 _MOST_SPLIT = 2  # denominators of unknown sign
@@ -85,7 +85,7 @@ def _solution(algebra: Functions, subject: Node, mask: int) -> tuple[Node, Numbe
     (guard, atoms), c = list(terms.items())[1]
     if guard or len(atoms) != 1 or algebra.nodes[atoms[0]].op not in ("real", "int"):
         return None
-    variable, value = algebra.nodes[atoms[0]], plain(fmpq(-terms[ONE], c))
+    variable, value = algebra.nodes[atoms[0]], int_if_whole(fmpq(-terms[ONE], c))
     return (variable, value) if variable.op == "real" or type(value) is int else None
 
 
@@ -120,7 +120,7 @@ class Simplifier(Rewriter):
         if (split := self._by_maximum(value, signs)) is not None:
             return split
         if traits & ~(REALS | INTEGERS | PRODUCTS) or self.solved:
-            with suppress(Swollen), self.algebra.budget.attempt(self.algebra.budget.left // 2):
+            with suppress(ExpressionSwell), self.algebra.budget.attempt(self.algebra.budget.left // 2):
                 value = self._shortest(value)
         if type(value) is Poly and traits & INVERSES and (cleared := self._cleared(value, signs)) is not None:
             return cleared
@@ -145,7 +145,7 @@ class Simplifier(Rewriter):
     def _shortest(self, value: Number) -> Number:
         normaliser = self.normaliser
         best = normaliser.unguarded(normaliser.expanded(value))
-        with suppress(Swollen):
+        with suppress(ExpressionSwell):
             best = normaliser.unguarded(self._divided_out(best))
             one_hot = normaliser.one_hot(best)
             best = one_hot if self._is_simpler(one_hot, best) else best
