@@ -122,12 +122,12 @@ def changed_statements(mutant, library):
 
 
 def try_mutant(mutant):
+    from symnfl.counterexamples.refutation import refute
     from symnfl.proof.prover import prove
-    from symnfl.search.driver import search
     from symnfl.search.outcome import SearchOptions
 
     def refuted(statement, effort):
-        return search(statement, SearchOptions(effort=effort)).status == "refuted"
+        return refute(statement, SearchOptions(effort=effort)).status == "refuted"
 
     def rests_on_refuted(statement, proof):
         lemmas = [usable_lemmas(statement)[key] for key in proof.cites]

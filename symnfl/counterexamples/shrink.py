@@ -42,7 +42,7 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import REAL, Refined, Type
 from symnfl.search.decide import decide_closed
-from symnfl.search.one_size import Replan, check_size
+from symnfl.search.one_size import Effort, Replan, check_size
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.plan import Plan
 
@@ -200,7 +200,11 @@ class _Shrinker:
             with deep_stack():
                 work = min(_WORK_A_QUESTION, self._solver_work + _LEAST_WORK)
                 answer = check_size(
-                    plan, dict.fromkeys(plan.sizes, 0), work, SearchOptions(), ask_if_met=False
+                    plan,
+                    dict.fromkeys(plan.sizes, 0),
+                    Effort(work, guard=0, ask_if_met=False),
+                    SearchOptions(),
+                    decide_closed,
                 )
         except Replan:
             return None

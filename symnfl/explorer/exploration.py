@@ -91,6 +91,8 @@ class Findings:
         if self.absence is None:
             return ""
         what = "further counterexample" if self.found else "counterexample"
+        if self.absence.tried and not self.absence.certain:
+            return f"These values do not fit the statement: {self.absence.reason}."
         if not self.absence.certain:
             return f"No {what} was found: {self.absence.reason}."
         scope = f" for {self.absence.scope}" if self.absence.scope else ""
@@ -100,7 +102,7 @@ class Findings:
     @property
     def exit_status(self) -> int:
         if self.absence and not self.found:
-            return 1 if self.absence.certain else 3
+            return 1 if self.absence.certain or self.absence.tried else 3
         undecided = self.needs and any(h.needed is None for h in self.needs.hypotheses)
         return (
             3

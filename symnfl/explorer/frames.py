@@ -10,6 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from symnfl.errors import InputError, did_you_mean
+from symnfl.exact.annotations import violations
 from symnfl.exact.instances import Instance, Sized
 from symnfl.explorer.results import described
 from symnfl.frontend import syntax
@@ -19,7 +20,7 @@ from symnfl.frontend.parser import parse_lone_expression
 from symnfl.limits import FIN_SIZE
 from symnfl.logic.build import number
 from symnfl.logic.declarations import Statement
-from symnfl.logic.terms import Term, make
+from symnfl.logic.terms import Term, make, type_variables_in
 from symnfl.logic.types import BOOL, INT, NAT, REAL, Seq, Type, erase
 from symnfl.registry.lookup import normal_name
 
@@ -58,6 +59,12 @@ class Frame:
     @property
     def is_fixed(self) -> bool:
         return self.is_complete and len(self.fixed) == len(self.statement.parameters)
+
+    def faults(self) -> str:
+        """Which of the given values is not the `Nat`, `Prob` or `Dist` that it should be, and why."""
+        given = (p for p in self.statement.parameters if p.name in self.fixed)
+        constants = [(p.name, self.fixed[p.name], self.sized.type(p.declared)) for p in given]
+        return "; ".join(violations([c for c in constants if not type_variables_in(c[1])], ()).values())
 
     def restated(self, *more: Term) -> Statement:
         return self.sized.restated(self.fixed, [*self.conditions, *more])
@@ -154,7 +161,7 @@ def widest_frames(module: Module, statement: Statement, narrowing: Narrowing) ->
     """
     check_names(statement, narrowing)
     try:
-        return [_frame(module, statement, narrowing, narrowing.sizes)]
+        return _well_declared([_frame(module, statement, narrowing, narrowing.sizes)])
     except _Misfit as misfit:
         nearest, nearest_sizes = misfit, {}
     free = [var.name for var in statement.type_parameters if var.name not in narrowing.sizes]
@@ -168,7 +175,14 @@ def widest_frames(module: Module, statement: Statement, narrowing: Narrowing) ->
     if not frames:
         at = f", at {described(nearest_sizes)}" if nearest_sizes else ""
         raise InputError(f"In {nearest.source}{at}:\n{nearest.error}")
-    return frames
+    return _well_declared(frames)
+
+
+def _well_declared(frames: list[Frame]) -> list[Frame]:
+    """Those that leave something to search. With all the values given, a fault is explained instead."""
+    if not (kept := [frame for frame in frames if frame.is_fixed or not frame.faults()]):
+        raise InputError(frames[0].faults())
+    return kept
 
 
 def _guesses(names: list[str], narrowing: Narrowing) -> Iterator[dict[str, int]]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from symnfl.budget import Undecided
 from symnfl.counterexamples.explain import explain
+from symnfl.counterexamples.refutation import refute
 from symnfl.counterexamples.shrink import shrink
 from symnfl.exact.instances import Instance, judge
 from symnfl.explorer.distinct import Likeness
@@ -15,7 +16,6 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.types import Seq
 from symnfl.registry.worker import send_progress
 from symnfl.search.decide import decide_closed
-from symnfl.search.driver import search
 from symnfl.search.outcome import SearchOptions, SearchOutcome
 
 _MOST_RELABELLINGS_MET = 4
@@ -25,7 +25,7 @@ def searched(frame: Frame, statement: Statement) -> SearchOutcome:
     """The search's answer for a restatement of the frame."""
     sequences = (p.name for p in statement.parameters if isinstance(p.variable.type, Seq))
     lengths = tuple((name, frame.sizes[name]) for name in sequences if name in frame.sizes)
-    return search(statement, SearchOptions(scope=lengths))
+    return refute(statement, SearchOptions(scope=lengths))
 
 
 def explained(frame: Frame, instance: Instance) -> Found:
@@ -36,7 +36,7 @@ def explained(frame: Frame, instance: Instance) -> Found:
 def find_counterexample(
     frame: Frame, earlier: Sequence[Instance] = (), by_shape: bool = False
 ) -> Found | Absence:
-    """A plain counterexample that is unlike the earlier ones, which have this frame's sizes."""
+    """A simple counterexample that is unlike the earlier ones, which have this frame's sizes."""
     try:
         if frame.is_fixed and not earlier:
             return _try_values(frame)
@@ -64,6 +64,8 @@ def _try_values(frame: Frame) -> Found | Absence:
     judgement, found = judge(frame.restated(), nothing, decide_closed), explained(frame, nothing)
     if judgement.refutes:
         return found
+    if faults := frame.faults():
+        return Absence(False, faults, found)
     if not judge(frame.statement, found.instance, decide_closed).meets_hypotheses:
         return Absence(True, "these values do not meet the hypotheses", found)
     if judgement.meets_hypotheses:

@@ -17,6 +17,7 @@ from itertools import chain
 from flint import fmpz_mat
 
 from symnfl.budget import Undecided
+from symnfl.counterexamples.refutation import refute
 from symnfl.counterexamples.shown_values import as_float, written
 from symnfl.counterexamples.shrink import shrink
 from symnfl.counterexamples.simpler_values import alternatives, part_at, places, replaced
@@ -28,7 +29,7 @@ from symnfl.exact.values import to_term
 from symnfl.explorer.frames import Frame
 from symnfl.explorer.jobs import absence, explained
 from symnfl.explorer.results import Absence, Extreme, Found
-from symnfl.logic.build import FALSE, TRUE, big_operator, conjunction, number
+from symnfl.logic.build import FALSE, TRUE, big_operator, component, conjunction, number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, fresh_variable, make, substitute
@@ -37,6 +38,7 @@ from symnfl.registry.worker import send_progress
 from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 from symnfl.search.outcome import SearchOptions
+from symnfl.search.sizes import SizeNames, size_names
 
 DEFAULT_MAGNITUDE = 6  # of integers and sequences that have no scope, where they must be taken one by one
 _MOST_QUESTIONS = 130
@@ -56,8 +58,8 @@ class Peak:
     bound: Real | None
 
 
-class _Stuck(Exception):
-    """A question went unanswered."""
+class _Unanswered(Exception):
+    """The search neither found a counterexample nor ruled one out."""
 
 
 class _OnlyWithin(Exception):
@@ -84,9 +86,13 @@ class _Climb:
         variables = frame.sized.variables
         objective = substitute(frame.objective, {variables[n]: value for n, value in frame.fixed.items()})
         self._objective = objective if maximize else make("neg", objective)
-        statement = frame.restated(*(_at_most(variables[n], within[n]) for n in within if n in variables))
+        sizes = {
+            var: size_names(name, var.type) for name, var in variables.items() if name not in frame.fixed
+        }
+        statement = frame.restated(*(_within(var, names, within) for var, names in sizes.items()))
         self._statement = replace(statement, claims=(FALSE,)) if claim_aside else statement
-        scope = dict.fromkeys(variables, DEFAULT_MAGNITUDE) | dict(statement.scope) | frame.sizes | within
+        usual = {name: DEFAULT_MAGNITUDE for names in sizes.values() for name in names if name}
+        scope = usual | dict(statement.scope) | frame.sizes | within
         self._options = SearchOptions(scope=tuple(scope.items()))
         self._questions = self._work = 0
         self._best = Instance({}, {})
@@ -95,7 +101,7 @@ class _Climb:
         self._attained: bool | None = None
 
     def run(self) -> Peak | Absence:
-        first = search(self._statement, self._options)
+        first = refute(self._statement, self._options)
         if first.counterexample is None:
             return replace(
                 absence(self._frame, first), certain=first.status != "unknown" and not self._within
@@ -103,7 +109,7 @@ class _Climb:
         self._move_to(shrink(self._statement, first.counterexample))
         self._try_simple_values()
         send_progress(self._peak())
-        with suppress(_Stuck, Undecided):
+        with suppress(_Unanswered, Undecided):
             self._attained = self._close_in() if self._find_a_bound() else False
         near_enough = self._low if self._attained is not False else self._modest()
         self._move_to(shrink(self._requiring("ge", near_enough), self._best))
@@ -129,7 +135,7 @@ class _Climb:
                     work = evaluator.meter.left - 100
 
     def _modest(self) -> Real:
-        """A value close to an optimum that is never reached, but plainer than the closest one found."""
+        """A value close to an optimum that is never reached, but simpler than the closest one found."""
         if self._high is None:
             return Fraction(1000) if compare(self._low, Fraction(1000)) > 0 else self._low
         nearly = self._high - Fraction(1, 100)
@@ -167,14 +173,14 @@ class _Climb:
         """Whether some counterexample is above ("gt") or at least at ("ge") the threshold."""
         self._questions += 1
         if self._questions > _MOST_QUESTIONS or self._work > _MOST_WORK:
-            raise _Stuck
+            raise _Unanswered
         outcome = search(self._requiring(relation, threshold), self._options)
         self._work += outcome.work
         if outcome.counterexample:
             self._move_to(outcome.counterexample)
             return True
         if not (outcome.status == "settled" or outcome.status == "checked" and outcome.scope):
-            raise _Stuck
+            raise _Unanswered
         limits = dict(outcome.scope) if outcome.status != "settled" else {}
         if any(name not in self._within or limit < self._within[name] for name, limit in limits.items()):
             raise _OnlyWithin(self._within | limits)
@@ -194,7 +200,7 @@ class _Climb:
     def _find_a_bound(self) -> bool:
         """False if there is provably none."""
         step = ONE
-        with suppress(_Stuck):  # a looser bound may still be within reach
+        with suppress(_Unanswered):  # a looser bound may still be within reach
             if not self._some("gt", self._low):
                 return True
         while self._some("gt", floor(self._low) + step):
@@ -206,7 +212,7 @@ class _Climb:
                     step *= step
                     if not self._some("gt", floor(self._low) + step):
                         return True
-                raise _Stuck
+                raise _Unanswered
         return True
 
     def _close_in(self) -> bool:
@@ -232,7 +238,7 @@ class _Climb:
             rounds_at_this_bound = rounds_at_this_bound + 1 if self._high == bound else 0
             worth_asking = unreached == self._high and rounds_at_this_bound in (0, 6)
             if worth_asking and self._is_passed_below(unreached):
-                with suppress(_Stuck):  # only for an example that comes close
+                with suppress(_Unanswered):  # only for an example that comes close
                     self._some("gt", _simplest(*self._inner(Fraction(99, 100), Fraction(999, 1000))))
                 return False
             self._some("gt", _simplest(*self._inner(Fraction(2, 5), Fraction(3, 5))))
@@ -285,17 +291,25 @@ def _algebraic_between(low: Real, high: Real) -> Iterator[Real]:
             yield from real_roots(list(map(Fraction, coefficients)))
 
 
-def _at_most(value: Term, limit: int) -> Term:
-    """That its integers' magnitudes and its sequences' lengths are within the limit."""
+def _within(value: Term, names: SizeNames, limits: dict[str, int]) -> Term:
+    """That its lengths, and its integers' magnitudes, are within the limits that bear their names."""
+
+    def at_most(count: Term, name: str | None) -> Term:
+        return make("le", count, number(limits[name])) if name in limits else TRUE
+
+    def each(x: Term, condition: Term, domain: Term | None = None) -> Term:
+        return TRUE if condition is TRUE else big_operator("all", x, condition, domain)
+
     match value.type:
         case Product(items):
-            return conjunction(_at_most(make("project", value, data=i), limit) for i in range(len(items)))
+            return conjunction(_within(component(value, i), names, limits) for i in range(len(items)))
         case Function(domain):
             x = fresh_variable("x", domain, value)
-            inner = _at_most(make("apply", value, x), limit)
-            return TRUE if inner is TRUE else big_operator("all", x, inner)
+            return each(x, _within(make("apply", value, x), names, limits))
         case Seq(item):
             x = fresh_variable("x", item, value)
-            entries = big_operator("all", x, _at_most(x, limit), make("entries", value))
-            return make("and", make("le", make("len", value), number(limit)), entries)
-    return make("le", make("abs", value), number(limit)) if value.type == INT else TRUE
+            inner = _within(x, names._replace(length=names.inner_length), limits)
+            return conjunction(
+                [at_most(make("len", value), names.length), each(x, inner, make("entries", value))]
+            )
+    return at_most(make("abs", value), names.magnitude) if value.type == INT else TRUE

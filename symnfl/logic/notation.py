@@ -40,24 +40,25 @@ def open_big_operator(term: Term) -> tuple[Loop, Term]:
 def declared_type(loop: Loop) -> tuple[Type, list[Term]]:
     """The type with the `Nat`, `Prob` and `Dist` that the first filters spell out, and the other filters."""
     if loop.filters:
-        for candidate in islice(_refinements(loop.variable.type), _MOST_REFINEMENTS):
+        for candidate in islice(refinements(loop.variable.type), _MOST_REFINEMENTS):
             said = list(conjuncts(constraint(loop.variable, candidate)))
             if loop.filters[: len(said)] == said:
                 return candidate, loop.filters[len(said) :]
     return loop.variable.type, loop.filters
 
 
-def _refinements(type_: Type) -> Iterator[Type]:
+def refinements(type_: Type) -> Iterator[Type]:
+    """The ways to put `Nat`, `Prob` and `Dist` into a type, the strongest first."""
     match type_:
         case Function(domain, result):
             if result == REAL and is_finite(domain):
                 yield dist(domain)
-            yield from (Function(domain, refined) for refined in _refinements(result))
+            yield from (Function(domain, refined) for refined in refinements(result))
         case Seq(item):
-            yield from map(Seq, _refinements(item))
+            yield from map(Seq, refinements(item))
         case Product(items):
             yield from map(
-                Product, product(*[islice(_refinements(item), _MOST_REFINEMENTS) for item in items])
+                Product, product(*[islice(refinements(item), _MOST_REFINEMENTS) for item in items])
             )
         case _:
             yield from (refined for refined in (NAT, PROB) if refined.carrier == type_)

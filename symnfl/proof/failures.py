@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from symnfl.counterexamples.refutation import refute
 from symnfl.counterexamples.shrink import shrink
 from symnfl.logic.build import conjunction, conjuncts, constraint
 from symnfl.logic.declarations import Parameter, Statement
@@ -11,7 +12,6 @@ from symnfl.logic.terms import Term, lam, open_lambda, substitute, transform, va
 from symnfl.logic.whnf import head_step
 from symnfl.proof.outcome import StepFailure
 from symnfl.proof.state import StepFailed
-from symnfl.search.driver import search
 from symnfl.search.outcome import SearchOptions
 
 
@@ -48,7 +48,7 @@ def _beta_reduced(formula: Term, lets: dict[Term, str]) -> Term:
 
 def _counterexample(goal: Term, assumptions: tuple[Term, ...], statement: Statement) -> tuple[str, ...]:
     step = _as_statement(goal, assumptions, statement)
-    found = search(step, SearchOptions(effort="light")).counterexample
+    found = refute(step, SearchOptions(effort="light")).counterexample
     if found is None:
         return ()
     found = shrink(step, found)

@@ -156,7 +156,7 @@ def parse_sizes(texts: Iterable[str], option: str = "--scope") -> dict[str, int]
     sizes = {}
     for text in texts:
         for part in text.split(","):
-            match = re.fullmatch(r"\s*(\w+)\s*(?:<=|≤|=)\s*([0-9]{1,18})\s*", normal_name(part))
+            match = re.fullmatch(r"\s*([\w.]+)\s*(?:<=|≤|=)\s*([0-9]{1,18})\s*", normal_name(part))
             if not match:
                 raise InputError(f"{option} {text!r}: expected a name and a whole number, such as Z=4")
             sizes[match[1]] = int(match[2])

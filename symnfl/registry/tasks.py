@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from symnfl.solver.cvc5_backend import Opinion
 
 # Imported before a worker's clock starts.
-ENGINE_MODULES = ("symnfl.search.driver",)
+ENGINE_MODULES = ("symnfl.counterexamples.refutation",)
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ class TaskResult:
 
 
 def run_search(statement: Statement, options: SearchOptions) -> SearchOutcome:
-    from symnfl.search.driver import search
+    from symnfl.counterexamples.refutation import refute
 
-    return search(statement, options, send_progress)
+    return refute(statement, options, send_progress)
 
 
 def run_explanation(statement: Statement, instance: Instance, shrunk: bool) -> Explanation:

@@ -40,6 +40,8 @@ class ProofAttempt:
 
 def _status(statement: Statement, search: SearchOutcome, attempt: ProofAttempt) -> Status:
     written = statement.proof is not None
+    if search.internal_error:
+        return "unknown"
     if search.status == "refuted":
         return "refuted"
     if search.status == "vacuous" and not (written and attempt.proof):
@@ -63,7 +65,9 @@ def verdict(
     lemmas = attempt.lemmas if by_kernel else {}
     reason, advice = (search.reason, search.advice) if status in ("unknown", "vacuous") else ("", "")
     warnings, internal_error = [], ""
-    if status == "refuted" and attempt.complete:
+    if search.internal_error:
+        internal_error = f"internal error: {search.internal_error}. Please report this, with the file."
+    elif status == "refuted" and attempt.complete:
         internal_error = (
             f"internal error: the kernel proved {statement.name}, and the search refuted it. "
             "One of them is wrong. Please report this, with the file."

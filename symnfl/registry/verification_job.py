@@ -8,10 +8,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Generator
+from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from symnfl.counterexamples.explanation import Explanation, Shown
+from symnfl.logic.build import FALSE
 from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
 from symnfl.proof.outcome import ProofOutcome, StepFailure
@@ -24,6 +26,7 @@ from symnfl.registry.results import CrossCheck, Result
 from symnfl.registry.tasks import Task, TaskResult
 from symnfl.registry.verdicts import ProofAttempt, verdict
 from symnfl.search.outcome import Effort, SearchOptions, SearchOutcome
+from symnfl.search.sizes import scope_names
 
 if TYPE_CHECKING:
     from symnfl.exact.instances import Instance
@@ -34,11 +37,6 @@ Steps = Generator[Task | list[Statement], Any, _T]
 _SECONDS_A_QUERY = 20.0  # for the second solver, whose own limit should come first
 
 
-def size_names(statement: Statement) -> set[str]:
-    """What a scope may name."""
-    return {part.name for part in statement.type_parameters} | {part.name for part in statement.parameters}
-
-
 class VerificationJob:
     def __init__(
         self, statement: Statement, options: Options, digests: Digests, *, asked: bool, bundled: bool
@@ -47,7 +45,7 @@ class VerificationJob:
         self._keep_queries = options.keep_queries or options.cross_check
         # The library's lemmas are settled the same way whoever cites them, so that the cache serves.
         overrides = options.scope if asked or not bundled else ()
-        self._scope = tuple(sorted(pair for pair in overrides if pair[0] in size_names(statement)))
+        self._scope = tuple(sorted(pair for pair in overrides if pair[0] in scope_names(statement)))
         self._scope_is_asked = bool(self._scope or (statement.scope and not bundled))
         self._done: list[TaskResult] = []
         self._warnings: list[str] = []
@@ -66,12 +64,15 @@ class VerificationJob:
                 attempt = yield from self._best_proof(share=1 / 2 if statement.proof is None else 3 / 4)
             if self._worth_searching_on(search, attempt):
                 search = yield from self._search("normal", share=1, earlier=search)
+        if proving and search.status == "unknown" and search.hypotheses_unmet:
+            search = yield from self._contradiction(search)
         counterexample = (yield from self._explain(search.counterexample)) if search.counterexample else None
         result = verdict(statement, search, counterexample, attempt)
         if search.status == "unknown" and result.status != "unknown" and self._scope_is_asked:
             self._warnings.append(f"the search did not cover its scope: {search.reason}")
         if attempt.proof and statement.proof is None and self._may_be_vacuous(search):
-            self._warnings.append("the search could not tell whether any values meet the hypotheses")
+            doubt = "the search could not tell whether any values meet the hypotheses"
+            self._warnings.append(search.reason if search.hypotheses_unmet else doubt)
         if statement.annotations:
             yield from self._check_annotations()
         cross_check = (yield from self._cross_check(result.queries)) if self._options.cross_check else None
@@ -84,6 +85,23 @@ class VerificationJob:
             cached=all(done.cached for done in self._done),
         )
 
+    def _contradiction(self, search: SearchOutcome) -> Steps[SearchOutcome]:
+        """No size searched meets the hypotheses. The kernel may show that none does."""
+        denial = copy(self)
+        denial._statement = replace(self._statement, claims=(FALSE,), proof=None)
+        attempt = yield from denial._best_proof(share=1 / 2)
+        if attempt.proof is None or not attempt.complete:
+            return search
+        reason, advice = "no values meet the hypotheses", "look for hypotheses that contradict each other"
+        return replace(
+            search,
+            status="vacuous",
+            reason=reason,
+            advice=advice,
+            engines=("kernel",),
+            queries=attempt.proof.queries,
+        )
+
     def _worth_proving(self, search: SearchOutcome) -> bool:
         if self._statement.proof is not None:
             return True  # even when refuted: the failure shows the false step
@@ -93,7 +111,7 @@ class VerificationJob:
         return search.status != "refuted"
 
     def _worth_searching_on(self, light: SearchOutcome, attempt: ProofAttempt) -> bool:
-        if light.status in ("refuted", "settled"):
+        if light.status in ("refuted", "settled") or light.internal_error:
             return False
         if not attempt.complete or self._scope_is_asked:
             return True

@@ -49,13 +49,13 @@ def open_workers(options: Options, given: Pool | Cluster | None = None) -> Itera
 
 def select(modules: Sequence[Module], options: Options) -> tuple[list[Statement], list[str]]:
     """The statements that the options ask about, and what is wrong with the options."""
-    from symnfl.registry.verification_job import size_names
+    from symnfl.search.sizes import scope_names
 
     statements = [statement for module in modules for statement in module.statements]
     names, only = {statement.name for statement in statements}, [normal_name(name) for name in options.only]
     errors = [f"--only: no statement is named {n}{did_you_mean(n, names)}" for n in only if n not in names]
     chosen = [statement for statement in statements if not only or statement.name in only]
-    sizes = {name for statement in chosen for name in size_names(statement)}
+    sizes = {name for statement in chosen for name in scope_names(statement)}
     types = {variable.name for statement in chosen for variable in statement.type_parameters}
     for name, size in options.scope if chosen else ():
         if name not in sizes:

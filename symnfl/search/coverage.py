@@ -10,11 +10,16 @@ from symnfl.search.one_size import Finding
 Size = tuple[int, ...]
 
 
+def is_within(size: Size, corner: Size) -> bool:
+    return all(map(int.__le__, size, corner))
+
+
 @dataclass
 class Axis:
     name: str
     is_type: bool
     start: int
+    required: int  # how far the box must reach for `checked`
     limit: int | None  # from a `scope` line
     met: set[int] = field(default_factory=set)  # the levels at which the hypotheses were seen to hold
 
@@ -22,6 +27,8 @@ class Axis:
         """Without a limit, only levels that meet the hypotheses use up the scope."""
         if self.limit is not None:
             return level <= self.limit
+        if level <= self.required:
+            return True
         most, gap = (10, 4) if self.is_type else (32, 64)
         if level in self.met or not self.met:
             return level <= self.start + 8 * gap
@@ -34,13 +41,13 @@ class Coverage:
         self.findings: dict[Size, Finding] = {}
         self.origin = tuple([axis.start for axis in axes])
         # The corner of the box that must be covered.
-        self.required = tuple([axis.start if axis.limit is None else axis.limit for axis in axes])
+        self.required = tuple([axis.required for axis in axes])
         self.best: Size | None = None
         # For the corner of each box that holds: how far its sizes reach that are not ruled out.
         self._reach: dict[Size, Size] = {}
 
     def is_required(self, size: Size) -> bool:
-        return all(map(int.__le__, size, self.required))
+        return is_within(size, self.required)
 
     def before(self, size: Size) -> Iterator[Size]:
         return (
@@ -81,7 +88,7 @@ class Coverage:
     def _merit(self, corner: Size) -> tuple[bool, list[int], int]:
         """Grows with the box, and prefers one that is not thin."""
         extents = (level - start for level, start in zip(self._reach[corner], self.origin, strict=True))
-        return all(map(int.__ge__, corner, self.required)), sorted(extents), sum(corner)
+        return is_within(self.required, corner), sorted(extents), sum(corner)
 
     def expected_work(self, size: Size) -> int:
         """From how the work grew along each axis."""

@@ -2,175 +2,199 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import IntEnum
 from heapq import heappop, heappush
 from itertools import islice, product
 
 from symnfl.budget import Budget, Undecided
 from symnfl.limits import deep_stack
-from symnfl.logic.build import FALSE
 from symnfl.logic.declarations import Statement
-from symnfl.search.coverage import Axis, Coverage, Size
-from symnfl.search.one_size import Finding, Replan, check_size
+from symnfl.search.coverage import Axis, Coverage, Size, is_within
+from symnfl.search.decide import decide_closed
+from symnfl.search.guard import Disagreement
+from symnfl.search.one_size import Effort, Finding, Replan, check_size
 from symnfl.search.outcome import SearchOptions, SearchOutcome, SearchStatus
 from symnfl.search.plan import Plan
 from symnfl.search.size_facts import SizeFacts
+from symnfl.search.vacuity import weaker_hypotheses
 
 Progress = Callable[[SearchOutcome], None]
+# A counterexample that the evaluator has confirmed, and its sizes by name.
+Refutation = tuple[Mapping[str, int], Finding]
 
 
 @dataclass(frozen=True)
 class Allowance:
-    glance: int  # for one size, the first time
-    patience: int  # for a size of the scope line that a glance did not settle
-    scope: int  # for all sizes of the scope line
-    beyond: int  # for all sizes that no scope line asks for
+    first_pass: int  # for one size
+    retry: int  # for a required size that the first pass left undecided
+    required: int  # for all the sizes that `checked` needs
+    beyond: int  # for all the others
 
 
+# By the effort, and by whether the user gave a scope.
 _ALLOWANCES = {
-    "light": Allowance(glance=100_000, patience=0, scope=200_000, beyond=120_000),
-    "normal": Allowance(glance=500_000, patience=12_000_000, scope=36_000_000, beyond=1_500_000),
+    ("light", True): Allowance(first_pass=100_000, retry=0, required=200_000, beyond=120_000),
+    ("light", False): Allowance(first_pass=100_000, retry=0, required=100_000, beyond=40_000),
+    ("normal", True): Allowance(first_pass=500_000, retry=12_000_000, required=36_000_000, beyond=1_500_000),
+    ("normal", False): Allowance(first_pass=500_000, retry=4_000_000, required=9_000_000, beyond=1_500_000),
 }
-_UNASKED_PATIENCE = 4_000_000  # for the first size, where there is no scope line
+_LEAST_CHECKED = 2  # without a scope, `checked` needs every size to reach this
+_FURTHEST_CORNER = 64  # how much further the hypotheses may push that
+_WORK_TO_GUARD_A_PROOF = 3_000_000  # for the evaluator, where no size is left open
 _WORK_TO_GO_SMALLER = 4_000_000
 _WORK_TO_AVOID_FALLBACKS = 200_000
 _WORK_BEFORE_LOOKING_FAR = 40_000
 _MOST_SMALLER_SIZES = 5000
-_LEAPS = (32, 128, 1024)  # beyond the sizes that the hypotheses rule out
+
+
+class _Stage(IntEnum):
+    REQUIRED = 0
+    BEYOND = 1
+    RETRY = 2
 
 
 def search(
-    statement: Statement, options: SearchOptions | None = None, progress: Progress | None = None
+    statement: Statement,
+    options: SearchOptions | None = None,
+    progress: Progress | None = None,
+    known: Refutation | None = None,
 ) -> SearchOutcome:
-    """`progress` is told the outcome so far after each size."""
+    """`progress` is told the outcome so far after each size. With `known`, only smaller sizes are tried."""
     plan, spent = Plan(statement), 0
     with deep_stack():
         while True:
             attempt = _Search(plan, options or SearchOptions(), progress, spent)
             try:
-                return attempt.run()
+                return attempt.run(known)
             except Replan as needed:
                 plan, spent = needed.plan, attempt.work
+            except Disagreement as error:
+                return error.outcome
 
 
 class _Search:
     def __init__(self, plan: Plan, options: SearchOptions, progress: Progress | None, work: int) -> None:
         self.plan, self.options, self.progress, self.work = plan, options, progress, work
-        self.allowance = _ALLOWANCES[options.effort]
         statement = plan.statement
         types = [t.name for t in statement.type_parameters]
-        names = {*types, *plan.sizes, *plan.with_integers}
+        names = {*types, *plan.sizes, *(sizes.magnitude for sizes in plan.of_parameters.values())}
         self.limits = {name: limit for name, limit in (*statement.scope, *options.scope) if name in names}
         self.limits |= {name: max(1, self.limits[name]) for name in types if name in self.limits}
         self.unlimited = set(plan.sizes) - set(self.limits) - set(plan.quantified)
+        self.allowance = _ALLOWANCES[options.effort, bool(self.limits)]
         self.queries: list[str] = []
-        self.coverage = Coverage([self._axis(name, name in types) for name in plan.sizes])
+        starts = {n: plan.first_level(n, self.limits.get(n), options, self.queries) for n in plan.sizes}
+        required = self._required(starts)
+        self.coverage = Coverage(
+            [Axis(n, n in types, starts[n], required[n], self.limits.get(n)) for n in plan.sizes]
+        )
         self.engines: dict[str, None] = {}
         self.met = False
+        self.unguarded: list[Size] = []
         self.refutation: tuple[Size, Finding] | None = None
 
-    def _axis(self, name: str, is_type: bool) -> Axis:
-        limit = self.limits.get(name)
-        return Axis(name, is_type, self.plan.first_level(name, limit, self.options, self.queries), limit)
+    def _required(self, starts: dict[str, int]) -> dict[str, int]:
+        """The box that `checked` needs."""
+        if self.limits:
+            # What lies inside a sequence is searched at least as far as the scope takes its length.
+            inner = {n: self.limits[p] for n in starts if (p := n.partition(".")[0]) in self.limits}
+            return starts | {n: max(level, starts[n]) for n, level in inner.items()} | self.limits
+        wanted = {name: max(start, _LEAST_CHECKED) for name, start in starts.items()}
+        if self.options.effort == "normal" and self.plan.statement.hypotheses and len(wanted) > 1:
+            with suppress(Undecided):
+                return self._size_facts().first_corner(wanted, _FURTHEST_CORNER)
+        return wanted
 
-    def run(self) -> SearchOutcome:
-        self._explore()
-        if self.refutation is None and self._verdict()[0] == "vacuous" and self.unlimited:
-            self._look_far()
-            if self._may_be_met_further_on() and self.refutation is None:
-                reason = "only sizes beyond those that were searched can meet the hypotheses"
-                advice = "add a `scope` line that reaches them, or write a proof"
-                return self._so_far("unknown", reason, advice)
+    def _size_facts(self) -> SizeFacts:
+        return SizeFacts(self.plan.statement, self.options, Budget(self.allowance.first_pass))
+
+    def _named(self, size: Size) -> dict[str, int]:
+        return dict(zip(self.plan.sizes, size, strict=True))
+
+    def run(self, known: Refutation | None) -> SearchOutcome:
+        if known is None:
+            self._explore()
+        else:
+            size = tuple([max(known[0].get(axis.name, 0), axis.start) for axis in self.coverage.axes])
+            self.refutation, self.met = (size, known[1]), True
         if self.refutation is not None:
             self._go_smaller()
             self._avoid_fallbacks()
-        return self._outcome()
+            finding = self.refutation[1]
+            return replace(
+                self._so_far("refuted"), engines=finding.engines, counterexample=finding.counterexample
+            )
+        outcome = self._so_far(*self._verdict())
+        if outcome.status == "unknown":
+            return outcome
+        covers = self.coverage.covers
+        rested_on = (q for size, f in self.coverage.findings.items() if covers(size) for q in f.queries)
+        return replace(outcome, queries=tuple(dict.fromkeys([*self.queries, *rested_on])))
 
     def _look_far(self) -> None:
         if not self.plan.far and self.unlimited:
             raise Replan(replace(self.plan, far=True))
-
-    def _may_be_met_further_on(self) -> bool:
-        """Where no scope line ends the search, the place where it stopped must not make a claim vacuous."""
-        plan, origin, best = self.plan, self.coverage.origin, self.coverage.best
-        assert best is not None
-        with suppress(Undecided):
-            facts = SizeFacts(plan.statement, self.options, Budget(self.allowance.glance))
-            if not facts.allow(self.limits):
-                return False
-            if not facts.allow(self.limits | dict(zip(plan.sizes, best, strict=True))):
-                return True
-        for k in [k for k, name in enumerate(plan.sizes) if name in self.unlimited]:
-            for leap in _LEAPS:
-                size = (*origin[:k], best[k] + leap, *origin[k + 1 :])
-                sizes = dict(zip(plan.sizes, size, strict=True))
-                finding = check_size(plan, sizes, self.allowance.glance, self.options)
-                self.work += finding.work
-                self.refutation = (size, finding) if finding.status == "refuted" else None
-                if finding.met:
-                    return True
-                if finding.status != "holds":
-                    break
-        if not plan.bounded or not plan.bounded <= self.unlimited or plan.statement.claims == (FALSE,):
-            return False
-        # Any values that meet the hypotheses refute `False`.
-        anywhere = search(replace(plan.statement, claims=(FALSE,)), replace(self.options, effort="light"))
-        return anywhere.status == "refuted"
 
     def _check(self, size: Size, work: int) -> Finding:
         axes = self.coverage.axes
         ask = not self.met or any(
             axis.limit is None and level not in axis.met for axis, level in zip(axes, size, strict=True)
         )
+        too_large = any(is_within(other, size) for other in self.unguarded)
+        guard = _WORK_TO_GUARD_A_PROOF if not size else 0 if too_large else None
         finding = check_size(
-            self.plan, dict(zip(self.plan.sizes, size, strict=True)), work, self.options, ask_if_met=ask
+            self.plan, self._named(size), Effort(work, guard, ask), self.options, decide_closed
         )
+        if not finding.guarded:
+            self.unguarded.append(size)
         if finding.status == "holds" and finding.met is None and not self.met:
-            finding = replace(
-                finding,
-                status="stuck",
-                reason="the claim holds, but it is not known whether any values meet the hypotheses",
-            )
+            reason = "the claim holds, but it is not known whether any values meet the hypotheses"
+            finding = replace(finding, status="undecided", reason=reason)
         self.work += finding.work
         self.met |= bool(finding.met)
         if finding.status == "holds":
             self.engines.update(dict.fromkeys(finding.engines))
         self.coverage.record(size, finding)
-        if self.progress is not None and finding.status != "refuted":
+        if self.progress is not None and finding.status != "refuted" and self.refutation is None:
             self.progress(self._so_far("unknown"))
         return finding
 
     def _explore(self) -> None:
-        """A size is tried once all below it have been, so the first counterexample is a smallest one."""
+        """A size is tried once all below it have been, so the first counterexample is a smallest one.
+
+        Each size first gets a small budget. The undecided ones are then retried with a larger one.
+        """
         coverage, allowance = self.coverage, self.allowance
-        left = {"scope": allowance.scope, "beyond": allowance.beyond, "ruled out": allowance.beyond}
-        patience = allowance.patience if self.limits else min(allowance.patience, _UNASKED_PATIENCE)
-        # Glances at the scope's sizes, then glances beyond it, then patience with what stuck.
-        queue: list[tuple[int, int, Size]] = [(0, 0, coverage.origin)]
+        left = {"required": allowance.required, "beyond": allowance.beyond, "ruled out": allowance.beyond}
+        queue: list[tuple[_Stage, int, Size]] = [(_Stage.REQUIRED, 0, coverage.origin)]
         passed: set[Size] = set()
         queued = {coverage.origin}
         while queue:
             stage, _, size = heappop(queue)
-            needed = coverage.is_required(size)
-            purse = "scope" if needed or stage == 2 else "beyond"
-            if left[purse] <= 0 or stage == 1 and left["ruled out"] <= 0:
+            share = "beyond" if stage is _Stage.BEYOND else "required"
+            if left[share] <= 0 or stage is _Stage.BEYOND and left["ruled out"] <= 0:
                 continue
-            if stage == 2 and not all(map(coverage.covers, coverage.before(size))):
-                work = patience // 8  # only a counterexample can still come of it
-            else:
-                work = patience if stage == 2 else allowance.glance
-            finding = self._check(size, min(work, max(left[purse], allowance.glance // 4)))
-            left["ruled out" if finding.met is False and not needed else purse] -= finding.work
+            extends_box = all(map(coverage.covers, coverage.before(size)))
+            # Above an undecided size, only a counterexample can still come of a retry.
+            work = (
+                allowance.retry // (1 if extends_box else 8)
+                if stage is _Stage.RETRY
+                else allowance.first_pass
+            )
+            finding = self._check(size, min(work, max(left[share], allowance.first_pass // 4)))
+            needed = coverage.is_required(size)
+            left["ruled out" if finding.met is False and not needed else share] -= finding.work
             if finding.status == "refuted":
                 self.refutation = size, finding
                 return
-            if allowance.beyond - left["ruled out"] > _WORK_BEFORE_LOOKING_FAR and not self.met:
+            if allowance.beyond - left["ruled out"] >= _WORK_BEFORE_LOOKING_FAR and not self.met:
                 self._look_far()
-            first_met = not self.met and all(map(coverage.covers, coverage.before(size)))
-            if finding.status in ("stuck", "unground") and stage < 2 and patience and (needed or first_met):
-                heappush(queue, (2, sum(size), size))
+            worth_retrying = allowance.retry and (needed or not self.met and extends_box)
+            if finding.status in ("undecided", "unground") and stage is not _Stage.RETRY and worth_retrying:
+                heappush(queue, (_Stage.RETRY, sum(size), size))
             if finding.status in ("unground", "too large"):
                 continue
             passed.add(size)
@@ -179,60 +203,55 @@ class _Search:
                     queued.add(following)
                     heappush(queue, self._place(following))
 
-    def _place(self, size: Size) -> tuple[int, int, Size]:
+    def _place(self, size: Size) -> tuple[_Stage, int, Size]:
         coverage = self.coverage
         steps = sum(
             (level - axis.start) * (2 if axis.is_type else 1)
             for axis, level in zip(coverage.axes, size, strict=True)
         )
-        return (
-            int(not coverage.is_required(size)),
-            (coverage.expected_work(size) + 2000) * (2 + steps) ** 2,
-            size,
-        )
+        stage = _Stage.REQUIRED if coverage.is_required(size) else _Stage.BEYOND
+        return stage, (coverage.expected_work(size) + 2000) * (2 + steps) ** 2, size
 
-    def _unsettled(self, corner: Size) -> list[Size]:
-        """The sizes up to a corner that may still hold a counterexample, smallest types first."""
+    def _unsettled(self, found: Size) -> list[Size]:
+        """The sizes with types no larger than these that may still hold a counterexample, smallest first."""
         coverage, types = self.coverage, len(self.plan.statement.type_parameters)
+        stops = (
+            level if a.is_type else max(level, a.start + 6) if a.limit is None else a.limit
+            for a, level in zip(coverage.axes, found, strict=True)
+        )
         ranges = (
             range(start, min(stop, start + _MOST_SMALLER_SIZES) + 1)
-            for start, stop in zip(coverage.origin, corner, strict=True)
+            for start, stop in zip(coverage.origin, stops, strict=True)
         )
         sizes = [
             size
             for size in islice(product(*ranges), _MOST_SMALLER_SIZES)
-            if size not in coverage.findings or coverage.findings[size].status in ("stuck", "unground")
+            if size not in coverage.findings or coverage.findings[size].status in ("undecided", "unground")
         ]
         return sorted(sizes, key=lambda size: (sum(size[:types]), sum(size), size))
-
-    def _widened(self, size: Size) -> Size:
-        """The same types, with the integers and lengths as far as they would have been searched."""
-        pairs = zip(self.coverage.axes, size, strict=True)
-        return tuple(
-            [
-                level if a.is_type else max(level, a.start + 6) if a.limit is None else a.limit
-                for a, level in pairs
-            ]
-        )
 
     def _go_smaller(self) -> None:
         assert self.refutation is not None
         found, types = self.refutation[0], len(self.plan.statement.type_parameters)
-        stop = self.work + _WORK_TO_GO_SMALLER
-        for size in self._unsettled(self._widened(found)):
-            if self.work >= stop:
-                return
-            if size[:types] != found[:types] or all(map(int.__le__, size, found)):
-                finding = self._check(size, (stop - self.work) // 2)
-                if finding.status == "refuted":
-                    self.refutation = size, finding
-                    return
+        start = self.work
+        for work in (self.allowance.first_pass // 4, _WORK_TO_GO_SMALLER // 2):
+            undecided: list[Size] = []
+            for size in self._unsettled(found):
+                smaller = size[:types] != found[:types] or size != found and is_within(size, found)
+                # Shrinking can still lower an integer or a length, and more cheaply.
+                stop = start + _WORK_TO_GO_SMALLER // (4 if size[:types] == found[:types] else 1)
+                if smaller and self.work < stop and not any(is_within(hard, size) for hard in undecided):
+                    finding = self._check(size, min(work, (stop - self.work) // 2))
+                    if finding.status == "refuted":
+                        self.refutation = size, finding
+                        return
+                    undecided += [size] if finding.status != "holds" else []
 
     def _avoid_fallbacks(self) -> None:
         assert self.refutation is not None
         (found, first), types = self.refutation, len(self.plan.statement.type_parameters)
         stop = self.work + _WORK_TO_AVOID_FALLBACKS
-        for size in self._unsettled(self._widened(found)) if first.rests_on_fallback else ():
+        for size in self._unsettled(found) if first.rests_on_fallback else ():
             if self.work < stop and size[:types] == found[:types]:
                 finding = self._check(size, stop - self.work)
                 if finding.status == "refuted" and not finding.rests_on_fallback:
@@ -242,70 +261,78 @@ class _Search:
     def _so_far(self, status: SearchStatus, reason: str = "", advice: str = "") -> SearchOutcome:
         best = None if self.plan.assumed else self.coverage.best
         # An integer that the solver decided is covered at every magnitude, so at the one asked for.
-        box = (
-            {}
-            if best is None or not self.plan.sizes
-            else self.limits | dict(zip(self.plan.sizes, best, strict=True))
-        )
-        order = dict.fromkeys([*self.plan.names, *box])
-        scope = tuple((name, box[name]) for name in order if name in box)
+        asked = {name: limit for name, limit in self.limits.items() if name in self.plan.of_parameters}
+        box = {} if best is None or not self.plan.sizes else asked | self._named(best)
+        scope = tuple((name, box[name]) for name in dict.fromkeys([*self.plan.names, *box]) if name in box)
         return SearchOutcome(
-            status, scope, tuple(self.engines), reason, advice, work=self.work, hypotheses_met=self.met
+            status,
+            scope,
+            tuple(self.engines),
+            reason,
+            advice,
+            work=self.work,
+            hypotheses_met=self.met,
+            hypotheses_unmet=best is not None and not self.met,
         )
-
-    def _outcome(self) -> SearchOutcome:
-        if self.refutation is not None:
-            finding = self.refutation[1]
-            return replace(
-                self._so_far("refuted"), engines=finding.engines, counterexample=finding.counterexample
-            )
-        outcome = self._so_far(*self._verdict())
-        if outcome.status == "unknown":
-            return outcome
-        rested_on = (
-            q for size, f in self.coverage.findings.items() if self.coverage.covers(size) for q in f.queries
-        )
-        return replace(outcome, queries=tuple(dict.fromkeys([*self.queries, *rested_on])))
 
     def _verdict(self) -> tuple[SearchStatus, str, str]:
         coverage, plan = self.coverage, self.plan
         best = coverage.best
         failures = [(size, f) for size, f in coverage.findings.items() if f.status != "holds"]
         met_in_box = best is not None and any(
-            f.met is not False and all(map(int.__le__, size, best)) for size, f in coverage.findings.items()
+            f.met is not False and is_within(size, best) for size, f in coverage.findings.items()
         )
-        if not coverage.covers(coverage.required) or not met_in_box and failures:
-            size, finding = min(
-                failures,
-                key=lambda pair: (not coverage.is_required(pair[0]), sum(pair[0])),
-                default=(None, None),
-            )
-            if size is None or finding is None:
-                return (
-                    "unknown",
-                    "the work allowed ran out before the scope was covered",
-                    "lower the `scope` line",
-                )
+        if failures and not (met_in_box and coverage.covers(coverage.required)):
+            size, finding = min(failures, key=lambda pair: (not coverage.is_required(pair[0]), sum(pair[0])))
             where = f"at {coverage.described(size)}: " if size else ""
             return "unknown", where + finding.reason, self._advice(finding)
+        if not coverage.covers(coverage.required):
+            box = "the scope" if self.limits else coverage.described(coverage.required, "<=")
+            return "unknown", f"the work allowed ran out before {box} was covered", self._advice(None)
         if plan.assumed:
             name = plan.assumed[0]
             reason = f"it depends on whether some {name} exists, and only small values of it were tried"
             return "unknown", reason, f"make {name} a parameter, or write a proof"
         if met_in_box or self.met:
             return "checked" if plan.sizes else "settled", "", ""
-        if self.options.effort == "light" and any(axis.limit is None for axis in coverage.axes):
-            return "unknown", "no small size meets the hypotheses", "add a `scope` line"
-        where = f" with {coverage.described(best, '<=')}" if best else ""
-        return (
-            "vacuous",
-            f"no values{where} meet the hypotheses",
-            "look for hypotheses that contradict each other" + (", or widen the scope" if best else ""),
-        )
+        return self._without_instances()
 
-    def _advice(self, finding: Finding) -> str:
-        if finding.status == "beyond" or not self.plan.sizes:
+    def _without_instances(self) -> tuple[SearchStatus, str, str]:
+        """The verdict where no size searched meets the hypotheses. That says nothing of the larger ones."""
+        assert self.coverage.best is not None
+        if self.unlimited and self.options.effort == "normal":
+            self._look_far()
+        if self.unlimited and (self.options.effort == "light" or not self._is_contradictory()):
+            box = self.coverage.described(self.coverage.best, "<=")
+            reason = f"no values with {box} meet the hypotheses, and larger ones may"
+            return "unknown", reason, "add a `scope` line that reaches them, or write a proof"
+        box = ", ".join(f"{name} <= {limit}" for name, limit in self.limits.items() if self.plan.sizes)
+        advice = "look for hypotheses that contradict each other" + (box and ", or widen the scope")
+        return "vacuous", f"no values{box and f' with {box}'} meet the hypotheses", advice
+
+    def _is_contradictory(self) -> bool:
+        """Whether the hypotheses are shown to fail at every size that the scope leaves open."""
+        assert self.coverage.best is not None
+        searched = {n: level for n, level in self._named(self.coverage.best).items() if n in self.unlimited}
+        with suppress(Undecided):
+            facts = self._size_facts()
+            if not facts.allow_beyond(searched, self.limits):
+                self.queries += facts.portfolio.queries
+                return True
+        for denial in weaker_hypotheses(self.plan.statement, self.unlimited):
+            outcome = search(denial, self.options)
+            self.work += outcome.work
+            if outcome.internal_error:
+                raise Disagreement(outcome.internal_error)
+            if outcome.status == "vacuous":
+                self.queries += outcome.queries
+                return True
+        return False
+
+    def _advice(self, finding: Finding | None) -> str:
+        if not self.plan.sizes or finding is not None and finding.status == "unsupported":
             return "state a special case, bound the variables, or write a proof"
-        if self.coverage.best is not None and self.limits:
-            return "lower the `scope` line to what was covered, or write a proof"
-        return "use smaller types, fix some parameters, or write a proof"
+        if self.coverage.best is None:
+            return "use smaller types, fix some parameters, or write a proof"
+        action = "lower the `scope` line to" if self.limits else "add a `scope` line to settle for"
+        return f"{action} what was covered, or write a proof"

@@ -10,30 +10,32 @@ from random import Random
 from typing import Literal
 
 from symnfl.budget import Budget, OutOfWork, TooLarge, Undecided, Unsupported
+from symnfl.exact.evaluator import Oracle
 from symnfl.exact.instances import Instance, judge
 from symnfl.logic.declarations import Parameter
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT, Fin, Seq, Type, TypeVariable
-from symnfl.search.decide import decide_closed
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import INTEGERS, NONLINEAR, Formula, Poly
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import NeedsCases, SymbolicVariable
 from symnfl.search.ground.values import NeedsBound
+from symnfl.search.guard import Disagreement, Guard, ground_observables
 from symnfl.search.methods.points import point
 from symnfl.search.methods.portfolio import ALGEBRA, LEVELS, Portfolio
 from symnfl.search.outcome import SearchOptions
-from symnfl.search.plan import Plan, holds_values_of
+from symnfl.search.plan import Plan
 from symnfl.search.symmetry import Symmetry
-from symnfl.search.templates import template
 from symnfl.search.witness import Witness
 
 _MOST_VALUES = 8192  # of a parameter that is split into cases
 _MOST_ORBITS = 300
 _MOST_CASES = 5000
 _WORK_TO_AVOID_FALLBACKS = 250_000
-_GUESSES = 80
+_GUARD_POINTS = 2
+_LEAST_GUARD_WORK = 3000
+_WORK_TO_CONFIRM = 20_000_000
 _COST_OF_A_SIZE = 300
 
 Fixed = dict[Term, Value]
@@ -41,8 +43,8 @@ Fixed = dict[Term, Value]
 
 @dataclass(frozen=True)
 class Finding:
-    # `unground`: the work ran out before there was a formula. `beyond`: more work would not help.
-    status: Literal["holds", "refuted", "stuck", "unground", "beyond", "too large"]
+    # `undecided` and `unground`: the work ran out, with and without a formula. No work helps the last two.
+    status: Literal["holds", "refuted", "undecided", "unground", "unsupported", "too large"]
     met: bool | None = None  # whether some values meet the hypotheses, where that is known
     reason: str = ""
     counterexample: Instance | None = None
@@ -50,6 +52,15 @@ class Finding:
     engines: tuple[str, ...] = ()
     queries: tuple[str, ...] = ()
     work: int = 0
+    guarded: bool = True  # False if the size is too large for the evaluator to check the grounder
+
+
+@dataclass(frozen=True)
+class Effort:
+    work: int
+    # For the evaluator at one point. `None`: in proportion to the work of grounding.
+    guard: int | None = None
+    ask_if_met: bool = True
 
 
 @dataclass
@@ -70,36 +81,43 @@ class _Case:
 
 
 def check_size(
-    plan: Plan, sizes: Mapping[str, int], work: int, options: SearchOptions, *, ask_if_met: bool = True
+    plan: Plan, sizes: Mapping[str, int], effort: Effort, options: SearchOptions, oracle: Oracle
 ) -> Finding:
-    """May raise `Replan`."""
-    size = _Size(plan, sizes, Budget(work, "the work allowed for one size ran out"), options)
+    """May raise `Replan`, or `Disagreement`."""
+    size = _Size(plan, sizes, effort, options, oracle)
     try:
-        finding = size.decide(ask_if_met)
+        finding = size.decide()
     except OutOfWork as error:
-        finding = Finding("stuck" if size.ground else "unground", reason=size.doubt or str(error))
+        finding = Finding("undecided" if size.ground else "unground", reason=size.doubt or str(error))
     except RecursionError:
         finding = Finding("too large", reason="the recursion is too deep to unfold")
     except TooLarge as error:
-        finding = Finding("beyond" if size.ground else "too large", reason=str(error))
+        finding = Finding("unsupported" if size.ground else "too large", reason=str(error))
     except Unsupported as error:
-        size.guess()
-        finding = Finding("beyond", reason=str(error))
-    if size.found is None and finding.status in ("stuck", "beyond") and size.has_open_integers():
+        finding = Finding("unsupported", reason=str(error))
+    if size.found is None and finding.status in ("undecided", "unsupported") and size.has_open_integers():
         raise Replan(replace(plan, bounded=plan.with_integers))
     finding = size.found or finding
+    if finding.status == "holds" and (size.guard.refuted or size.guard.met and finding.met is False):
+        raise Disagreement("the search rules out values that the evaluator finds")
     engines = tuple(size.portfolio.engines) or (ALGEBRA,)
     return replace(
         finding,
         engines=engines,
         queries=tuple(size.portfolio.queries),
-        work=size.budget.spent + _COST_OF_A_SIZE,
+        work=size.budget.spent + size.guard.work + _COST_OF_A_SIZE,
+        guarded=not size.guard.exhausted,
     )
 
 
 class _Size:
-    def __init__(self, plan: Plan, sizes: Mapping[str, int], budget: Budget, options: SearchOptions) -> None:
-        self.plan, self.statement, self.sizes, self.budget = plan, plan.statement, sizes, budget
+    def __init__(
+        self, plan: Plan, sizes: Mapping[str, int], effort: Effort, options: SearchOptions, oracle: Oracle
+    ) -> None:
+        self.plan, self.statement, self.sizes = plan, plan.statement, sizes
+        self.effort, self.oracle = effort, oracle
+        self.budget = budget = Budget(effort.work, "the work allowed for one size ran out")
+        self.guard = Guard(plan.statement, sizes)
         self.g = g = Grounder(sizes, budget, simplify="equations" not in options.without)
         g.open_value = self._open_value
         g.quantifiers.levels = {name: sizes[name] for name in plan.quantified}
@@ -118,21 +136,13 @@ class _Size:
         return self.g.quantifiers.integers_open
 
     def _length(self, p: Parameter) -> int | None:
-        """Shorter sequences belong to smaller sizes, unless the same size also bounds their entries."""
-        type_ = p.variable.type
-        plain = (
-            isinstance(type_, Seq)
-            and p.name not in self.plan.bounded
-            and not holds_values_of(type_.item, Seq)
-        )
-        return self.sizes[p.name] if plain else None
+        """Shorter sequences belong to smaller sizes."""
+        return self.sizes.get(p.name) if isinstance(p.variable.type, Seq) else None
 
     def _open_value(self, variable: Term) -> Value:
         if variable not in self.open:
-            p, level = self.parameters[variable], self.sizes.get(variable.data[0])
-            owner = SymbolicVariable(
-                p.name, level, level if p.name in self.plan.bounded else None, self._has_few_values(p)
-            )
+            p = self.parameters[variable]
+            owner = SymbolicVariable(p.name, self.sizes, splittable=self._has_few_values(p))
             self.open[variable] = owner, self.g.unknowns.make(p.declared, owner, self._length(p))
         return self.open[variable][1]
 
@@ -185,30 +195,35 @@ class _Size:
     def _bounding(self, support: int) -> Plan:
         plan, g = self.plan, self.g
         integers = sum(v.support for v in g.algebra.variables_in(support) if v.op == "int")
-        names = [owner.name for owner in g.unknowns.owners if owner.support & integers]
-        if own := plan.with_integers.intersection(names) - plan.bounded:
+        owners = [owner for owner in g.unknowns.owners if owner.support & integers]
+        if plan.any_length:
+            return replace(plan, any_length=False)
+        if own := plan.with_integers.intersection(owner.name for owner in owners) - plan.bounded:
             # It cannot now be settled, so little is gained by keeping a scope's other integers open.
-            scoped = plan.with_integers.intersection(
-                dict((*self.statement.scope, *self.portfolio.options.scope))
-            )
+            scope = dict((*self.statement.scope, *self.portfolio.options.scope))
+            scoped = {name for name, sizes in plan.of_parameters.items() if sizes.magnitude in scope}
             return replace(plan, bounded=plan.bounded | own | scoped)
         if self.has_open_integers():
             return replace(plan, bounded=plan.with_integers)
-        if new := tuple(dict.fromkeys(name for name in names if name not in plan.sizes)):
+        names = (size for owner in owners if not owner.depth for size in owner.sizes)
+        if new := tuple(dict.fromkeys(name for name in names if name and name not in plan.sizes)):
             return replace(plan, quantified=plan.quantified + new)
         raise Unsupported(
             "an integer with too many possible values is used as a size, an exponent or a range"
         )
 
-    def decide(self, ask_if_met: bool) -> Finding:
+    def decide(self) -> Finding:
         """Every case gets a little effort before any gets more, so a hard one hides no counterexample."""
         fresh, hard = deque(self._first_cases()), deque[_Case]()
         hypotheses: dict[Formula, bool] = {}
         while fresh or hard:
+            is_new, before = bool(fresh), self.budget.spent
             case = self._ground(fresh.popleft()) if fresh else hard.popleft()
             if isinstance(case, list):
                 fresh.extendleft(reversed(case))
                 continue
+            if is_new and (not self.ground or not fresh):
+                self._guard(case, 1 if self.ground or fresh else _GUARD_POINTS, self.budget.spent - before)
             self.ground = True
             hypotheses[case.hypotheses] = case.weakened
             result = self.portfolio.attempt(case.violation, case.level)
@@ -224,12 +239,28 @@ class _Size:
                     raise self.budget.exhausted()
                 hard.append(case)
         if self.doubt:
-            self.guess()
-            return Finding("beyond", reason=self.doubt)
-        return Finding("holds", met=self._met(hypotheses, ask_if_met))
+            return Finding("unsupported", reason=self.doubt)
+        return Finding("holds", met=self._met(hypotheses))
+
+    def _guard(self, case: _Case, points: int, grounding_work: int) -> None:
+        """Compares the case that was just ground with the evaluator. The size's own work is not drawn on."""
+        work = _LEAST_GUARD_WORK + 2 * grounding_work if self.effort.guard is None else self.effort.guard
+        g, statement, left = self.g, self.statement, self.budget.left
+        random = Random(repr((self.portfolio.options.seed, *self.sizes.values(), self.cases)))
+        roots = statement.hypotheses + (() if case.hypotheses is False else statement.claims)
+        self.budget.allow_only(work)
+        with suppress(Undecided):
+            observables = ground_observables(g, roots if work else ())
+            for _ in range(points if g.algebra.variables else 1):
+                if work and not self.guard.exhausted:
+                    model = point(
+                        g.algebra, (1 << len(g.algebra.variables)) - 1, random.randrange(4, 18), random
+                    )
+                    self.guard.compare(g, observables, model, self._instance(case.fixed, model), work)
+        self.budget.allow_only(left)
 
     def _levels_for(self, case: _Case) -> int:
-        """Integers that stick are better tried one by one."""
+        """Integers that the solver cannot decide are better tried one by one."""
         if isinstance(case.violation, bool) or not (
             self.has_open_integers() and case.violation.traits & INTEGERS
         ):
@@ -237,7 +268,7 @@ class _Size:
         return 1 if case.violation.traits & NONLINEAR and self.plan.sizes else 2
 
     def _instead_of(self, case: _Case) -> list[Fixed] | None:
-        """A case that sticks is split on a finite parameter, where symmetry is then of use."""
+        """An undecided case is split on a finite parameter, where symmetry is then of use."""
         if isinstance(case.violation, bool) or not case.level and not case.violation.traits & NONLINEAR:
             return None
         for variable, (owner, _) in self.open.items():
@@ -245,12 +276,14 @@ class _Size:
                 return self._split(case.fixed, variable)
         return None
 
-    def _met(self, hypotheses: Mapping[Formula, bool], ask: bool) -> bool | None:
+    def _met(self, hypotheses: Mapping[Formula, bool]) -> bool | None:
         waiting = [formula for formula in hypotheses if formula is not False]
         if True in waiting or not waiting:
             return bool(waiting)
+        if self.guard.met:
+            return True
         with suppress(Undecided):
-            for level in range(LEVELS if ask else 0):
+            for level in range(LEVELS if self.effort.ask_if_met else 0):
                 for formula in list(waiting):
                     result = self.portfolio.attempt(formula, level, expecting_model=True)
                     if isinstance(result, dict):
@@ -262,7 +295,7 @@ class _Size:
         return None
 
     def _confirm(self, case: _Case, model: Model) -> None:
-        if not self._refutes(self._values(case.fixed, model)):
+        if not self._refutes(self._instance(case.fixed, model)):
             weak = "a hypothesis about all values of an infinite type was used only at some of them"
             self.doubt = (
                 weak if case.weakened else self.doubt or "the evaluator did not confirm a counterexample"
@@ -275,22 +308,22 @@ class _Size:
                 algebra.all((case.violation, safe)), 0, expecting_model=True
             )
             if isinstance(better, dict):
-                self._refutes(self._values(case.fixed, better))
+                self._refutes(self._instance(case.fixed, better))
 
     def _types(self) -> dict[TypeVariable, Type]:
         return {t: Fin(self.sizes[t.name]) for t in self.statement.type_parameters}
 
-    def _values(self, fixed: Fixed, model: Model) -> dict[str, Term]:
+    def _instance(self, fixed: Fixed, model: Model) -> Instance:
         # Writing down what has been found is always worth its cost.
         with self.budget.extended(2_000_000):
             witness = Witness(self.g, model, self._types())
             known = {variable: value for variable, (_, value) in self.open.items()} | fixed
-            return {p.name: witness.term(known.get(v), p.declared) for v, p in self.parameters.items()}
+            values = {p.name: witness.term(known.get(v), p.declared) for v, p in self.parameters.items()}
+        return Instance({t.name: self.sizes[t.name] for t in self.statement.type_parameters}, values)
 
-    def _refutes(self, values: dict[str, Term], work: int = 20_000_000) -> bool:
-        instance = Instance({t.name: self.sizes[t.name] for t in self.statement.type_parameters}, values)
+    def _refutes(self, instance: Instance) -> bool:
         try:
-            judgement = judge(self.statement, instance, decide_closed, work=work)
+            judgement = judge(self.statement, instance, self.oracle, work=_WORK_TO_CONFIRM)
         except Undecided as error:
             self.doubt = f"the evaluator could not judge a possible counterexample: {error}"
             return False
@@ -300,18 +333,3 @@ class _Size:
                 "refuted", True, counterexample=instance, rests_on_fallback=bool(judgement.fallbacks)
             )
         return judgement.refutes
-
-    def guess(self) -> None:
-        """Where no formula says enough, the evaluator can still refute at a few simple values."""
-        random, algebra, doubt = Random(self.portfolio.options.seed), self.g.algebra, self.doubt
-        with suppress(Undecided), self.budget.attempt(400_000):
-            for variable in self.parameters if self.portfolio.uses("points") else ():
-                self._open_value(variable)
-            for round in range(_GUESSES if self.open else 0):
-                model = point(algebra, (1 << len(algebra.variables)) - 1, round, random)
-                values = self._values(random.choice(self._first_cases()), model)
-                values |= {name: t for name, value in values.items() if (t := template(value.type, random))}
-                self.budget.spend(2000)
-                if self._refutes(values, work=200_000):
-                    break
-        self.doubt = doubt

@@ -11,31 +11,20 @@ from symnfl.budget import Budget, Undecided
 from symnfl.logic.build import conjuncts
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.terms import Term, type_variables_in
-from symnfl.logic.types import INT, Function, Product, Seq, Type, TypeVariable
+from symnfl.logic.types import INT, TypeVariable
 from symnfl.search.formulas.nodes import Formula
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.quantifiers import ASSUMED
 from symnfl.search.ground.values import NeedsBound
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.size_facts import SizeFacts
+from symnfl.search.sizes import SizeNames, size_names
 from symnfl.search.symmetry import unordered_types
 
 _SCANNED = 64  # levels, before the solver is asked
 _MOST_SCANNED = 2048
 _FURTHEST = 10**12
 _WORK_TO_START = 1_000_000
-
-
-def holds_values_of(type_: Type, kind: type | Type) -> bool:
-    """Whether a value of the type has such parts. A function's domain is no part of it."""
-    if type_ == kind or type(type_) is kind:
-        return True
-    match type_:
-        case Product(items):
-            return any(holds_values_of(item, kind) for item in items)
-        case Function(_, inner) | Seq(inner):
-            return holds_values_of(inner, kind)
-    return False
 
 
 @dataclass(frozen=True)
@@ -46,28 +35,30 @@ class Plan:
     # Likewise, quantified variables.
     quantified: tuple[str, ...] = ()
     far: bool = False  # whether to ask the solver where the sizes start, since no small ones will do
+    any_length: bool = False  # whether sequences stay symbolic too, which serves if none is run through
+
+    @cached_property
+    def of_parameters(self) -> dict[str, SizeNames]:
+        return {p.name: size_names(p.name, p.variable.type) for p in self.statement.parameters}
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        return (
-            *(t.name for t in self.statement.type_parameters),
-            *(p.name for p in self.statement.parameters),
-        )
+        """The type variables and the parameters, each followed by its sizes."""
+        own = (size for name, sizes in self.of_parameters.items() for size in (name, *sizes) if size)
+        return (*(t.name for t in self.statement.type_parameters), *dict.fromkeys(own))
 
     @cached_property
     def with_integers(self) -> frozenset[str]:
-        return frozenset(p.name for p in self.statement.parameters if holds_values_of(p.variable.type, INT))
+        return frozenset(name for name, sizes in self.of_parameters.items() if sizes.magnitude)
 
     @cached_property
     def sizes(self) -> tuple[str, ...]:
         """Type variables first."""
-        statement = self.statement
-        parameters = (
-            p.name
-            for p in statement.parameters
-            if p.name in self.bounded or holds_values_of(p.variable.type, Seq)
-        )
-        return (*(t.name for t in statement.type_parameters), *parameters, *self.quantified)
+        names: list[str | None] = [t.name for t in self.statement.type_parameters]
+        for name, sizes in self.of_parameters.items():
+            names += () if self.any_length else (sizes.length, sizes.inner_length)
+            names += (sizes.magnitude,) if name in self.bounded else ()
+        return (*filter(None, names), *self.quantified)
 
     @cached_property
     def assumed(self) -> list[str]:

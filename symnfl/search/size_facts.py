@@ -5,15 +5,16 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache, reduce
+from functools import reduce
+from itertools import starmap
 
 from symnfl.budget import Budget, Unsupported
 from symnfl.logic.build import conjuncts
 from symnfl.logic.declarations import Statement
 from symnfl.logic.signatures import IllTyped
-from symnfl.logic.terms import Term, make, rebuild, type_variables_in, variable
+from symnfl.logic.terms import Term, make, transform, type_variables_in, variable
 from symnfl.logic.types import INT, NAT, REAL, Product, Seq, Type, TypeVariable
-from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, POSITIVE
+from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, POSITIVE, Formula
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.unknowns import SymbolicVariable
 from symnfl.search.ground.values import NeedsBound
@@ -38,19 +39,41 @@ class SizeFacts:
         for part in (part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)):
             # An integer's exponent may be a `card`, but not a variable.
             with suppress(IllTyped, NeedsBound, Unsupported):
-                fact = _with_unknown_sizes(part)
+                fact = transform(part, _unknown_size)
                 if fact.free <= values.keys() and not type_variables_in(fact):
                     self.known.append(g.run(fact))
 
+    def _within(self, name: str, level: int) -> Formula:
+        if name not in self.sizes:
+            return True
+        ends = ((level, NONPOSITIVE), (-level, NONNEGATIVE))
+        return self.algebra.all(self.algebra.relate(self.sizes[name], end, signs) for end, signs in ends)
+
+    def _beyond(self, name: str, level: int) -> Formula:
+        return name not in self.sizes or self.algebra.negate(self._within(name, level))
+
+    def _allow(self, *conditions: Formula) -> bool:
+        return self.portfolio.attempt(self.algebra.all((*self.known, *conditions)), 0) is not False
+
     def allow(self, box: Mapping[str, int]) -> bool:
         """`False` only if no sizes up to these meet the hypotheses."""
-        within = [
-            self.algebra.relate(self.sizes[name], end, signs)
-            for name, level in box.items()
-            if name in self.sizes
-            for end, signs in ((level, NONPOSITIVE), (-level, NONNEGATIVE))
-        ]
-        return self.portfolio.attempt(self.algebra.all((*self.known, *within)), 0) is not False
+        return self._allow(*starmap(self._within, box.items()))
+
+    def allow_beyond(self, searched: Mapping[str, int], limits: Mapping[str, int]) -> bool:
+        """`False` only if, within the limits, the hypotheses keep every size at most what was searched."""
+        outside = self.algebra.any(starmap(self._beyond, searched.items()))
+        return self._allow(outside, *starmap(self._within, limits.items()))
+
+    def first_corner(self, wanted: Mapping[str, int], furthest: int) -> dict[str, int]:
+        """Small sizes that the hypotheses allow together, each at least the wanted one where it can be."""
+        for name, level in wanted.items():
+            if self._allow(reaches := self._beyond(name, level - 1)):
+                self.known.append(reaches)
+        corner = {}
+        for name, level in wanted.items():
+            corner[name] = self.least(name, range(level, level + furthest))
+            self.known.append(self._within(name, corner[name]))
+        return corner if self._allow() else dict(wanted)
 
     def least(self, name: str, levels: range) -> int:
         """By bisection: the first of the levels that is allowed, or the one that follows them."""
@@ -63,16 +86,10 @@ class SizeFacts:
         return levels.start + bisect_left(levels[:far_enough], True, key=reached)
 
 
-def _with_unknown_sizes(root: Term) -> Term:
-    @cache
-    def visit(term: Term) -> Term:
-        if term.op == "card":
-            return _count(term.data)
-        if term.op == "len" and term.args[0].op == "var":
-            return variable(term.args[0].data[0], INT)
-        return rebuild(term, tuple(map(visit, term.args)))
-
-    return visit(root)
+def _unknown_size(term: Term, _binders: int) -> Term | None:
+    if term.op == "card":
+        return _count(term.data)
+    return variable(term.args[0].data[0], INT) if term.op == "len" and term.args[0].op == "var" else None
 
 
 def _count(type_: Type) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import cast
@@ -33,7 +33,7 @@ from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Rational, 
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import Table
-from symnfl.search.ground.values import Choice
+from symnfl.search.ground.values import Choice, UnboundedSeq
 
 _FILLED = 512  # a table of at most so many keys lists them all
 
@@ -63,8 +63,7 @@ class Witness:
             case Product(items):
                 return make("tuple", *map(self.term, value or [None] * len(items), items))
             case Seq(item):
-                entries = next(s for guard, s in self.g.values.lengths(value or ()) if self._holds(guard))
-                return make("list", *(self.term(entry, item) for entry in entries), type=sized)
+                return make("list", *(self.term(entry, item) for entry in self._entries(value)), type=sized)
             case Function(domain, result):
                 return self._function(value, erase(domain), result)
         if sized in (INT, REAL):
@@ -75,6 +74,17 @@ class Witness:
             value = next(k for k, guard in value.guards.items() if self._holds(guard))
         return make("element", data=value or 0, type=sized)
 
+    def _entries(self, sequence: Value | None) -> Sequence[Value | None]:
+        if type(sequence) is not UnboundedSeq:
+            cases = self.g.values.lengths(sequence or ())
+            return tuple(next(entries for guard, entries in cases if self._holds(guard)))
+        assert type(sequence.entry) is Table
+        # Where two positions turn out equal, the one that was read first counts.
+        read = {self._rewriter.number(k): entry for k, entry in reversed(sequence.entry.entries.items())}
+        length = self._rewriter.number(sequence.length)
+        self.g.budget.spend(length)
+        return [read.get(k) for k in range(length)]
+
     def _function(self, value: Value | None, domain: Type, result: Type) -> Term:
         shapes, sized = self.g.shapes, Function(self._sized(domain), self._sized(result))
         if type(value) is tuple:
@@ -82,27 +92,13 @@ class Witness:
         else:
             read = value.entries if type(value) is Table else {}
         other = self.term(None, result)
-        constrained = _has_distribution(result)
+        constrained = has_distribution(result)
         listed = shapes.has_at_most(domain, _FILLED) and (constrained or isinstance(sized.domain, Fin))
         rows: dict[Term, Term] = {}
         for key in shapes.elements(domain) if listed else read:
             self.g.budget.spend(20)
             rows.setdefault(self.term(key, domain), self.term(read[key], result) if key in read else other)
-        x = variable("x", sized.domain)
-        if not all(map(_is_literal, rows)):
-            branches = [(make("eq", x, key), entry) for key, entry in rows.items()]
-            return lam(x, reduce(lambda rest, branch: make("if", *branch, rest), reversed(branches), other))
-        rows = {key: entry for key, entry in rows.items() if listed or entry is not other}
-        table = make("table", *(part for row in rows.items() for part in row), type=sized)
-        if listed or not constrained:
-            return table
-        if not rows:
-            return lam(x, other)
-        key = variable("key", sized.domain)
-        keys = make("entries", make("list", *rows, type=Seq(sized.domain)))
-        return lam(
-            x, make("if", big_operator("any", key, make("eq", key, x), keys), make("apply", table, x), other)
-        )
+        return function_term(rows, other, sized, complete=listed, default_serves=not constrained)
 
     def _number(self, value: Number, type_: Type = REAL) -> Term:
         if type(value) is not Poly:
@@ -134,6 +130,26 @@ class Witness:
         return make("to_real", applied) if atom.op == "floor" else applied
 
 
+def function_term(
+    rows: Mapping[Term, Term], other: Term, type_: Function, *, complete: bool, default_serves: bool
+) -> Term:
+    """The function with these entries, and `other` elsewhere. A table has its type's default there."""
+    x = variable("x", type_.domain)
+    if not all(map(_is_literal, rows)):
+        branches = [(make("eq", x, key), entry) for key, entry in rows.items()]
+        return lam(x, reduce(lambda rest, branch: make("if", *branch, rest), reversed(branches), other))
+    rows = {key: entry for key, entry in rows.items() if complete or entry is not other}
+    table = make("table", *(part for row in rows.items() for part in row), type=type_)
+    if complete or default_serves:
+        return table
+    if not rows:
+        return lam(x, other)
+    key = variable("key", type_.domain)
+    keys = make("entries", make("list", *rows, type=Seq(type_.domain)))
+    is_listed = big_operator("any", key, make("eq", key, x), keys)
+    return lam(x, make("if", is_listed, make("apply", table, x), other))
+
+
 def _numeral(value: Rational, type_: Type) -> Term:
     exact = fmpq(value)
     return numeral(Fraction(int(exact.p), int(exact.q)), type_)
@@ -145,11 +161,11 @@ def _is_literal(term: Term) -> bool:
     )
 
 
-def _has_distribution(declared: Type) -> bool:
+def has_distribution(declared: Type) -> bool:
     """Whether the type's default breaks its constraints."""
     match declared:
         case Product(items):
-            return any(map(_has_distribution, items))
+            return any(map(has_distribution, items))
         case Function(_, result):
-            return _has_distribution(result)
+            return has_distribution(result)
     return isinstance(declared, Refined) and declared.name == "Dist"

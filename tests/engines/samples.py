@@ -8,6 +8,7 @@ from symnfl.budget import Undecided
 from symnfl.exact.instances import Sized
 from symnfl.exact.values import Table
 from symnfl.logic.types import INT, NAT, PROB, REAL, Function, Product, Refined, Seq, erase, is_finite
+from symnfl.search.sizes import size_names
 from tests.engines.reference import Reference
 
 WORK = 100_000  # for one evaluation
@@ -74,16 +75,21 @@ def judged_samples(random, statement, count, oracle=None, largest=2):
 def within(statement, instance, scope):
     """Whether an instance lies in a box of sizes. What the box does not name is unbounded."""
     values = sized(statement, instance.sizes).values(instance)
-    extents = {p.name: _extent(values[p.name], p.variable.type) for p in statement.parameters}
-    return all({**instance.sizes, **extents}[name] <= bound for name, bound in scope)
+    extents = [*instance.sizes.items()]
+    for p in statement.parameters:
+        extents += _extents(values[p.name], p.variable.type, size_names(p.name, p.variable.type))
+    return all(extent <= bound for size, bound in scope for name, extent in extents if name == size)
 
 
-def _extent(value, type_):
+def _extents(value, type_, names):
     match type_:
         case Product(items):
-            return max(map(_extent, value, items))
+            return [
+                pair for part, item in zip(value, items, strict=True) for pair in _extents(part, item, names)
+            ]
         case Seq(item):
-            return max([len(value), *(_extent(entry, item) for entry in value)])
+            inner = names._replace(length=names.inner_length)
+            return [(names.length, len(value)), *(pair for x in value for pair in _extents(x, item, inner))]
         case Function(_, result) if isinstance(value, Table):
-            return max((_extent(entry, result) for entry in value.entries.values()), default=0)
-    return abs(value) if type_ == INT else 0
+            return [pair for entry in value.entries.values() for pair in _extents(entry, result, names)]
+    return [(names.magnitude, abs(value))] if type_ == INT else []

@@ -7,6 +7,7 @@ from unittest.mock import patch
 import pytest
 from hypothesis import assume, event, note
 
+from symnfl.counterexamples.refutation import refute
 from symnfl.exact.instances import judge
 from symnfl.logic.printer import show
 from symnfl.proof.prover import prove
@@ -28,9 +29,11 @@ def settings_to_try(random):
 
 def search_the_scope(statement, without):
     """Going far beyond the scope would take most of the time, and meet the same methods again."""
-    allowance = replace(driver._ALLOWANCES["light"], beyond=3000)
-    with patch.dict(driver._ALLOWANCES, light=allowance):
-        return driver.search(statement, SearchOptions(effort="light", without=without))
+    smaller = {key: replace(allowance, beyond=3000) for key, allowance in driver._ALLOWANCES.items()}
+    with patch.dict(driver._ALLOWANCES, smaller):
+        outcome = refute(statement, SearchOptions(effort="light", without=without))
+    assert not outcome.internal_error
+    return outcome
 
 
 def check_agreement(statement, settings):

@@ -1,6 +1,7 @@
 import json
 from fractions import Fraction
 from itertools import permutations
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -194,3 +195,23 @@ def test_eval_imports_files_and_bundled_modules(run, file):
         == "10\n"
     )
     assert run("eval", "1", "--import", "nowhere.nfl")[0] == 2
+
+
+def test_a_value_that_is_no_distribution_is_told_what_it_sums_to(run, file):
+    code, _, error = run("explore", file, "pigeons", "--with", "D=[0.33, 0.66]")
+    assert code == 2 and "sums to 0.99" in error
+    with pytest.raises(symnfl.InputError, match="sums to 0.9999999999999999"):
+        symnfl.explore(file, "pigeons", values={"D": [1 / 3, 2 / 3]})
+    code, out, _ = run("explore", file, "even", "--with", "D=[0.33, 0.66]")
+    assert code == 1 and "sums to 0.99" in out and "No counterexample" not in out
+    assert answer(run, file, "even", "--with", "D=[0.33, 0.66]", status=1)["no_more"]["certain"] is False
+
+
+def test_the_size_of_a_sequence_is_its_length_alone(run):
+    path = Path(__file__).resolve().parents[1] / "search" / "verdicts" / "sequence_sizes.nfl"
+    best = answer(run, path, "small_total", "--size", "s=2", "--maximize", "sum(x for x in s)")["optimum"]
+    assert (best["value"], best["certified"], best["scope"]) == ("20", True, "s = 2")
+    best = answer(run, path, "small_total", "--size", "s=1", "--maximize", "2 ** s[0]")["optimum"]
+    assert (best["value"], best["scope"]) == ("64", "s = 1, s.integers <= 6")
+    (found,) = answer(run, path, "kraft", "--size", "s=2")["counterexamples"]
+    assert sorted(symnfl.evaluate(found["values"]["s"])) == [0, 3]

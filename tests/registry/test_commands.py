@@ -264,3 +264,15 @@ def test_latex_marks_a_false_theorem(write):
     path = write("false.nfl", "theorem too_small(x: Prob):\n    show x < 1\n")
     command = ["symnfl", "show", str(path), "too_small", "--format", "latex"]
     assert "Counterexample" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+def test_hypotheses_that_no_size_meets_are_vacuous_once_the_kernel_shows_it(run, write):
+    path = write(
+        "impossible.nfl",
+        """
+        conjecture shown[A](D: Dist[A]):
+            assume all(D(a) == 0 for a in A)
+            show card(A) < 0
+        """,
+    )
+    assert [result.status for result in run(path)] == ["vacuous"]

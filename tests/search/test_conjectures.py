@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from symnfl.counterexamples.refutation import refute
 from symnfl.frontend.loader import Loader
-from symnfl.search.driver import search
 from symnfl.search.outcome import SearchOptions
 
 HERE = Path(__file__).resolve().parent
@@ -30,9 +30,9 @@ ACCEPTED = {
 @pytest.mark.parametrize("statement", STATEMENTS, ids=lambda statement: statement.name)
 def test_a_known_answer(statement):
     if statement.kind == "conjecture":
-        assert search(statement, SearchOptions(effort="light")).status in ("checked", "settled", "unknown")
+        assert refute(statement, SearchOptions(effort="light")).status in ("checked", "settled", "unknown")
         return
-    found = search(statement)
+    found = refute(statement)
     assert found.status in ACCEPTED["holds" if statement.kind == "theorem" else "refuted"], found.reason
     assert found.status != "checked" or dict(statement.scope).items() <= dict(found.scope).items()
 
@@ -43,7 +43,7 @@ def test_the_shared_cases_get_their_verdicts_at_their_least_sizes():
         cases = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
     for case in cases:
         statement = next(s for s in LOADER.load(SHARED / case["file"]).statements if s.name == case["name"])
-        found = search(statement)
+        found = refute(statement)
         assert found.status in ACCEPTED[case["expected"]], case["name"]
         if found.counterexample is not None and case["sizes"] != "-":
             least = dict(pair.split("=") for pair in case["sizes"].split(","))

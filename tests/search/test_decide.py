@@ -2,6 +2,7 @@ import pytest
 
 from symnfl.frontend.loader import parse_expression
 from symnfl.search.decide import decide_closed
+from symnfl.search.methods.portfolio import Portfolio
 
 
 @pytest.mark.parametrize(
@@ -19,9 +20,16 @@ from symnfl.search.decide import decide_closed
         ("any(2 ** k == 32 for k in Nat)", True),
         # True, but no bound on k shows it.
         ("all(2 ** k > k for k in Nat)", None),
-        # False, but only beyond the values that are tried.
-        ("all(factorial(k) < 10 ** 30 for k in Nat)", None),
+        ("all(k < 70 or binomial(70, k) == 0 for k in Nat)", False),
+        ("all(any(f(x) != f(0) for x in Real) for f in Real -> Real)", False),
+        # False, but only at a value that is not tried.
+        ("all(factorial(k) % 79 != 2 or k < 30 for k in Nat)", None),
     ],
 )
 def test_the_oracle_answers_rightly_or_not_at_all(text, truth):
     assert decide_closed(parse_expression(text)) is truth
+
+
+def test_a_witness_that_the_evaluator_rejects_is_no_answer(monkeypatch):
+    monkeypatch.setattr(Portfolio, "attempt", lambda *_, **__: {})
+    assert decide_closed.__wrapped__(parse_expression("any(x * x == -7 * x - 13 for x in Real)")) is None

@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 
+from symnfl.counterexamples.refutation import refute
 from symnfl.exact.instances import judge
 from symnfl.frontend.loader import Loader
 from symnfl.logic.printer import show
@@ -71,7 +72,7 @@ def test_with_no_size_left_open_a_true_claim_is_settled(head, claim):
 )
 def test_a_counterexample_is_one_that_the_evaluator_confirms(head, claim):
     conjecture = statement(head, f"show {claim}")
-    found = search(conjecture)
+    found = refute(conjecture)
     assert found.status == "refuted"
     assert judge(conjecture, found.counterexample, decide_closed).refutes
     assert pickle.loads(pickle.dumps(found)) == found
@@ -125,13 +126,74 @@ def test_a_length_is_a_size():
     [
         ("(x: Prob)", "x > 1"),
         ("(x: Real)", "exp(x) < x"),
-        ("[A](D: Dist[A])", "all(D(a) > 1 / card(A) for a in A)"),
-        ("(n: Nat)", "factorial(n) < 1"),
+        ("[A](D: Dist[A], x: Prob)", "x > card(A)"),
+        ("(n: Nat)", "n <= 5 and factorial(n) < 1"),
+        ("[A](D: Dist[A], S: Fin[2] -> Bool)", "any(D(a) > 0 for a in A) and S(0) and not S(0)"),
     ],
 )
 def test_hypotheses_that_nothing_meets_are_vacuous(head, hypothesis):
     found = outcome(head, f"assume {hypothesis}", "show False")
     assert (found.status, found.hypotheses_met) == ("vacuous", False)
+
+
+@pytest.mark.parametrize(
+    ("head", "lines"),
+    [
+        ("(n: Nat)", ["assume (999/1000) ** n <= 1/100"]),
+        ("[A](n: Nat)", ["assume (999/1000) ** n <= 1/100", "scope A <= 2"]),
+        ("[A]", ["assume (999/1000) ** card(A) <= 1/100"]),
+        ("(s: Seq[Nat])", ["assume any((999/1000) ** x <= 1/10 ** 9 for x in s)", "scope s <= 1"]),
+    ],
+)
+def test_sizes_that_were_not_searched_may_meet_the_hypotheses(head, lines):
+    found = outcome(head, lines[0], "show False", *lines[1:])
+    assert (found.status, found.hypotheses_unmet) == ("unknown", True)
+    assert "larger ones may" in found.reason
+
+
+def test_a_size_that_no_hypothesis_reads_cannot_save_them():
+    lines = "assume all(D(a) > 1 for a in A)", "show 2 ** n < 0", "scope A <= 3"
+    assert outcome("[A](D: Dist[A], n: Nat)", *lines).reason == "no values with A <= 3 meet the hypotheses"
+
+
+@pytest.mark.parametrize(
+    ("head", "claim", "names"),
+    [
+        ("(s: Seq[Nat])", "all(x >= 0 for x in s)", ["s"]),
+        ("(s: Seq[Nat])", "all(2 ** x >= 1 for x in s)", ["s", "s.integers"]),
+        ("(s: Seq[Seq[Bool]])", "all(sum(b for b in t) <= len(t) for t in s)", ["s", "s.inner_lengths"]),
+        ("(s: Int * Seq[Bool])", "factorial(s[0]) + sum(b for b in s[1]) >= 0", ["s", "s.integers"]),
+        ("(s: Bool -> Nat)", "2 ** s(True) >= 1", ["s"]),
+        ("", "all(all(2 ** x >= 1 for x in t) for t in Seq[Nat])", ["t", "t.integers"]),
+    ],
+)
+def test_every_bound_in_force_has_a_name(head, claim, names):
+    found = outcome(head, f"show {claim}", scope=(("s", 2),), effort="light")
+    assert [name for name, _ in found.scope] == names
+    assert dict(found.scope).get("s", 2) == 2
+
+
+def test_the_integers_in_a_sequence_take_a_scope_of_their_own():
+    claim, head = "show all(2 ** x <= 4 for x in s)", "(s: Seq[Nat])"
+    small = (("s", 2), ("s.integers", 2))
+    assert outcome(head, claim, scope=small).scope == small
+    assert values(outcome(head, claim, "scope s <= 2")) == {"s": "[3]"}
+
+
+def test_without_a_scope_checked_needs_every_size_to_reach_two():
+    head, claim = (
+        "[A](f: ((((A -> A) -> A) -> A) -> A) -> Prob)",
+        "show sum(f(g) for g in (((A -> A) -> A) -> A) -> A) >= 0",
+    )
+    found = outcome(head, claim)
+    assert (found.status, found.scope) == ("unknown", (("A", 1),))
+    assert outcome(head, claim, "scope A <= 1").status == "checked"
+
+
+def test_the_box_that_is_needed_grows_with_the_hypotheses():
+    # At n = 2 the hypothesis needs nine elements, and that size is too large.
+    lines = "assume card(A) > 4 * n", "show n < 2 or sum(2 ** index(f) for f in A -> A) + 2 ** n > 0"
+    assert outcome("[A](n: Nat)", *lines).status == "unknown"
 
 
 def test_vacuity_is_about_the_scope():
@@ -166,7 +228,7 @@ def test_a_scope_that_is_not_wholly_covered_is_unknown_and_says_what_was():
     assert "scope" in found.advice
 
 
-def test_a_size_that_sticks_is_passed_over():
+def test_an_undecided_size_is_passed_over():
     # At one element this is a case of Fermat's theorem, which no method here can show.
     hard = "(x / y) ** 3 + (z / y) ** 3 != 1"
     lines = "let x = floor(a)", "let y = floor(b)", "let z = floor(c)", "assume x > 0 and y > 0 and z > 0"
@@ -237,5 +299,6 @@ def test_the_queries_that_are_kept_are_unsat_with_any_simplification_off(without
     )
     found = outcome("[A](D: Dist[A], S: A -> Bool)", *lines, keep_queries=True, without=frozenset(without))
     assert found.status == "checked"
-    assert found.queries or "z3" not in found.engines or without != set(SIMPLIFICATIONS)
+    assert bool(found.queries) == ("z3" in found.engines)
+    assert found.queries or without != set(SIMPLIFICATIONS)
     assert all(solve(query, rlimit=10**7).status == "unsat" for query in found.queries)

@@ -11,6 +11,7 @@ import pytest
 
 from symnfl.budget import Budget, Undecided
 from symnfl.exact.instances import judge
+from symnfl.search.decide import decide_closed
 from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values, without_private_choices
 from symnfl.search.formulas.models import satisfies
 from symnfl.search.formulas.nodes import TRANSCENDENTALS, Poly, parts_of
@@ -32,7 +33,7 @@ from symnfl.search.methods.summands import by_independent_parts, by_unknown_fact
 from symnfl.search.methods.tables import by_truth_table
 from symnfl.search.methods.tangents import TangentBounds
 from symnfl.search.methods.taylor import with_taylor_bounds
-from symnfl.search.one_size import check_size
+from symnfl.search.one_size import Effort, check_size
 from symnfl.search.outcome import SIMPLIFICATIONS, SearchOptions
 from symnfl.search.plan import Plan
 from tests.search.planted import FAMILIES, described, planted
@@ -157,8 +158,7 @@ def test_no_weakening_loses_a_planted_counterexample(family):
 def test_the_search_never_passes_a_size_with_a_planted_counterexample(family):
     for statement, instance in cases(family):
         for without in ({"points"}, set(SIMPLIFICATIONS)):
-            finding = check_size(
-                Plan(statement), instance.sizes, 100_000, SearchOptions(without=frozenset(without))
-            )
+            options = SearchOptions(without=frozenset(without))
+            finding = check_size(Plan(statement), instance.sizes, Effort(100_000), options, decide_closed)
             assert finding.status != "holds", described(statement, instance)
             assert "did not confirm" not in finding.reason, described(statement, instance)

@@ -133,13 +133,22 @@ def parts_of(op: str, formula: Formula) -> tuple[Node, ...]:
     return formula.args if formula.op == op else (formula,)
 
 
-def below(*roots: Node) -> list[Node]:
-    """Every node that the roots reach, each after its arguments."""
+def below(*roots: Node, closed: tuple[str, ...] = ()) -> list[Node]:
+    """Every node that the roots reach, each after its arguments. Nodes with a `closed` op are not entered.
+
+    A node found inside a quantifier may read the bound variable, and means nothing outside it.
+    """
     seen = set(roots)
     waiting = list(roots)
     while waiting:
-        for arg in waiting.pop().args:
+        node = waiting.pop()
+        for arg in () if node.op in closed else node.args:
             if arg not in seen:
                 seen.add(arg)
                 waiting.append(arg)
     return sorted(seen, key=lambda node: node.id)
+
+
+def outside_quantifiers(*roots: Node) -> list[Node]:
+    """The nodes that may be taken out of the roots, as for a case split."""
+    return below(*roots, closed=("exists", "forall"))

@@ -21,9 +21,9 @@ from symnfl.search.formulas.nodes import (
     Poly,
     Terms,
     as_number,
-    below,
     body,
     number,
+    outside_quantifiers,
     sign_of,
     terms_of,
 )
@@ -41,6 +41,7 @@ def integral(g: Grounder, function: Callable[[Number], Number], lower: Number, u
     x = algebra.real()
     owner = SymbolicVariable("x", depth=g.unknowns.deepest() + 1, support=x.support)
     g.unknowns.owners.append(owner)
+    outer, g.quantifiers.integrating = g.quantifiers.integrating, True
     try:
         integrator, integrand = _Integrator(g, x), function(as_number(x))
         forward = algebra.relate(lower, upper, NONPOSITIVE)
@@ -53,6 +54,7 @@ def integral(g: Grounder, function: Callable[[Number], Number], lower: Number, u
     except ExpressionSwell:
         raise TooLarge("an integrand has too many terms") from None
     finally:
+        g.quantifiers.integrating = outer
         g.unknowns.forget(owner)
 
 
@@ -65,7 +67,7 @@ class _Integrator:
         algebra = self.algebra
         if algebra.subtract(high, low) == 0:
             return 0
-        for node in below(*algebra.mentioned(integrand)):
+        for node in outside_quantifiers(*algebra.mentioned(integrand)):
             if not node.support & self.x.support:
                 continue
             if node.op == "in":

@@ -10,25 +10,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from symnfl.budget import TooLarge, Unsupported
 from symnfl.logic.build import conjuncts, constraint
+from symnfl.logic.notation import refinements
 from symnfl.logic.terms import Term, domain_of, lam, unfold, variable
 from symnfl.logic.types import (
     BOOL,
     INT,
     NAT,
-    PROB,
-    REAL,
     Function,
-    Product,
-    Seq,
     Type,
-    dist,
     is_finite,
 )
 from symnfl.search.formulas.elimination import extreme, for_all, mean_over, settled_at_vertices, vertex_values
@@ -51,6 +47,7 @@ ASSUMED = "some "
 _ALWAYS_LISTED = 16  # functions
 _SUMMED = 128
 _LISTED = 4096
+_MOST_REFINEMENTS = 256
 
 
 @lru_cache(maxsize=1 << 14)
@@ -65,28 +62,16 @@ def _quantified_types(term: Term) -> frozenset[Type]:
     return frozenset(own).union(*map(_quantified_types, term.args))
 
 
-def _refinements(type_: Type) -> list[Type]:
-    match type_:
-        case Product(items):
-            return [Product(choice) for choice in islice(product(*map(_refinements, items)), 256)]
-        case Function(domain, result):
-            simplex = [dist(domain)] if result == REAL and is_finite(domain) else []
-            return [*simplex, *(Function(domain, refined) for refined in _refinements(result))]
-        case Seq(item):
-            return [Seq(refined) for refined in _refinements(item)]
-    return [NAT, INT] if type_ == INT else [PROB, REAL] if type_ == REAL else [type_]
-
-
 @lru_cache(maxsize=1 << 10)
 def _declaration(quantifier: Term) -> tuple[Type, tuple[Term, ...]]:
     """The variable's type with its `Nat`, `Prob` and `Dist`, read off the filter; and the filter's rest."""
-    plain, filters = domain_of(quantifier.args[0]), tuple(conjuncts(quantifier.args[1].args[0]))
-    x = variable("x", plain)
-    for declared in _refinements(plain):
+    bare, filters = domain_of(quantifier.args[0]), tuple(conjuncts(quantifier.args[1].args[0]))
+    x = variable("x", bare)
+    for declared in islice(refinements(bare), _MOST_REFINEMENTS):
         said = set(conjuncts(lam(x, constraint(x, declared)).args[0]))
         if said <= set(filters):
             return declared, tuple(part for part in filters if part not in said)
-    return plain, filters
+    return bare, filters
 
 
 class Quantifiers:
@@ -95,6 +80,7 @@ class Quantifiers:
         self.levels: Mapping[str, int] = {}  # of the existentials whose integers and lengths must be bounded
         self.reserved: frozenset[str] = frozenset()
         self.integers_open = False  # whether bounding a parameter's integers might help
+        self.integrating = False  # an integral cannot be cut inside a quantifier, so finite ones are listed
         self.witnesses: dict[Value, tuple[Value, Type]] = {}
         self.pools: dict[Type, list[Value]] = {}
         self.weakened = False
@@ -129,6 +115,10 @@ class Quantifiers:
             and self._is_large(domain_of(term.args[0]))
         )
 
+    def is_listed(self, term: Term) -> bool:
+        """Whether all its quantifiers are over few enough values to be run through."""
+        return not any(map(self._is_large, _quantified_types(term)))
+
     def _is_large(self, type_: Type) -> bool:
         few = _ALWAYS_LISTED if self.g.simplify and isinstance(type_, Function) else _LISTED
         return not self.g.shapes.has_at_most(type_, few)
@@ -155,7 +145,7 @@ class Quantifiers:
     def exact(self, term: Term, scope: Scope, listed: Code) -> Value:
         g, algebra = self.g, self.g.algebra
         declared, filters = _declaration(term)
-        listable = g.shapes.has_at_most(declared, _LISTED)
+        listable = g.shapes.has_at_most(declared, MAX_ELEMENTS if self.integrating else _LISTED)
         if listable and term in self._listed:
             return listed(scope)
         # `any` is the negation of an `all`.
@@ -263,7 +253,7 @@ class Quantifiers:
     def asserted(self, term: Term, scope: Scope, truth: bool) -> Formula:
         """Can hold if the term can have this truth value; and only then, unless `weakened` is set."""
         g = self.g
-        if not any(map(self._is_large, _quantified_types(term))):
+        if self.is_listed(term):
             return self._exactly(term, scope, truth)
         key = g.key(term, scope), truth
         if key not in self._asserted:
@@ -339,7 +329,7 @@ class Quantifiers:
         if level is not None and declared in (INT, NAT):
             return over([(True, integers_up_to(level, declared))])
         if term not in self._listed:
-            owner = SymbolicVariable(name, level, level, splittable=g.shapes.has_at_most(declared, _LISTED))
+            owner = SymbolicVariable(name, self.levels, splittable=g.shapes.has_at_most(declared, _LISTED))
             try:
                 return over([(True, [self._witness(term, scope, declared, owner)])], filters)
             except NeedsCases as needed:

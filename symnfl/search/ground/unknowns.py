@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from symnfl.budget import TooLarge, Unsupported
@@ -10,6 +11,7 @@ from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, Formula, Node, P
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.values import BoundedSeq, Cases, Choice, UnboundedSeq, Values
 from symnfl.search.limits import MAX_VARIABLES
+from symnfl.search.sizes import SizeNames, size_names
 
 _WRITTEN_OUT = 64  # a table with so few entries is made at once
 
@@ -24,14 +26,17 @@ class SymbolicVariable:
     """A parameter or a quantified variable, and the ground variables that stand for it."""
 
     name: str
-    longest: int | None = None  # of its sequences
-    largest: int | None = None  # magnitude of its integers
+    levels: Mapping[str, int] = field(default_factory=dict)  # bounds on its sizes, by their names
+    sizes: SizeNames = SizeNames()
     splittable: bool = False  # whether its values are few enough to be taken one by one
     tolerated: int = 0  # cases of a table's key that are no reason to do so
     depth: int = 0  # how many quantifiers, its own included, will be around it in the ground formula
     variables: list[Node] = field(default_factory=list)
     support: int = 0
     tables: list[Table] = field(default_factory=list)
+
+    def level(self, size: str | None) -> int | None:
+        return None if size is None else self.levels.get(size)
 
 
 class NeedsCases(Exception):
@@ -50,10 +55,11 @@ class Unknowns:
         """`length` is the exact length of a sequence."""
         if owner not in self.owners:
             self.owners.append(owner)
+        owner.sizes = size_names(owner.name, erase(declared))
         if length is not None and isinstance(declared, Seq):
             self.algebra.budget.spend(length)
-            return tuple([self.value(declared.item, owner) for _ in range(length)])
-        return self.value(declared, owner)
+            return tuple([self.value(declared.item, owner, True) for _ in range(length)])
+        return self.value(declared, owner, False)
 
     def forget(self, owner: SymbolicVariable) -> None:
         self.owners.remove(owner)
@@ -71,7 +77,7 @@ class Unknowns:
         choice = self._own(owner, self.algebra.choice(count))
         return [self.algebra.literal(choice, 1 << k) for k in range(count)]
 
-    def value(self, declared: Type, owner: SymbolicVariable) -> Value:
+    def value(self, declared: Type, owner: SymbolicVariable, in_sequence: bool) -> Value:
         algebra = self.algebra
         match declared:
             case Refined("Dist", Function(domain)):
@@ -86,32 +92,34 @@ class Unknowns:
             case Refined("Prob"):
                 return as_number(self._own(owner, algebra.real(NONNEGATIVE, unit=True)))
             case Product(items):
-                return tuple([self.value(item, owner) for item in items])
+                return tuple([self.value(item, owner, in_sequence) for item in items])
             case Function(domain, result):
                 small = self.shapes.has_at_most(erase(domain), _WRITTEN_OUT)
                 if small and not isinstance(erase(result), Function | Product | Seq):
-                    return tuple([self.value(result, owner) for _ in range(self.shapes.count(erase(domain)))])
-                return Table(self, erase(domain), result, owner)
+                    keys = range(self.shapes.count(erase(domain)))
+                    return tuple([self.value(result, owner, in_sequence) for _ in keys])
+                return Table(self, erase(domain), result, owner, in_sequence)
             case Seq(item):
-                return self._sequence(item, owner)
+                length = owner.sizes.inner_length if in_sequence else owner.sizes.length
+                return self._sequence(item, owner, owner.level(length))
         if erase(declared) == INT:
-            if owner.largest is None:
+            if (largest := owner.level(owner.sizes.magnitude)) is None:
                 return as_number(
                     self._own(owner, algebra.integer(ANY_SIGN if declared == INT else NONNEGATIVE))
                 )
-            allowed = integers_up_to(owner.largest, declared)
+            allowed = integers_up_to(largest, declared)
             return algebra.total(zip(self._one_of(len(allowed), owner), allowed, strict=True))
         if declared == REAL:
             return as_number(self._own(owner, algebra.real()))
         guards = self._one_of(self.shapes.count(declared), owner)
         return guards[1] if declared == BOOL else Choice(dict(enumerate(guards))) if len(guards) > 1 else 0
 
-    def _sequence(self, item: Type, owner: SymbolicVariable) -> Value:
-        if owner.longest is None:
+    def _sequence(self, item: Type, owner: SymbolicVariable, longest: int | None) -> Value:
+        if longest is None:
             length = as_number(self._own(owner, self.algebra.integer(NONNEGATIVE)))
-            return UnboundedSeq(length, Table(self, INT, item, owner))
-        entries = tuple([self.value(item, owner) for _ in range(owner.longest)])
-        guards = self._one_of(owner.longest + 1, owner)
+            return UnboundedSeq(length, Table(self, INT, item, owner, True))
+        entries = tuple([self.value(item, owner, True) for _ in range(longest)])
+        guards = self._one_of(longest + 1, owner)
         return BoundedSeq([(guard, entries[:k]) for k, guard in enumerate(guards)]) if entries else ()
 
     def deepest(self) -> int:
@@ -131,14 +139,15 @@ class Table:
     """An unknown function. Where two keys may be equal, the value at the earlier one counts."""
 
     def __init__(
-        self, unknowns: Unknowns, domain: Type, declared_result: Type, owner: SymbolicVariable
+        self,
+        unknowns: Unknowns,
+        domain: Type,
+        declared_result: Type,
+        owner: SymbolicVariable,
+        in_sequence: bool,
     ) -> None:
-        self.unknowns, self.domain, self.declared_result, self.owner = (
-            unknowns,
-            domain,
-            declared_result,
-            owner,
-        )
+        self.unknowns, self.owner, self.in_sequence = unknowns, owner, in_sequence
+        self.domain, self.declared_result = domain, declared_result
         self.result = erase(declared_result)
         self.entries: dict[Value, Value] = {}
         self._open_keys: list[Value] = []
@@ -169,8 +178,8 @@ class Table:
             same = values.equal(key, earlier, self.domain)
             cases.append((algebra.all((no_match, same)), self.entries[earlier]))
             no_match = algebra.all((no_match, algebra.negate(same)))
-        # An earlier key that is plain and new to this one cannot match, so only the open ones were compared.
-        fresh = self.unknowns.value(self.declared_result, self.owner)
+        # Two distinct constant keys cannot match, so a constant is compared only with the symbolic keys.
+        fresh = self.unknowns.value(self.declared_result, self.owner, self.in_sequence)
         value = values.merge([*cases, (no_match, fresh)], self.result)
         self.entries[key], self._read[key] = fresh, value
         if numbers:

@@ -1,0 +1,99 @@
+"""Holds the grounder against the exact evaluator, which shares no code with it that gives terms a meaning.
+
+Truth values seldom differ at a random point, even where a formula is wrong. So the two sides of each
+comparison are compared too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+
+from flint import arb, ctx, fmpq
+
+from symnfl.budget import TooLarge, Undecided
+from symnfl.exact.instances import Instance, Sized
+from symnfl.exact.irrational import ball, closed
+from symnfl.exact.values import Value as ExactValue
+from symnfl.logic.declarations import Statement
+from symnfl.logic.printer import show
+from symnfl.logic.terms import Term, subterms
+from symnfl.logic.types import BOOL, INT, REAL
+from symnfl.search.formulas.models import Model
+from symnfl.search.formulas.numeric import Valuation
+from symnfl.search.ground.grounder import Grounder
+from symnfl.search.ground.shapes import Value
+from symnfl.search.ground.unknowns import NeedsCases
+from symnfl.search.ground.values import NeedsBound
+from symnfl.search.outcome import SearchOutcome
+
+_COMPARISONS = ("le", "lt", "ge", "gt", "eq")
+_MOST_SIDES = 8
+_LONGEST_SHOWN = 120  # characters of a term in a message
+
+
+class Disagreement(Exception):
+    """The search and the evaluator contradict each other: a fault in symnfl, never a verdict."""
+
+    @property
+    def outcome(self) -> SearchOutcome:
+        return SearchOutcome("unknown", reason="the search failed its own check", internal_error=str(self))
+
+
+def ground_observables(g: Grounder, roots: tuple[Term, ...]) -> dict[Term, Value]:
+    """The ground values of these formulas, and of the numbers that they compare outside any binder."""
+    compared = (side for term in subterms(*roots) if term.op in _COMPARISONS for side in term.args)
+    sides = [t for t in compared if t.type in (INT, REAL) and not t.loose and t.op not in ("number", "var")]
+    values = {}
+    for term in (*sides[:_MOST_SIDES], *filter(g.quantifiers.is_listed, roots)):
+        # The statement itself may not have needed this value, so it may have none.
+        with suppress(Undecided, NeedsBound, NeedsCases):
+            values[term] = g.run(term)
+    return values
+
+
+class Guard:
+    def __init__(self, statement: Statement, sizes: Mapping[str, int]) -> None:
+        self._sized = Sized(statement, sizes)
+        self.work = 0
+        self.exhausted = False  # the evaluator reached a limit, so it is not asked again
+        # What the evaluator saw, to hold against the verdict for the whole size.
+        self.met = self.refuted = False
+
+    def compare(
+        self, g: Grounder, observables: Mapping[Term, Value], point: Model, instance: Instance, work: int
+    ) -> None:
+        """`instance` is the point in the language's terms. Raises `Disagreement`."""
+        sized = self._sized
+        evaluator, valuation = sized.evaluator(sized.values(instance), work=work), Valuation(g.algebra, point)
+        try:
+            for term, value in observables.items():
+                try:
+                    exact = evaluator.value(sized.term(term))
+                except TooLarge:
+                    raise
+                except Undecided:
+                    continue
+                if _differ(valuation, value, exact, term):
+                    text = show(term)
+                    text = text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]} ..."
+                    raise Disagreement(f"the search and the evaluator give different values to `{text}`")
+            judgement = sized.judge(evaluator)
+            self.met |= judgement.meets_hypotheses
+            self.refuted |= judgement.refutes
+        except TooLarge:
+            self.exhausted = True
+        finally:
+            self.work += evaluator.meter.spent
+
+
+def _differ(valuation: Valuation, value: Value, exact: ExactValue, term: Term) -> bool:
+    with ctx.workprec(192):
+        if term.type == BOOL:
+            return valuation.holds(value) not in (None, exact)
+        number = valuation.number(value)
+        if isinstance(exact, int | Fraction) and not isinstance(number, arb):
+            return bool(fmpq(exact.numerator, exact.denominator) != number)
+        # Balls are unequal only if they certainly are.
+        return bool(ball(closed(Fraction(exact) if isinstance(exact, int) else exact)) != arb(number))
