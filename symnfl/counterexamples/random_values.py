@@ -137,6 +137,12 @@ class Point:
         self.source, self.choices, self._sizes, self._limits = source, dict(choices), sizes, limits
         self.read: dict[Path, Type] = {}
 
+    @property
+    def size(self) -> int:
+        """How many numbers and elements were read."""
+        choices = (self.choices[path] for path in self.read)
+        return sum(len(choice) if isinstance(choice, tuple) else 1 for choice in choices)
+
     def neighbour(self) -> Point:
         """With one or two of the choices that were read changed."""
         source, choices = self.source, dict(self.choices)

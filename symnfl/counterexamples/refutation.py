@@ -11,9 +11,9 @@ from symnfl.search.driver import Progress, search
 from symnfl.search.guard import Disagreement
 from symnfl.search.outcome import SearchOptions, SearchOutcome
 
-_WORK_BEFORE = {"light": 12_000, "normal": 300_000}
-# By what the symbolic search established. A light search does no more.
-_WORK_AFTER = {"checked": 1_200_000, "unknown": 5_000_000}
+_WORK_BEFORE = {"light": 10_000, "normal": 300_000}
+_WORK_AFTER_CHECKED, _WORK_AFTER_UNKNOWN = 1_200_000, 5_000_000
+_WORK_TO_MEET_HYPOTHESES = 150_000  # after a light search, which is otherwise followed by none
 
 
 def refute(
@@ -33,15 +33,23 @@ def refute(
 def _refute(statement: Statement, options: SearchOptions, progress: Progress | None) -> SearchOutcome:
     sampler = Sampler(statement, options)
     outcome = search(statement, options, progress, sampler.run(_WORK_BEFORE[options.effort]))
-    covered, limits = dict(outcome.scope), dict((*statement.scope, *options.scope))
-    scope_is_covered = outcome.status == "checked" and covered.keys() <= limits.keys()
-    if options.effort == "normal" and outcome.status in _WORK_AFTER and not scope_is_covered:
-        if outcome.internal_error:
-            return outcome
-        if known := sampler.run(_WORK_AFTER[outcome.status], covered):
+    if work := _work_after(statement, options, outcome, outcome.hypotheses_met or sampler.met):
+        if known := sampler.run(work, dict(outcome.scope)):
             outcome = search(statement, options, progress, known)
         elif outcome.status == "unknown" and sampler.points > 1:
-            outcome = replace(
-                outcome, reason=f"{outcome.reason}; {sampler.points:,} points tried gave no counterexample"
-            )
+            tried = f"{sampler.points:,} points tried gave no counterexample"
+            outcome = replace(outcome, reason=f"{outcome.reason}; {tried}")
+    if sampler.met and outcome.status == "unknown":
+        outcome = replace(outcome, hypotheses_met=True, hypotheses_unmet=False)
     return replace(outcome, work=outcome.work + sampler.work)
+
+
+def _work_after(statement: Statement, options: SearchOptions, outcome: SearchOutcome, met: bool) -> int:
+    if outcome.internal_error or outcome.status not in ("checked", "unknown"):
+        return 0
+    if options.effort == "light":
+        return 0 if met or not statement.hypotheses else _WORK_TO_MEET_HYPOTHESES
+    if outcome.status == "unknown":
+        return _WORK_AFTER_UNKNOWN
+    limited = dict((*statement.scope, *options.scope))
+    return 0 if all(name in limited for name, _ in outcome.scope) else _WORK_AFTER_CHECKED

@@ -16,9 +16,9 @@ from symnfl.counterexamples.margins import Goal, goals, on_trial_values, relativ
 from symnfl.counterexamples.random_values import LENGTH, Point, Source
 from symnfl.counterexamples.simpler_values import Path
 from symnfl.exact.evaluator import Evaluator
-from symnfl.exact.instances import Instance, Sized, judge
+from symnfl.exact.instances import Instance, Sized, judge, sized_at
 from symnfl.exact.values import Value
-from symnfl.logic.build import conjunction, conjuncts
+from symnfl.logic.build import TRUE, conjunction, conjuncts
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT, Seq
@@ -35,7 +35,7 @@ _MOST_GOALS = 16
 _SMALL_TYPES, _SMALL_COUNTS = (1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5), (0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5)
 _RESTARTS = 6  # random points at one size, before the best is climbed from
 _LONGEST_CLIMB = 60
-_COST_OF_A_POINT, _COST_OF_A_CHOICE, _COST_OF_NEW_TYPES = 100, 25, 1500
+_COST_OF_A_POINT, _COST_OF_A_CHOICE, _COST_OF_NEW_TYPES = 100, 25, 3000
 _COST_OF_JUDGING = 40_000  # where the solver may be asked
 _MOST_REPEATS = 300  # points in a row that were seen before, after which there are taken to be no others
 
@@ -87,6 +87,7 @@ class Sampler:
         self._seen: set[int] = set()
         self._repeats = 0
         self.points = self.work = 0
+        self.met = False  # whether some point met the hypotheses
 
     def run(self, work: int, covered: Mapping[str, int] = {}) -> Refutation | None:
         """Leaves out the sizes within a box that is `covered`. After a find, it tries smaller types."""
@@ -158,7 +159,7 @@ class Sampler:
         key = goal, tuple([sizes[name] for name in self._types])
         if key not in self._problems:
             self.work += _COST_OF_NEW_TYPES
-            sized = Sized(self._statement, sizes)
+            sized = sized_at(self._statement, sizes)
             parameters = (
                 replace(p, variable=sized.term(p.variable), declared=sized.type(p.declared))
                 for p in self._parameters(goal)
@@ -220,6 +221,8 @@ class Sampler:
             evaluator = Evaluator(values, work=self._schedule.work_a_point)
             distance = _distance(problem, evaluator)
             self.points += not self._repeats
+            if not self.met and problem.costly is TRUE:
+                self.met = all(_truth(condition, evaluator) for condition in problem.conditions)
             if distance is not None:
                 return distance
             self._judge(problem, point, values, sizes)
@@ -228,7 +231,7 @@ class Sampler:
         except Undecided:
             pass
         finally:
-            self.work += _COST_OF_A_CHOICE * len(point.read) + (evaluator.meter.spent if evaluator else 0)
+            self.work += _COST_OF_A_CHOICE * point.size + (evaluator.meter.spent if evaluator else 0)
         return None
 
     def _judge(self, problem: _Problem, point: Point, values: Mapping[Term, Value], sizes: Sizes) -> None:

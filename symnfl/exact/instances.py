@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from symnfl.exact.evaluator import Evaluator, Oracle
 from symnfl.exact.limits import DEFAULT_WORK
@@ -42,12 +43,15 @@ class Sized:
         self.statement = statement
         self.sizes = {t.name: sizes[t.name] for t in statement.type_parameters if t.name in sizes}
         self.types: dict[TypeVariable, Type] = {TypeVariable(name): Fin(n) for name, n in self.sizes.items()}
+        self._terms: dict[Term, Term] = {}
         self.variables = {p.name: self.term(p.variable) for p in statement.parameters}
         self.premises = self.term(conjunction(statement.premises))
         self.claim = self.term(conjunction(statement.claims))
 
     def term(self, general: Term) -> Term:
-        return substitute_types(general, self.types)
+        if general not in self._terms:
+            self._terms[general] = substitute_types(general, self.types) if self.types else general
+        return self._terms[general]
 
     def type(self, general: Type) -> Type:
         return substitute_type(general, self.types)
@@ -118,9 +122,19 @@ class Sized:
         )
 
 
+def sized_at(statement: Statement, sizes: Mapping[str, int]) -> Sized:
+    """A `Sized`, shared with the other callers that give the types these sizes."""
+    return _sized(statement, tuple([(t.name, sizes[t.name]) for t in statement.type_parameters]))
+
+
+@lru_cache(maxsize=64)
+def _sized(statement: Statement, sizes: tuple[tuple[str, int], ...]) -> Sized:
+    return Sized(statement, dict(sizes))
+
+
 def judge(
     statement: Statement, instance: Instance, oracle: Oracle | None = None, *, work: int = DEFAULT_WORK
 ) -> Judgement:
     """Whether the instance meets the hypotheses and the claim; or `Undecided`."""
-    sized = Sized(statement, instance.sizes)
+    sized = sized_at(statement, instance.sizes)
     return sized.judge(sized.evaluator(sized.values(instance, oracle), oracle, work))

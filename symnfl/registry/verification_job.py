@@ -35,6 +35,7 @@ _T = TypeVar("_T")
 Steps = Generator[Task | list[Statement], Any, _T]
 
 _SECONDS_A_QUERY = 20.0  # for the second solver, whose own limit should come first
+_BY_KERNEL = ("kernel",)
 
 
 class VerificationJob:
@@ -62,10 +63,10 @@ class VerificationJob:
             search = yield from self._search("light", share=1 / 4)
             if self._worth_proving(search):
                 attempt = yield from self._best_proof(share=1 / 2 if statement.proof is None else 3 / 4)
+            if statement.proof is None and search.status == "unknown" and search.hypotheses_unmet:
+                search = yield from self._contradiction(search)
             if self._worth_searching_on(search, attempt):
                 search = yield from self._search("normal", share=1, earlier=search)
-        if proving and search.status == "unknown" and search.hypotheses_unmet:
-            search = yield from self._contradiction(search)
         counterexample = (yield from self._explain(search.counterexample)) if search.counterexample else None
         result = verdict(statement, search, counterexample, attempt)
         if search.status == "unknown" and result.status != "unknown" and self._scope_is_asked:
@@ -98,7 +99,7 @@ class VerificationJob:
             status="vacuous",
             reason=reason,
             advice=advice,
-            engines=("kernel",),
+            engines=_BY_KERNEL,
             queries=attempt.proof.queries,
         )
 
@@ -111,7 +112,7 @@ class VerificationJob:
         return search.status != "refuted"
 
     def _worth_searching_on(self, light: SearchOutcome, attempt: ProofAttempt) -> bool:
-        if light.status in ("refuted", "settled") or light.internal_error:
+        if light.status in ("refuted", "settled") or light.internal_error or light.engines == _BY_KERNEL:
             return False
         if not attempt.complete or self._scope_is_asked:
             return True

@@ -37,13 +37,14 @@ class Allowance:
 # By the effort, and by whether the user gave a scope.
 _ALLOWANCES = {
     ("light", True): Allowance(first_pass=100_000, retry=0, required=200_000, beyond=120_000),
-    ("light", False): Allowance(first_pass=100_000, retry=0, required=100_000, beyond=40_000),
+    ("light", False): Allowance(first_pass=100_000, retry=0, required=80_000, beyond=25_000),
     ("normal", True): Allowance(first_pass=500_000, retry=12_000_000, required=36_000_000, beyond=1_500_000),
     ("normal", False): Allowance(first_pass=500_000, retry=4_000_000, required=9_000_000, beyond=1_500_000),
 }
 _LEAST_CHECKED = 2  # without a scope, `checked` needs every size to reach this
 _FURTHEST_CORNER = 64  # how much further the hypotheses may push that
 _WORK_TO_GUARD_A_PROOF = 3_000_000  # for the evaluator, where no size is left open
+_WORK_TO_FIND_A_CORNER = 150_000
 _WORK_TO_GO_SMALLER = 4_000_000
 _WORK_TO_AVOID_FALLBACKS = 200_000
 _WORK_BEFORE_LOOKING_FAR = 40_000
@@ -105,11 +106,11 @@ class _Search:
         wanted = {name: max(start, _LEAST_CHECKED) for name, start in starts.items()}
         if self.options.effort == "normal" and self.plan.statement.hypotheses and len(wanted) > 1:
             with suppress(Undecided):
-                return self._size_facts().first_corner(wanted, _FURTHEST_CORNER)
+                return self._size_facts(_WORK_TO_FIND_A_CORNER).first_corner(wanted, _FURTHEST_CORNER)
         return wanted
 
-    def _size_facts(self) -> SizeFacts:
-        return SizeFacts(self.plan.statement, self.options, Budget(self.allowance.first_pass))
+    def _size_facts(self, work: int) -> SizeFacts:
+        return SizeFacts(self.plan.statement, self.options, Budget(work))
 
     def _named(self, size: Size) -> dict[str, int]:
         return dict(zip(self.plan.sizes, size, strict=True))
@@ -315,11 +316,11 @@ class _Search:
         assert self.coverage.best is not None
         searched = {n: level for n, level in self._named(self.coverage.best).items() if n in self.unlimited}
         with suppress(Undecided):
-            facts = self._size_facts()
+            facts = self._size_facts(self.allowance.first_pass)
             if not facts.allow_beyond(searched, self.limits):
                 self.queries += facts.portfolio.queries
                 return True
-        for denial in weaker_hypotheses(self.plan.statement, self.unlimited):
+        for denial in weaker_hypotheses(self.plan.statement, self.unlimited, self.plan.bounded):
             outcome = search(denial, self.options)
             self.work += outcome.work
             if outcome.internal_error:

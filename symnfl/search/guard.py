@@ -13,7 +13,7 @@ from fractions import Fraction
 from flint import arb, ctx, fmpq
 
 from symnfl.budget import TooLarge, Undecided
-from symnfl.exact.instances import Instance, Sized
+from symnfl.exact.instances import Instance, sized_at
 from symnfl.exact.irrational import ball, closed
 from symnfl.exact.values import Value as ExactValue
 from symnfl.logic.declarations import Statement
@@ -30,6 +30,7 @@ from symnfl.search.outcome import SearchOutcome
 
 _COMPARISONS = ("le", "lt", "ge", "gt", "eq")
 _MOST_SIDES = 8
+_COST_OF_A_VALUE = 100
 _LONGEST_SHOWN = 120  # characters of a term in a message
 
 
@@ -54,8 +55,8 @@ def ground_observables(g: Grounder, roots: tuple[Term, ...]) -> dict[Term, Value
 
 
 class Guard:
-    def __init__(self, statement: Statement, sizes: Mapping[str, int]) -> None:
-        self._sized = Sized(statement, sizes)
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
         self.work = 0
         self.exhausted = False  # the evaluator reached a limit, so it is not asked again
         # What the evaluator saw, to hold against the verdict for the whole size.
@@ -65,7 +66,7 @@ class Guard:
         self, g: Grounder, observables: Mapping[Term, Value], point: Model, instance: Instance, work: int
     ) -> None:
         """`instance` is the point in the language's terms. Raises `Disagreement`."""
-        sized = self._sized
+        sized = sized_at(self._statement, instance.sizes)
         evaluator, valuation = sized.evaluator(sized.values(instance), work=work), Valuation(g.algebra, point)
         try:
             for term, value in observables.items():
@@ -85,7 +86,7 @@ class Guard:
         except TooLarge:
             self.exhausted = True
         finally:
-            self.work += evaluator.meter.spent
+            self.work += evaluator.meter.spent + _COST_OF_A_VALUE * len(instance.values)
 
 
 def _differ(valuation: Valuation, value: Value, exact: ExactValue, term: Term) -> bool:

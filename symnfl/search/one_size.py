@@ -117,7 +117,7 @@ class _Size:
         self.plan, self.statement, self.sizes = plan, plan.statement, sizes
         self.effort, self.oracle = effort, oracle
         self.budget = budget = Budget(effort.work, "the work allowed for one size ran out")
-        self.guard = Guard(plan.statement, sizes)
+        self.guard = Guard(plan.statement)
         self.g = g = Grounder(sizes, budget, simplify="equations" not in options.without)
         g.open_value = self._open_value
         g.quantifiers.levels = {name: sizes[name] for name in plan.quantified}

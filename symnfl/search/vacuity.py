@@ -11,15 +11,17 @@ from symnfl.logic.terms import Term, type_variables_in
 from symnfl.search.sizes import size_names
 
 
-def weaker_hypotheses(statement: Statement, unlimited: Collection[str]) -> Iterator[Statement]:
+def weaker_hypotheses(
+    statement: Statement, unlimited: Collection[str], bounded: Collection[str]
+) -> Iterator[Statement]:
     """Statements with fewer sizes, each vacuous only if this one is.
 
-    First the hypotheses alone, since the claim may be all that made a size of an integer. Then only those
-    that no unlimited size bears on.
+    First the hypotheses alone, since the claim may be all that made sizes of the `bounded` integers. Then
+    only those that no unlimited size bears on.
     """
     parts = [part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)]
     independent = [part for part in parts if _sizes_in(part).isdisjoint(unlimited)]
-    if statement.claims != (FALSE,):
+    if bounded and statement.claims != (FALSE,):
         yield _denial(statement, parts)
     if 0 < len(independent) < len(parts):
         yield _denial(statement, independent)

@@ -271,7 +271,7 @@ def test_hypotheses_that_no_size_meets_are_vacuous_once_the_kernel_shows_it(run,
         "impossible.nfl",
         """
         conjecture shown[A](D: Dist[A]):
-            assume all(D(a) == 0 for a in A)
+            assume sum(D(a) for a in A) > 1
             show card(A) < 0
         """,
     )
