@@ -21,6 +21,7 @@ from symnfl.frontend.tokens import Token, scan
 from symnfl.frontend.tree_builder import TreeBuilder
 
 _HERE = Path(__file__).parent
+_lark_token = cache(lark.Token)  # Lark sees only kinds; `TreeBuilder` has the texts and spans
 
 
 def parse_file(source: Source) -> tuple[str, list[s.Declaration | s.Unparsed]]:
@@ -55,7 +56,8 @@ def grammar() -> lark.Lark:
     made = lark.Lark(text, parser="lalr", lexer="basic", start=starts, keep_all_tokens=True)
     content = BytesIO()
     made.save(content)
-    with suppress(InputError):
+    with suppress(InputError, OSError):
+        saved.parent.mkdir(exist_ok=True)
         write_atomically(saved, content.getvalue(), overwrite=True)
     return made
 
@@ -74,7 +76,9 @@ def _parse(source: Source, tokens: list[Token], goal: str) -> Any:
     try:
         for token in tokens:
             is_keyword = token.kind == "NAME" and names.get(token.text) in parser.choices()
-            fed.append(lark.Token(names[token.text] if is_keyword else names.get(token.kind, token.kind), ""))
+            fed.append(
+                _lark_token(names[token.text] if is_keyword else names.get(token.kind, token.kind), "")
+            )
             tree = parser.feed_token(fed[-1])
     except lark.UnexpectedToken:
         # The parser has already reduced for the wrong token, so a fresh one says what could have come.

@@ -118,6 +118,8 @@ def erase(type_: Type) -> Type:
 def substitute_type(type_: Type, types: Mapping[TypeVariable, Type]) -> Type:
     if isinstance(type_, TypeVariable):
         return types.get(type_, type_)
+    if not types or isinstance(type_, Base | Fin):
+        return type_
     return with_parts(type_, tuple(substitute_type(part, types) for part in parts(type_)))
 
 

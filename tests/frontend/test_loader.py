@@ -160,7 +160,6 @@ def test_the_shared_cases_load():
 
 def test_the_grammar_has_no_conflict_and_damaged_tables_are_made_again(tmp_path, monkeypatch, caplog):
     shutil.copy(parser._HERE / "grammar.lark", tmp_path)
-    (tmp_path / "__pycache__").mkdir()
     monkeypatch.setattr(parser, "_HERE", tmp_path)
     with caplog.at_level("DEBUG", logger="lark"):
         rules = len(parser.grammar.__wrapped__().rules)
