@@ -30,8 +30,8 @@ from symnfl.logic.build import conjuncts
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.printer import show
 from symnfl.logic.terms import BinderName, Term, domain_of, make, substitute, variable
-from symnfl.logic.types import BOOL, Function, Product, Type, is_finite
-from symnfl.search.decide import decide_closed
+from symnfl.logic.types import BOOL, Function, Product, Type
+from symnfl.search.decide import decide_closed, is_over_infinite_type
 from symnfl.search.driver import search
 
 _MOST_FINDINGS = 24
@@ -87,7 +87,7 @@ class _Explainer:
         with suppress(Undecided):
             traces = (self._evaluator.traced(self._closed(term, bound))[1] for term in false[1:])
             return false[:1] + [
-                term for term, grounds in zip(false[1:], traces, strict=True) if not grounds.fallbacks
+                term for term, provenance in zip(false[1:], traces, strict=True) if not provenance.fallbacks
             ]
         return false[:1]
 
@@ -176,7 +176,7 @@ class _Explainer:
 
     def _quantified(self, finding: Finding, term: Term, bound: Bound) -> Finding:
         one_settles_it = finding.holds == (term.op == "any")
-        if _is_infinite(term) and not one_settles_it:
+        if is_over_infinite_type(term) and not one_settles_it:
             return replace(finding, note="decided by the solver")
         if not one_settles_it and finding.holds:
             return finding
@@ -185,7 +185,13 @@ class _Explainer:
         parts: list[Finding] = []
         for body, inner, at in cases[:_MOST_ELEMENTS]:
             parts += [replace(part, at=(*at, *part.at)) for part in self.why(body, inner)]
-        note = "" if cases else "decided by the solver" if _is_infinite(term) else "it ranges over nothing"
+        note = (
+            ""
+            if cases
+            else "decided by the solver"
+            if is_over_infinite_type(term)
+            else "it ranges over nothing"
+        )
         if len(cases) > _MOST_ELEMENTS:
             note = f"every element fails; here are the first {_MOST_ELEMENTS}"
         return replace(finding, parts=tuple(parts), note=note)
@@ -196,12 +202,16 @@ class _Explainer:
         """The kept elements at which a quantifier's body is as wanted, through all of its `for`s."""
         _, keep, function = term.args
         closed = self._closed(term, bound)
-        for element in self._witness(closed) if _is_infinite(term) else self._evaluator.domain(closed):
+        for element in (
+            self._witness(closed) if is_over_infinite_type(term) else self._evaluator.domain(closed)
+        ):
             self._evaluator.meter.spend(200)
             argument, inner, at = self._named(function.binder_name, domain_of(function), element, bound)
             kept, body = applied(keep, argument), applied(function, argument)
             if self.truth(kept, inner) and self.truth(body, inner) == wanted:
-                nested = body.op == term.op and (wanted == (term.op == "any") or not _is_infinite(body))
+                nested = body.op == term.op and (
+                    wanted == (term.op == "any") or not is_over_infinite_type(body)
+                )
                 for deeper, innermost, more in (
                     self._cases(body, inner, wanted) if nested else [(body, inner, ())]
                 ):
@@ -247,7 +257,3 @@ class _Explainer:
 def _is_looked_up(term: Term) -> bool:
     """Whether a truth value is looked up, so that there is nothing to say about why."""
     return term.op in ("var", "bool", "project", "at") or term.op == "apply" and unfolded(term) is term
-
-
-def _is_infinite(quantifier: Term) -> bool:
-    return quantifier.args[0].op == "universe" and not is_finite(domain_of(quantifier.args[0]))

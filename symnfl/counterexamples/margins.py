@@ -16,9 +16,9 @@ from symnfl.exact.evaluator import Evaluator
 from symnfl.logic.build import conjuncts, number
 from symnfl.logic.declarations import Parameter
 from symnfl.logic.terms import Term, domain_of, lam, make, open_lambda, transform, unfold
-from symnfl.logic.types import BOOL, INT, REAL, Seq, is_finite
+from symnfl.logic.types import BOOL, INT, REAL, Seq
 from symnfl.logic.whnf import whnf
-from symnfl.search.decide import as_parameter
+from symnfl.search.decide import as_parameter, is_over_infinite_type
 
 _DEEPEST = 8  # levels of connectives that are looked into
 _ORDERS = ("le", "lt", "ge", "gt")
@@ -49,7 +49,7 @@ def goals(goal: Goal, depth: int = _DEEPEST) -> Iterator[Goal]:
             smaller = [goal.given(make("not", a), b)]
         case "eq", (a, b) if depth and a.type == BOOL:
             smaller = [goal.given(a, b), goal.given(b, a)]
-        case "all", (domain, _, _) if depth and domain.op == "universe" and not is_finite(domain_of(domain)):
+        case "all", _ if depth and is_over_infinite_type(claim):
             variable, kept, body = as_parameter(claim, len(goal.variables))
             smaller = [replace(goal.given(kept, body), variables=(*goal.variables, variable))]
         case _:
@@ -102,9 +102,7 @@ def _margin(root: Term) -> Term:
                 return make(
                     "lesser" if term.op == "and" else "greater", margin(a, depth - 1), margin(b, depth - 1)
                 )
-            case "all" | "any", (domain, keep, body) if domain.op != "universe" or is_finite(
-                domain_of(domain)
-            ):
+            case "all" | "any", (domain, keep, body) if not is_over_infinite_type(term):
                 x, inner = open_lambda(body, term)
                 return make(
                     "min" if term.op == "all" else "max", domain, keep, lam(x, margin(inner, depth - 1))

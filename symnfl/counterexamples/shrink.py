@@ -1,7 +1,7 @@
-"""Makes a counterexample plain: smallest sizes, no fallback, smallest support, simplest fractions.
+"""Makes a counterexample simple: smallest sizes, no fallback, smallest support, simplest fractions.
 
 Simpler values are tried one part at a time. Where hypotheses tie the parts together, the solver is asked for
-a plainer counterexample instead. A step is taken only if the exact evaluator confirms it, and work is
+a simpler counterexample instead. A step is taken only if the exact evaluator confirms it, and work is
 counted, so the result is the same on every machine.
 """
 
@@ -52,7 +52,7 @@ _SOLVER_WORK = 3_000_000
 _WORK_A_QUESTION = 300_000
 _LEAST_WORK = 20_000  # charged for each question, besides its own
 _MOST_PINNED = 40
-_PLAIN_HEIGHT = 24  # as of 5/8: no solver is asked to improve on it
+_SIMPLE_HEIGHT = 24  # as of 5/8: no solver is asked to improve on it
 
 Values = Mapping[str, Value]
 Acceptable = Callable[[Instance], bool]
@@ -61,7 +61,7 @@ Acceptable = Callable[[Instance], bool]
 def shrink(
     statement: Statement, instance: Instance, *, resize: bool = True, acceptable: Acceptable | None = None
 ) -> Instance:
-    """A counterexample at least as plain as this one, among those that are `acceptable`."""
+    """A counterexample at least as simple as this one, among those that are `acceptable`."""
     try:
         shrinker = _Shrinker(statement, instance, acceptable)
     except Undecided:
@@ -102,7 +102,7 @@ class _Shrinker:
         return sum(sized.sizes.values()), falls_back, Complexity.total(parts)
 
     def _offer(self, values: Values, sized: Sized | None = None, *, always: bool = False) -> bool:
-        """Moves there if it is a plainer counterexample. `always` judges it even if the work has run out."""
+        """Moves there if it is a simpler counterexample. `always` judges it even if the work has run out."""
         sized = sized or self.sized
         key = (*sized.sizes.values(), *values.values())
         if self._work <= 0 and not always or key in self._tried:
@@ -286,17 +286,17 @@ class _Shrinker:
     def round_fractions(self) -> None:
         """Asks for simple values of all the reals at once; failing that, of one after another."""
         reals, draft = list(self._reals()), self.values
-        if all(height(part_at(draft[name], path)) <= _PLAIN_HEIGHT for name, path, _ in reals):
+        if all(height(part_at(draft[name], path)) <= _SIMPLE_HEIGHT for name, path, _ in reals):
             return
         self._solver_work = max(self._solver_work, _SOLVER_WORK // 3)
         pins = [self._within_support(name) for name in self.values if self._support(name)]
-        together = [_among(term, _plain_fractions(part_at(draft[name], path))) for name, path, term in reals]
+        together = [_among(term, _simple_fractions(part_at(draft[name], path))) for name, path, term in reals]
         if len(reals) > 6 or not self._solve_and_offer([*pins, *together]):
             for name, path, term in reals[:_MOST_PINNED]:
                 present = part_at(draft[name], path)
-                if height(present) > _PLAIN_HEIGHT:
+                if height(present) > _SIMPLE_HEIGHT:
                     near = (x for x in nearby_fractions(present) if height(x) ** 2 < 16 * height(present))
-                    for choices in (_plain_fractions(present), sorted(near, key=height)[:24]):
+                    for choices in (_simple_fractions(present), sorted(near, key=height)[:24]):
                         if choices and (found := self._solve([*pins, _among(term, choices)])):
                             draft = found
                             break
@@ -305,9 +305,9 @@ class _Shrinker:
         self.polish()
 
 
-def _plain_fractions(near: Value) -> list[Fraction]:
+def _simple_fractions(near: Value) -> list[Fraction]:
     shares = {Fraction(n, d) for d in range(1, 7) for n in range(d + 1)}
-    return sorted(shares | {x for x in nearby_fractions(near) if height(x) <= _PLAIN_HEIGHT}, key=height)
+    return sorted(shares | {x for x in nearby_fractions(near) if height(x) <= _SIMPLE_HEIGHT}, key=height)
 
 
 def _among(term: Term, choices: list[Fraction]) -> Term:

@@ -1,4 +1,4 @@
-"""Conditions that steer the solver towards a plainer counterexample. Only `judge` is trusted."""
+"""Conditions that steer the solver towards a simpler counterexample. Only `judge` is trusted."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from symnfl.counterexamples.simpler_values import Path
 from symnfl.exact.values import elements, has_at_most, to_term
 from symnfl.logic.build import FALSE, TRUE, big_operator, component, conjunction, number
 from symnfl.logic.signatures import BIG_OPERATORS, Op
-from symnfl.logic.terms import Term, domain_of, instantiate, make, open_lambda, rebuild, transform, unfold
+from symnfl.logic.terms import Term, domain_of, instantiate, make, open_lambda, rebuild, transform
 from symnfl.logic.types import INT, REAL, Function, Product, Type, is_finite
+from symnfl.logic.whnf import whnf
 
 _MOST_TERMS = 5_000
 _MOST_COUNTED = 16
@@ -103,14 +104,14 @@ def avoids_fallbacks(root: Term) -> Term:
             if inner is not term:
                 return [visit(inner)]
         if op in BIG_OPERATORS:
-            return reduction_conditions(term)
+            return big_operator_conditions(term)
         if op in ("if", "and", "or", "implies"):
             first = make("not", args[0]) if op == "or" else args[0]
             otherwise = _given(make("not", first), visit(args[2])) if op == "if" else TRUE
             return [visit(args[0]), _given(first, visit(args[1])), otherwise]
         return [*map(visit, args), _own_condition(term)]
 
-    def reduction_conditions(term: Term) -> list[Term]:
+    def big_operator_conditions(term: Term) -> list[Term]:
         domain, keep, body = term.args
         if domain.op == "universe" and not is_finite(domain_of(domain)):
             return []
@@ -142,18 +143,19 @@ def _own_condition(term: Term) -> Term:
 
 
 def unfolded(term: Term) -> Term:
-    """The term with the definition or lambda at its head applied; itself if there is none, or it recurses."""
-    if term.op == "def" and not term.data[0].recursive:
-        return unfolded(unfold(term))
-    if term.op == "apply" and (function := unfolded(term.args[0])).op == "lambda":
-        return unfolded(applied(function, term.args[1]))
-    return term
+    """Its weak head normal form, written for a reader; itself if there is nothing to unfold."""
+    return term if whnf(term) is term else _projected(whnf(term))
 
 
 def applied(function: Term, argument: Term) -> Term:
-    """A lambda's body at the argument, with `(a, b)[0]` written `a`."""
+    """A lambda's body at the argument, written for a reader."""
+    return _projected(instantiate(function, argument))
 
-    def projected(term: Term, args: tuple[Term, ...]) -> Term:
+
+def _projected(root: Term) -> Term:
+    """With `(a, b)[0]` written `a`."""
+
+    def build(term: Term, args: tuple[Term, ...]) -> Term:
         return component(args[0], term.data) if term.op == "project" else rebuild(term, args)
 
-    return transform(instantiate(function, argument), lambda _term, _binders: None, projected)
+    return transform(root, lambda _term, _binders: None, build)

@@ -115,7 +115,7 @@ class Explorer:
         doubts: list[str] = []
         frames = self._frames(limits)
         for frame in frames:
-            if any(_covers(frame, stuck) for stuck in frames if described(stuck.sizes) in doubts):
+            if any(_covers(frame, undecided) for undecided in frames if described(undecided.sizes) in doubts):
                 doubts.append(described(frame.sizes))
                 continue
             result = self._climb(frame, maximize, claim_aside=isinstance(first, Absence))

@@ -1,4 +1,4 @@
-"""What an exploration finds. Plain data."""
+"""What an exploration finds. Only data."""
 
 from __future__ import annotations
 

@@ -53,15 +53,17 @@ def size_map(
         if parameter.declared == INT and parameter.name in choices:
             choices[parameter.name] = range(1 - choices[parameter.name].stop, choices[parameter.name].stop)
     cells: list[Cell] = []
-    stuck: list[dict[str, int]] = []
+    undecided: list[dict[str, int]] = []
     for sizes in islice(smallest_first({n: sorted(c, key=abs) for n, c in choices.items()}), MOST_CELLS):
-        beyond = sum(all(abs(sizes[name]) >= abs(size) for name, size in other.items()) for other in stuck)
+        beyond = sum(
+            all(abs(sizes[name]) >= abs(size) for name, size in other.items()) for other in undecided
+        )
         frame = None if beyond >= 2 else frame_at(module, statement, open_sizes, sizes)
         try:
             cells.append(session.run(_cell, frame) if frame else Cell(sizes, "skipped"))
         except WorkerLost:
             cells.append(Cell(sizes, "unknown"))
-        stuck += [sizes] * (cells[-1].status == "unknown")
+        undecided += [sizes] * (cells[-1].status == "unknown")
     return tuple(cells)
 
 
