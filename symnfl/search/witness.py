@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import cast
 
 from flint import fmpq
 
 from symnfl.budget import Unsupported
 from symnfl.logic.build import big_operator
 from symnfl.logic.build import number as numeral
-from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, lam, make, variable
 from symnfl.logic.types import (
     BOOL,
@@ -29,7 +27,7 @@ from symnfl.logic.types import (
     substitute_type,
 )
 from symnfl.search.formulas.models import Model, at, completed, satisfies
-from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Rational, terms_of
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Rational
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import Table
@@ -106,7 +104,7 @@ class Witness:
         if type_ == INT:
             return make("floor", self._number(value))
         nodes, parts = self.g.algebra.nodes, []
-        for (guard, atoms), c in sorted(terms_of(value).items()):
+        for (guard, atoms), c in sorted(value.terms.items()):
             if not guard or self._holds(nodes[guard]):
                 factors = [
                     *([] if c == 1 and atoms else [_numeral(c, REAL)]),
@@ -117,16 +115,17 @@ class Witness:
 
     def _atom(self, atom: Node) -> Term:
         if atom.op == "algebraic":
-            coefficients = make("list", *(_numeral(c, REAL) for c in atom.data[0]), type=Seq(REAL))
-            return make("root", coefficients, numeral(atom.data[1]))
+            coefficients = make("list", *(_numeral(c, REAL) for c in atom.root[0]), type=Seq(REAL))
+            return make("root", coefficients, numeral(atom.root[1]))
         if atom.op == "sum":
-            return self._number(atom.data)
+            return self._number(atom.poly)
         if atom.op == "inverse":
             return make("div", _numeral(1, REAL), self._atom(atom.args[0]))
-        arguments = [self._number(argument) for argument in atom.data]
+        arguments = [self._number(argument) for argument in atom.arguments]
         if atom.op == "max":
             return reduce(lambda a, b: make("greater", a, b), arguments)
-        applied = make(cast(Op, atom.op), *arguments)
+        assert atom.op in ("floor", "sqrt", "exp", "log")
+        applied = make(atom.op, *arguments)
         return make("to_real", applied) if atom.op == "floor" else applied
 
 

@@ -1,8 +1,8 @@
-"""Sums, products and comparisons. A product of sums is not multiplied out: each factor gets a name."""
+"""Sums, products and comparisons. A product of sums is not multiplied out: each factor becomes an atom."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from math import gcd, lcm
 
 from flint import fmpq
@@ -29,6 +29,7 @@ from symnfl.search.formulas.nodes import (
     as_number,
     int_if_whole,
     mirrored,
+    monomial,
     number,
     product_signs,
     pruned,
@@ -42,7 +43,7 @@ _MULTIPLIED_OUT = 4096  # terms of a product with a factor that only counts
 
 
 def size_in_bits(value: Rational) -> int:
-    return value.bit_length() if type(value) is int else int(value.height_bits())
+    return value.bit_length() if isinstance(value, int) else value.height_bits()
 
 
 class Algebra(Logic):
@@ -52,6 +53,10 @@ class Algebra(Logic):
 
     def indicator(self, formula: Formula) -> Number:
         return int(formula) if isinstance(formula, bool) else Poly({(formula.id, ()): 1})
+
+    def distribution(self, size: int, signs: int = NONNEGATIVE) -> tuple[Number, ...]:
+        """Unknown masses whose sum is 1."""
+        return tuple(map(as_number, self.simplex(size, signs))) if size > 1 else (1,)
 
     def add(self, a: Number, b: Number, factor: Rational = 1) -> Number:
         """`a + factor * b`."""
@@ -116,8 +121,10 @@ class Algebra(Logic):
         return self.total(((condition, then), (self.negate(condition), otherwise)))
 
     def multiply(self, a: Number, b: Number) -> Number:
-        if type(a) is not Poly or type(b) is not Poly:
-            return self.scale(b, a) if type(a) is not Poly else self.scale(a, b)
+        if type(a) is not Poly:
+            return self.scale(b, a)
+        if type(b) is not Poly:
+            return self.scale(a, b)
         if len(a.terms) == 1 == len(b.terms):
             return self.multiply_out(a, b)
         if len(a.terms) > 1 and len(b.terms) > 1:
@@ -148,10 +155,7 @@ class Algebra(Logic):
         if exponent < 2:
             return base if exponent else 1
         if type(base) is not Poly:
-            if base in (0, 1, -1):
-                return base if exponent % 2 else base * base
-            self.allow_bits((size_in_bits(base) - 1) * exponent)
-            return base**exponent
+            return self._rational_power(base, exponent)
         if exponent <= 3 and base.named is None and not any(atoms for _, atoms in base.terms):
             return self.multiply(base, self.natural_power(base, exponent - 1))
         (((guard, atoms), c),) = self.folded(base).terms.items()
@@ -159,7 +163,13 @@ class Algebra(Logic):
             raise TooLarge(f"a polynomial has a degree above {MAX_DEGREE:,}")
         self.budget.spend(2)
         powers = tuple(sorted(atoms * exponent)) if atoms else ()
-        return Poly({(guard, powers): c if c == 1 else self.natural_power(c, exponent)})
+        return Poly({(guard, powers): c if c == 1 else self._rational_power(c, exponent)})
+
+    def _rational_power(self, base: Rational, exponent: int) -> Rational:
+        if base in (0, 1, -1):
+            return base if exponent % 2 else base * base
+        self.allow_bits((size_in_bits(base) - 1) * exponent)
+        return base**exponent
 
     def folded(self, poly: Poly) -> Poly:
         """The same number as one term."""
@@ -187,11 +197,12 @@ class Algebra(Logic):
         if len(keys) == 1 and not keys[0][0] and len(keys[0][1]) == 1:
             return terms[keys[0]], self.nodes[keys[0][1][0]]
         self.budget.spend(4 + len(keys))
-        values, denominator = [terms[key] for key in keys], 1
-        if any(type(c) is not int for c in values):
-            denominator = lcm(*[int(c.denominator) for c in values])
+        coefficients, denominator = [terms[key] for key in keys], 1
+        values = [c for c in coefficients if type(c) is int]
+        if len(values) < len(keys):
+            denominator = lcm(*[int(c.denominator) for c in coefficients])
             self.budget.spend(len(keys) * (1 + (denominator.bit_length() >> 9)))
-            values = [int((c * denominator).numerator) for c in values]
+            values = [int((c * denominator).numerator) for c in coefficients]
         divisor = gcd(*values) if values[0] > 0 else -gcd(*values)
         if divisor != 1:
             values = [c // divisor for c in values]
@@ -199,14 +210,14 @@ class Algebra(Logic):
         atom = self._known.get(key) or self._sum(key, dict(zip(keys, values, strict=True)))
         return int_if_whole(fmpq(divisor, denominator)), atom
 
-    def _sum(self, key: object, terms: Terms) -> Node:
+    def _sum(self, key: Hashable, terms: Terms) -> Node:
         self.budget.spend(4 + 2 * len(terms))
         nodes, traits = self.nodes, 0
         for guard, atoms in terms:
             traits |= (GUARDS if guard else 0) | (PRODUCTS if len(atoms) > 1 else 0)
         poly = Poly(terms)
-        node = self._new(key, "sum", self.mentioned(poly), poly, traits)
-        poly.named = 1, node
+        node = self._new(key, "sum", self.mentioned(poly), traits)
+        node.poly, poly.named = poly, (1, node)
         node.signs, node.unit = self._bounds(terms)
         node.integral = all(nodes[a].integral for _, atoms in terms for a in atoms)
         if not node.support:
@@ -227,7 +238,8 @@ class Algebra(Logic):
 
     def _bounds(self, terms: Terms) -> tuple[int, bool]:
         """The signs that a sum can have, and whether it lies in [0, 1], judging each term alone."""
-        low = high = 0
+        low: Rational = 0
+        high: Rational = 0
         bounded_below = bounded_above = True
         above_low = below_high = False
         for (guard, atoms), c in terms.items():
@@ -280,7 +292,7 @@ class Algebra(Logic):
         guard, atoms = next(keys)
         if len(poly.terms) == 1:
             if guard:
-                rest = self.compare(number({(0, atoms): poly.terms[guard, atoms]}), signs)
+                rest = self.compare(monomial(atoms, poly.terms[guard, atoms]), signs)
                 return self.either(self.nodes[guard], rest, bool(signs & ZERO))
             if len(atoms) == 1:
                 return None
@@ -307,7 +319,7 @@ class Algebra(Logic):
     def _by_value(self, atom: Node, signs: int) -> Formula:
         """A comparison that reads one choice is a set of its values."""
         (choice,) = self.variables_in(atom.support)
-        values = (Valuation(self, {choice: k}).atom(atom) for k in range(choice.data))
+        values = (Valuation(self, {choice: k}).atom(atom) for k in range(choice.size))
         return self.literal(choice, sum(1 << k for k, value in enumerate(values) if sign_of(value) & signs))
 
     def relate(self, a: Number, b: Number, signs: int) -> Formula:

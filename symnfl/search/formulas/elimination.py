@@ -1,4 +1,4 @@
-"""Removing quantifiers over finite variables and distributions without running through their values."""
+"""Quantifier elimination for finite variables and distributions, without enumerating their values."""
 
 from __future__ import annotations
 
@@ -52,12 +52,12 @@ def _coefficients(normaliser: Normaliser, value: Number, choices: int) -> Coeffi
 
 
 def _is_one_hot(part: Node) -> bool:
-    return bool(part.op == "in" and part.args[0].op == "choice" and part.data.bit_count() == 1 < part.data)
+    return part.op == "in" and part.args[0].op == "choice" and part.mask.bit_count() == 1 < part.mask
 
 
 def _mean(algebra: Functions, coefficients: Coefficients) -> Number:
     return algebra.sum(
-        algebra.scale(c, fmpq(1, prod(part.args[0].data for part in indicators)))
+        algebra.scale(c, fmpq(1, prod(part.args[0].size for part in indicators)))
         for indicators, c in coefficients.items()
     )
 
@@ -87,20 +87,21 @@ def for_all(normaliser: Normaliser, choices: int, matrix: Formula, most_cases: i
     algebra = normaliser.algebra
     if isinstance(matrix, bool) or not matrix.support & choices:
         return matrix
-    if matrix.op == "and" or matrix.op == "or" and sum(bool(a.support & choices) for a in matrix.args) == 1:
+    op = matrix.op
+    if op == "and" or op == "or" and sum(bool(a.support & choices) for a in matrix.args) == 1:
         parts = []
         for arg in matrix.args:
             if (part := for_all(normaliser, choices, arg, most_cases)) is None:
                 return None
             parts.append(part)
-        return algebra.join(matrix.op, parts)
+        return algebra.join(op, parts)
     if matrix.op == "in" and (result := _literal_for_all(normaliser, choices, matrix)) is not None:
         return result
     variables = algebra.variables_in(matrix.support & choices)
-    if prod(choice.data for choice in variables) > most_cases:
+    if prod(choice.size for choice in variables) > most_cases:
         return None
     first = variables[0]
-    cases = algebra.all(Rewriter(algebra, facts={first: 1 << k}).formula(matrix) for k in range(first.data))
+    cases = algebra.all(Rewriter(algebra, facts={first: 1 << k}).formula(matrix) for k in range(first.size))
     return for_all(normaliser, choices, cases, most_cases)
 
 
@@ -109,17 +110,17 @@ def _literal_for_all(normaliser: Normaliser, choices: int, literal: Node) -> For
     if subject.op == "choice":
         return False
     if (
-        literal.data == ZERO
+        literal.mask == ZERO
         and (coefficients := _coefficients(normaliser, body(subject), choices)) is not None
     ):
         # Once the others vanish, the mean may stand in for the constant term, and it often vanishes too.
         mean = _mean(algebra, coefficients)
         others = [c for indicators, c in coefficients.items() if indicators]
         return algebra.all(algebra.compare(c, ZERO) for c in [*others, normaliser.representative(mean)])
-    if literal.data in (ZERO, NONZERO):
+    if literal.mask in (ZERO, NONZERO):
         return None
-    worst = extreme(normaliser, body(subject), choices, largest=bool(literal.data & NEGATIVE))
-    return None if worst is None else algebra.compare(worst, literal.data)
+    worst = extreme(normaliser, body(subject), choices, largest=bool(literal.mask & NEGATIVE))
+    return None if worst is None else algebra.compare(worst, literal.mask)
 
 
 def without_private_choices(normaliser: Normaliser, whole: Node) -> Formula | None:
@@ -145,10 +146,6 @@ def without_private_choices(normaliser: Normaliser, whole: Node) -> Formula | No
             never = for_all(normaliser, private, algebra.negate(node), 0)
             known[node] = node if never is None else algebra.negate(never)
     return None if known[whole] is whole else known[whole]
-
-
-def _block(variable: Node) -> tuple[Node, ...]:
-    return variable.data or (variable,)
 
 
 def settled_at_vertices(algebra: Functions, formula: Node, among: int = -1) -> list[tuple[Node, ...]]:
@@ -183,21 +180,21 @@ def settled_at_vertices(algebra: Functions, formula: Node, among: int = -1) -> l
             up |= read & reads[arg] if node.op == "and" else 0
             read |= reads[arg]
         if node.op == "real" and node.unit and node.signs == NONNEGATIVE and node.support & among:
-            read = _block(node)[0].support
-            blocks[read] = _block(node)
+            read = node.block[0].support
+            blocks[read] = node.block
         elif node.op == "sum":
-            up, down = bends(node.data)
+            up, down = bends(node.poly)
         elif node.op == "max":
             down = read
-            for argument in node.data:
+            for argument in node.arguments:
                 up |= bends(argument)[0]
         elif node.op in ("and", "or"):
             for arg in node.args:
                 up |= not_convex[arg]
         elif node.op == "in":
             subject = node.args[0]
-            large = node.data & POSITIVE or node.data == ZERO and not subject.signs & POSITIVE
-            small = node.data & NEGATIVE or node.data == ZERO and not subject.signs & NEGATIVE
+            large = node.mask & POSITIVE or node.mask == ZERO and not subject.signs & POSITIVE
+            small = node.mask & NEGATIVE or node.mask == ZERO and not subject.signs & NEGATIVE
             up = (not_convex[subject] if large else 0) | (not_concave[subject] if small else 0)
             up = up if large or small else read
         else:
@@ -208,7 +205,7 @@ def settled_at_vertices(algebra: Functions, formula: Node, among: int = -1) -> l
 
 def vertex_values(algebra: Functions, blocks: Sequence[tuple[Node, ...]]) -> dict[Node, Number]:
     """Each block at the vertex that a new choice names."""
-    values = {}
+    values: dict[Node, Number] = {}
     for block in blocks:
         choice = algebra.choice(max(2, len(block)))
         for k, variable in enumerate(block, start=len(block) == 1):

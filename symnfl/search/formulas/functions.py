@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from math import lcm
 
-from flint import ctx, fmpq, fmpz, fmpz_poly
+from flint import arb, ctx, fmpq, fmpz, fmpz_poly
 
 from symnfl.budget import Unsupported
 from symnfl.search.formulas.algebra import Algebra
@@ -25,19 +25,23 @@ from symnfl.search.formulas.nodes import (
     TRANSCENDENTALS,
     ZERO,
     Formula,
+    FunctionOp,
     Node,
     Number,
     Poly,
     Rational,
+    Terms,
+    are_rational,
     as_number,
     body,
+    floor,
     int_if_whole,
     number,
     terms_of,
 )
 from symnfl.search.formulas.numeric import Valuation, constant_signs, ends, real_roots
 
-_TRAITS = {
+_TRAITS: dict[FunctionOp, int] = {
     "max": MAXIMA,
     "floor": INTEGERS | FLOORS,
     "sqrt": ROOTS,
@@ -50,7 +54,7 @@ _TABULATED = 64  # a function of a number with so few values is written as a tab
 class Functions(Algebra):
     def possible_values(self, value: Number, limit: int) -> list[Rational] | None:
         """A list that holds every value of the number, if one of at most `limit` is found."""
-        totals = {(0, 1): 0}
+        totals: dict[tuple[int, int], Rational] = {(0, 1): 0}
         for (guard, atoms), c in terms_of(value).items():
             options = [c]
             for i in atoms:
@@ -68,15 +72,14 @@ class Functions(Algebra):
 
     def _atom_values(self, atom: Node, limit: int) -> list[Rational] | None:
         if atom.op == "sum":
-            return self.possible_values(atom.data, limit)
+            return self.possible_values(atom.poly, limit)
         if atom.op == "max":
-            lists = [self.possible_values(argument, limit) for argument in atom.data]
+            lists = [self.possible_values(argument, limit) for argument in atom.arguments]
             return None if None in lists else sorted({x for values in lists for x in values or ()})
         if atom.op == "floor":
-            terms = terms_of(atom.data[0])
+            terms = terms_of(atom.arguments[0])
             if all(self.nodes[i].unit for _, atoms in terms for i in atoms):
-                low, high = (sum(pick(c, 0) for c in terms.values()) for pick in (min, max))
-                low, high = int(fmpq(low).floor()), int(fmpq(high).floor())
+                low, high = (floor(sum(pick(c, 0) for c in terms.values())) for pick in (min, max))
                 return list(range(low, high + 1)) if high - low < limit else None
         return None
 
@@ -89,8 +92,10 @@ class Functions(Algebra):
             (choice,) = variables
             if all(not self.nodes[guard].traits & ~choice.traits for guard, _ in value.terms):
                 masks: dict[Rational, int] = {}
-                for k in range(choice.data):
-                    result = int_if_whole(Valuation(self, {choice: k}).number(value))
+                for k in range(choice.size):
+                    result = Valuation(self, {choice: k}).number(value)
+                    assert not isinstance(result, arb)
+                    result = int_if_whole(result)
                     masks[result] = masks.get(result, 0) | 1 << k
                 return [(self.literal(choice, mask), result) for result, mask in masks.items()]
         values = self.possible_values(value, limit)
@@ -99,22 +104,27 @@ class Functions(Algebra):
         guarded = ((self.relate(value, x, ZERO), x) for x in values)
         return [case for case in guarded if case[0] is not False]
 
-    def _tabulated(self, function: Callable[[Number], Number], value: Poly) -> Number | None:
+    def _tabulated(self, function: Callable[[Rational], Number], value: Poly) -> Number | None:
         if any(self.nodes[i].op not in ("sum", "max") for _, atoms in value.terms for i in atoms):
             return None
         cases = self.cases(value, _TABULATED)
         return None if cases is None else self.total((guard, function(x)) for guard, x in cases)
 
-    def _function(self, op: str, arguments: Sequence[Number], signs: int) -> Node:
+    def _function(self, op: FunctionOp, arguments: Sequence[Number], signs: int) -> Node:
         arguments = tuple(map(self.canonical, arguments))
         key = op, arguments
         if key not in self._known:
-            node = self._new(key, op, self.mentioned(*arguments), arguments, _TRAITS[op])
+            node = self._new(key, op, self.mentioned(*arguments), _TRAITS[op])
+            node.arguments = arguments
             for argument in arguments:
                 node.traits |= self.name(argument)[1].traits if type(argument) is Poly else 0
             node.signs = signs if node.support else signs & constant_signs(self, node)
             node.integral = op == "floor" or op == "max" and all(map(self.is_integral, arguments))
         return self._known[key]
+
+    def applied(self, atom: Node, arguments: Sequence[Number]) -> Number:
+        """The atom's function at other arguments. Each but `max` is the method that its op names."""
+        return self.maximum(arguments) if atom.op == "max" else getattr(self, atom.op)(arguments[0])
 
     def is_integral(self, value: Number) -> bool:
         return all(
@@ -131,7 +141,7 @@ class Functions(Algebra):
         if (table := self._tabulated(self.inverse, value)) is not None:
             return table
         (((guard, atoms), c),) = self.folded(value).terms.items()
-        result = Poly({(guard, ()): 1 / fmpq(c)}) if guard else 1 / fmpq(c)
+        result: Number = Poly({(guard, ()): 1 / fmpq(c)}) if guard else 1 / fmpq(c)
         for i in atoms:
             result = self.multiply(result, self._inverse(self.nodes[i]))
         return result
@@ -140,24 +150,24 @@ class Functions(Algebra):
         if atom.op == "inverse":
             return body(atom.args[0])
         if atom.op == "exp":
-            return self.exp(self.scale(atom.data[0], -1))
-        if atom.op == "sqrt" and type(atom.data[0]) is not Poly:
-            return self.scale(as_number(atom), 1 / fmpq(atom.data[0]))
+            return self.exp(self.scale(atom.arguments[0], -1))
+        if atom.op == "sqrt" and type(square := atom.arguments[0]) is not Poly:
+            return self.scale(as_number(atom), 1 / fmpq(square))
         key = "inverse", atom.id
         if key not in self._known:
-            self._new(key, "inverse", (atom,), None, INVERSES).signs = atom.signs
+            self._new(key, "inverse", (atom,), INVERSES).signs = atom.signs
         return as_number(self._known[key])
 
     def power(self, base: Number, exponent: int) -> Number:
         return self.natural_power(base if exponent >= 0 else self.inverse(base), abs(exponent))
 
     def maximum(self, values: Iterable[Number]) -> Number:
-        constants, polys = [], {}
+        constants: list[Rational] = []
+        polys: dict[tuple[int, Rational], Number] = {}
         for value in values:
             if type(value) is Poly:
-                value = self.canonical(value)
                 factor, atom = self.name(value)
-                polys[atom.id, factor] = value
+                polys[atom.id, factor] = self.canonical(value)
             else:
                 constants.append(value)
         arguments = [polys[key] for key in sorted(polys)] + ([max(constants)] if constants else [])
@@ -188,20 +198,20 @@ class Functions(Algebra):
 
     def floor(self, value: Number) -> Number:
         if type(value) is not Poly:
-            return int(fmpq(value).floor())
+            return floor(value)
         whole = number(
             {key: int_if_whole(c) for key, c in value.terms.items() if self.is_integral(Poly({key: c}))}
         )
         rest = self.subtract(value, whole)
         if type(rest) is not Poly:
-            return self.add(whole, self.floor(rest))
+            return self.add(whole, floor(rest))
         if (table := self._tabulated(self.floor, rest)) is not None:
             return self.add(whole, table)
         if not self.support(rest):
             with ctx.workprec(2048):
-                bounds = ends(Valuation(self, {}).number(rest))
-            if bounds and self.floor(bounds[0]) == self.floor(bounds[1]):
-                return self.add(whole, self.floor(bounds[0]))
+                bounds = ends(Valuation(self).number(rest))
+            if bounds and floor(bounds[0]) == floor(bounds[1]):
+                return self.add(whole, floor(bounds[0]))
         signs = ANY_SIGN if self.signs(rest) & NEGATIVE else NONNEGATIVE
         return self.add(whole, as_number(self._function("floor", (rest,), signs)))
 
@@ -229,11 +239,12 @@ class Functions(Algebra):
     def exp(self, value: Number) -> Number:
         if type(value) is Poly and (table := self._tabulated(self.exp, value)) is not None:
             return table
-        result, rest = 1, {}
+        result: Number = 1
+        rest: Terms = {}
         for (guard, atoms), c in terms_of(value).items():
             atom = self.nodes[atoms[0]] if len(atoms) == 1 and not guard else None
             if atom and atom.op == "log" and c.denominator == 1 and abs(c) <= 256:
-                inner = self.select(self.compare(atom.data[0], POSITIVE), atom.data[0], 1)
+                inner = self.select(self.compare(atom.arguments[0], POSITIVE), atom.arguments[0], 1)
                 result = self.multiply(result, self.power(inner, int(c.numerator)))
             else:
                 rest[guard, atoms] = c
@@ -275,14 +286,14 @@ class Functions(Algebra):
             if atom.op == "inverse":
                 part = self.scale(self.log(body(atom.args[0])), -1)
             elif atom.op == "sqrt":
-                part = self.scale(self.log(atom.data[0]), fmpq(1, 2))
+                part = self.scale(self.log(atom.arguments[0]), fmpq(1, 2))
             else:
-                part = atom.data[0] if atom.op == "exp" else self.log(body(atom))
+                part = atom.arguments[0] if atom.op == "exp" else self.log(body(atom))
             parts.append(self.scale(part, len(list(repeats))))
         return self.sum(parts)
 
     def root(self, coefficients: Sequence[Number], k: int) -> Number:
-        if all(type(c) is not Poly for c in coefficients):
+        if are_rational(coefficients):
             roots = self.roots(coefficients)
             return roots[k] if 0 <= k < len(roots) else 0
         if len(coefficients) > 3:
@@ -311,7 +322,7 @@ class Functions(Algebra):
             if len(whole) == 2:
                 found.append(int_if_whole(fmpq(-whole[0], whole[1])))
             else:
-                found += [self._algebraic(whole, k) for k in range(len(real_roots(list(whole))))]
+                found += [self._algebraic(whole, k) for k in range(len(real_roots(whole)))]
         orders = [[self.signs(self.subtract(x, y)) for y in found] for x in found]
         if any(order.bit_count() > 1 for row in orders for order in row):
             raise Unsupported("two roots are too close to tell apart")
@@ -325,12 +336,13 @@ class Functions(Algebra):
             return self.add(spread, fmpq(-b, 2 * a))
         key = "algebraic", coefficients, k
         if key not in self._known:
-            node = self._new(key, "algebraic", (), (coefficients, k), ROOTS)
+            node = self._new(key, "algebraic", (), ROOTS)
+            node.root = coefficients, k
             node.signs = constant_signs(self, node)
         return as_number(self._known[key])
 
 
-def _factors(n: Rational) -> list[tuple[int, int]]:
+def _factors(n: int | fmpz) -> list[tuple[int, int]]:
     """Powers whose product is `n`; primes, except for a large cofactor."""
     factors = fmpz(n).factor_smooth(32) if fmpz(n).bit_length() <= 128 else fmpz(n).factor(trial_limit=1000)
     return [(int(p), int(count)) for p, count in factors]

@@ -1,9 +1,8 @@
-"""Variables and connectives. Formulas are kept with their negations pushed down to the literals."""
+"""Variables and connectives. Formulas are kept in negation normal form."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from symnfl.budget import Budget, TooLarge
 from symnfl.search.formulas.nodes import (
@@ -13,13 +12,15 @@ from symnfl.search.formulas.nodes import (
     NONNEGATIVE,
     QUANTIFIERS,
     REALS,
+    Connective,
     Formula,
     Node,
+    NodeOp,
+    Quantifier,
     bits,
 )
 from symnfl.search.limits import MAX_BITS, MAX_NODES, MAX_VARIABLES
 
-_DUAL = {"and": "or", "or": "and", "exists": "forall", "forall": "exists"}
 # A longer conjunction is nested, not copied, so that building one part by part takes linear time.
 _FLATTENED = 4096
 
@@ -27,9 +28,9 @@ _FLATTENED = 4096
 class Logic:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self.nodes: list[Node] = [Node(0, "true", (), None, 0)]
+        self.nodes = [Node(0, "and", (), 0)]  # by id; the empty conjunction is the guard that always holds
         self.variables: list[Node] = []
-        self._known: dict[Any, Node] = {}
+        self._known: dict[Hashable, Node] = {}  # the hash-consing table
         self._both: dict[tuple[int, int], int] = {}
 
     def allow_bits(self, count: int) -> None:
@@ -37,34 +38,36 @@ class Logic:
             raise TooLarge("a number has more than 100,000 digits")
         self.budget.spend(count >> 8)
 
-    def _new(self, key: Any, op: str, args: tuple[Node, ...], data: Any, traits: int = 0) -> Node:
+    def _new(self, key: Hashable, op: NodeOp, args: tuple[Node, ...], traits: int = 0) -> Node:
         self.budget.spend(3 + len(args) // 4 + len(self.variables) // 512)
         if len(self.nodes) * (1 + len(self.variables) // 4096) > MAX_NODES:
             raise TooLarge(f"the ground statement has more than {MAX_NODES:,} terms")
-        node = Node(len(self.nodes), op, args, data, traits)
+        node = Node(len(self.nodes), op, args, traits)
         self.nodes.append(node)
         if key is not None:
             self._known[key] = node
         return node
 
-    def _variable(self, op: str, data: Any, traits: int, signs: int) -> Node:
+    def _variable(self, op: NodeOp, traits: int, signs: int) -> Node:
         if len(self.variables) >= MAX_VARIABLES:
             raise TooLarge(f"the ground statement has more than {MAX_VARIABLES:,} variables")
-        node = self._new(None, op, (), data, traits)
+        node = self._new(None, op, (), traits)
         node.support, node.signs = 1 << len(self.variables), signs
         self.variables.append(node)
         return node
 
     def choice(self, size: int) -> Node:
-        return self._variable("choice", size, CHOICES, (1 << size) - 1)
+        node = self._variable("choice", CHOICES, (1 << size) - 1)
+        node.size = size
+        return node
 
     def real(self, signs: int = ANY_SIGN, unit: bool = False) -> Node:
-        node = self._variable("real", None, REALS, signs)
+        node = self._variable("real", REALS, signs)
         node.unit = unit
         return node
 
     def integer(self, signs: int = ANY_SIGN) -> Node:
-        node = self._variable("int", None, INTEGERS, signs)
+        node = self._variable("int", INTEGERS, signs)
         node.integral = True
         return node
 
@@ -72,7 +75,7 @@ class Logic:
         """Variables whose sum is 1."""
         entries = tuple([self.real(signs, unit=True) for _ in range(size)])
         for entry in entries:
-            entry.data = entries
+            entry.simplex = entries
         return entries
 
     def variables_in(self, support: int) -> list[Node]:
@@ -83,18 +86,24 @@ class Logic:
         if not mask or mask == subject.signs:
             return bool(mask)
         key = subject.id, mask
-        return self._known.get(key) or self._new(key, "in", (subject,), mask)
+        node = self._known.get(key)
+        if node is None:
+            node = self._new(key, "in", (subject,))
+            node.mask = mask
+        return node
 
     def negate(self, formula: Formula) -> Formula:
         if isinstance(formula, bool):
             return not formula
         if formula.opposite is None:
-            if formula.op == "in":
-                opposite = self.literal(formula.args[0], ~formula.data)
-            elif formula.op in ("and", "or"):
-                opposite = self.join(_DUAL[formula.op], [self.negate(arg) for arg in formula.args])
+            op, args = formula.op, formula.args
+            if op == "in":
+                opposite = self.literal(args[0], ~formula.mask)
+            elif op in ("and", "or"):
+                opposite = self.join("or" if op == "and" else "and", [self.negate(arg) for arg in args])
             else:
-                opposite = self.quantify(_DUAL[formula.op], formula.data, self.negate(formula.args[0]))
+                dual: Quantifier = "forall" if op == "exists" else "exists"
+                opposite = self.quantify(dual, formula.variables, self.negate(args[0]))
             if isinstance(opposite, bool):
                 return opposite
             formula.opposite, opposite.opposite = opposite, formula
@@ -106,7 +115,7 @@ class Logic:
     def any(self, parts: Iterable[Formula]) -> Formula:
         return self.join("or", parts)
 
-    def join(self, op: str, parts: Iterable[Formula]) -> Formula:
+    def join(self, op: Connective, parts: Iterable[Formula]) -> Formula:
         """Reads `parts` only until one settles the result."""
         decisive = op == "or"
         literals: dict[Node, Node] = {}
@@ -127,7 +136,7 @@ class Logic:
                 subject = node.args[0]
                 earlier = literals.setdefault(subject, node)
                 if earlier is not node:
-                    mask = earlier.data | node.data if decisive else earlier.data & node.data
+                    mask = earlier.mask | node.mask if decisive else earlier.mask & node.mask
                     merged = self.literal(subject, mask)
                     if isinstance(merged, bool):
                         return merged
@@ -139,7 +148,21 @@ class Logic:
             return next(iter(others.values()), not decisive)
         ids = sorted(others)
         key = (op, *ids)
-        return self._known.get(key) or self._new(key, op, tuple([others[i] for i in ids]), None)
+        return self._known.get(key) or self._new(key, op, tuple([others[i] for i in ids]))
+
+    def map_leaves(self, whole: Formula, leaf: Callable[[Node], Formula], traits: int = 0) -> Formula:
+        """Rebuilds the and/or skeleton over new leaves. With `traits`, it enters only parts that have one."""
+        known: dict[Node, Formula] = {}
+
+        def visit(node: Node) -> Formula:
+            if traits and not node.traits & traits:
+                return node
+            if node not in known:
+                op = node.op
+                known[node] = self.join(op, map(visit, node.args)) if op in ("and", "or") else leaf(node)
+            return known[node]
+
+        return whole if isinstance(whole, bool) else visit(whole)
 
     def both(self, a: int, b: int) -> int:
         """The conjunction of two guards, by id: 0 if it is true, and -1 if it is false."""
@@ -168,16 +191,15 @@ class Logic:
             return a if b else self.negate(a)
         return self.either(a, b, self.negate(b))
 
-    def quantify(self, op: str, variables: Sequence[Node], matrix: Formula) -> Formula:
+    def quantify(self, op: Quantifier, variables: Sequence[Node], matrix: Formula) -> Formula:
         if isinstance(matrix, bool):
             return matrix
-        used = [v for v in variables if v.support & matrix.support]
-        # An entry of a simplex is bound with all its fellows.
-        bound = tuple(dict.fromkeys(w for v in used for w in (v.op == "real" and v.data or (v,))))
+        bound = tuple(dict.fromkeys(w for v in variables if v.support & matrix.support for w in v.block))
         if not bound:
             return matrix
         key = (op, matrix.id, *(v.id for v in bound))
         if key not in self._known:
-            node = self._new(key, op, (matrix,), bound, QUANTIFIERS)
+            node = self._new(key, op, (matrix,), QUANTIFIERS)
+            node.variables = bound
             node.support &= ~sum(v.support for v in bound)
         return self._known[key]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import cast
 
 from flint import ctx, fmpq
 
@@ -14,14 +15,14 @@ from symnfl.search.formulas.rewrite import Rewriter
 Model = dict[Node, Number]
 
 
-def completed(algebra: Functions, model: Model, support: int) -> Model:
+def completed(algebra: Functions, model: Mapping[Node, Number], support: int) -> Model:
     """With a value for every variable of `support`. A model has all of a simplex or none of it."""
     model = dict(model)
     for variable in algebra.variables_in(support):
         if variable in model:
             continue
-        if variable.op == "real" and variable.data:
-            model.update(dict.fromkeys(variable.data, fmpq(1, len(variable.data))))
+        if variable.simplex:
+            model.update(dict.fromkeys(variable.simplex, fmpq(1, len(variable.simplex))))
         else:
             model[variable] = 0 if variable.op == "choice" or variable.signs & ZERO else 1
     return model
@@ -29,7 +30,7 @@ def completed(algebra: Functions, model: Model, support: int) -> Model:
 
 def at(algebra: Functions, model: Model) -> Rewriter:
     numbers = {v: value for v, value in model.items() if v.op != "choice"}
-    return Rewriter(algebra, numbers, {v: 1 << k for v, k in model.items() if v.op == "choice"})
+    return Rewriter(algebra, numbers, {v: 1 << cast(int, k) for v, k in model.items() if v.op == "choice"})
 
 
 def reconstruct_model(algebra: Functions, model: Model, values: Mapping[Node, Number]) -> Model:
@@ -42,10 +43,10 @@ def reconstruct_model(algebra: Functions, model: Model, values: Mapping[Node, Nu
     return model | {variable: rewriter.number(value) for variable, value in values.items()}
 
 
-def satisfies(algebra: Functions, model: Model, formula: Formula) -> bool | None:
+def satisfies(algebra: Functions, model: Mapping[Node, Number], formula: Formula) -> bool | None:
     if isinstance(formula, bool):
         return formula
     with ctx.workprec(192):
-        constants = Valuation(algebra, {})
+        constants = Valuation(algebra)
         point = {v: constants.number(x) for v, x in completed(algebra, model, formula.support).items()}
         return Valuation(algebra, point).holds(formula)

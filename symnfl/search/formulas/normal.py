@@ -1,4 +1,4 @@
-"""Normal forms, in which an identity is plain to see.
+"""Normal forms, in which the two sides of an identity are the same polynomial.
 
 A choice with k values is k - 1 one-hot indicators, and a `Dist` loses its last entry to `1 - the others`.
 Two polynomials in these are the same function only if they have the same terms.
@@ -8,20 +8,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from itertools import groupby
 from math import prod
-from typing import Any
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
     CHOICES,
     FINITE,
+    FORMULA_OPS,
     NEGATIVE,
+    NONNEGATIVE,
     NONZERO,
     POSITIVE,
     Formula,
+    Monomial,
     Node,
     Number,
     Poly,
@@ -29,8 +32,9 @@ from symnfl.search.formulas.nodes import (
     as_number,
     bits,
     body,
+    collect,
     int_if_whole,
-    number,
+    monomial,
     parts_of,
     pruned,
     terms_of,
@@ -92,30 +96,26 @@ class Normaliser:
         ):
             cases = self.algebra.cases(as_number(atom), _MOST_VALUES_OF_MAXIMUM)
             return None if cases is None else self.algebra.total(cases)
-        return atom.data if atom.op == "sum" else None
+        return atom.poly if atom.op == "sum" else None
 
     def _replaced(self, value: Number, known: Powers, replacement: Callable[[Node], Number | None]) -> Number:
         """Multiplied out after replacing atoms."""
-        algebra, nodes = self.algebra, self.algebra.nodes
+        algebra = self.algebra
         replaced = {a.id: new for a in algebra.mentioned(value) if (new := replacement(a)) is not None}
         if not replaced:
             return value
-        algebra.budget.spend(2 * len(value.terms))
-        groups: dict[tuple[int, ...], Terms] = {}
-        for (guard, atoms), c in value.terms.items():
-            rest = tuple([i for i in atoms if i not in replaced])
-            groups.setdefault(tuple([i for i in atoms if i in replaced]), {})[guard, rest] = c
+        algebra.budget.spend(2 * len(terms_of(value)))
         parts = []
-        for atoms, terms in groups.items():
+        for atoms, coefficient in collect(value, replaced).items():
             product: Number = 1
             for i, repeats in groupby(atoms):
                 if i not in known:
-                    known[i] = [1, self.expanded(replaced[nodes[i].id])]
+                    known[i] = [1, self.expanded(replaced[i])]
                 powers, exponent = known[i], len(list(repeats))
                 while len(powers) <= exponent:
                     powers.append(self.times(powers[-1], powers[1]))
                 product = self.times(product, powers[exponent])
-            parts.append(self.times(product, number(terms)))
+            parts.append(self.times(product, coefficient))
         result = algebra.sum(parts)
         if len(terms_of(result)) > _MOST_TERMS:
             raise ExpressionSwell
@@ -126,7 +126,7 @@ class Normaliser:
             return value
         return self.algebra.total(self._merged(*key, c) for key, c in value.terms.items())
 
-    def _merged(self, guard: int, atoms: tuple[int, ...], c: Number) -> tuple[Formula, Number]:
+    def _merged(self, guard: int, atoms: Monomial, c: Number) -> tuple[Formula, Number]:
         """One term, with `x * (1 / x)`, `sqrt(x) ** 2` and `exp(x) * exp(y)` worked out."""
         algebra, nodes = self.algebra, self.algebra.nodes
         algebra.budget.spend(8)
@@ -138,22 +138,20 @@ class Normaliser:
                 conditions.append(algebra.compare(as_number(atom.args[0]), NONZERO))
         for atom in [nodes[i] for i in counts]:
             if atom.op == "sqrt" and counts[atom.id] > 1:
-                c = algebra.multiply(c, algebra.natural_power(atom.data[0], counts[atom.id] // 2))
+                c = algebra.multiply(c, algebra.natural_power(atom.arguments[0], counts[atom.id] // 2))
                 counts[atom.id] %= 2
-                if algebra.signs(atom.data[0]) & NEGATIVE:
-                    conditions.append(algebra.compare(atom.data[0], ~NEGATIVE & 7))
+                if algebra.signs(atom.arguments[0]) & NEGATIVE:
+                    conditions.append(algebra.compare(atom.arguments[0], NONNEGATIVE))
             elif atom.op == "exp" and counts[atom.id]:
-                exponents.append(algebra.scale(atom.data[0], counts.pop(atom.id)))
+                exponents.append(algebra.scale(atom.arguments[0], counts.pop(atom.id)))
         if exponents:
             c = algebra.multiply(c, algebra.exp(algebra.sum(exponents)))
-        return algebra.all(conditions), algebra.multiply_out(
-            c, number({(0, tuple(sorted(counts.elements()))): 1})
-        )
+        return algebra.all(conditions), algebra.multiply_out(c, monomial(tuple(sorted(counts.elements()))))
 
     def unguarded(self, value: Number) -> Number:
         """Without the guards that only exclude points where their term is 0 anyway, as in `[p > 0] * p`."""
         algebra, nodes = self.algebra, self.algebra.nodes
-        if not any(guard and atoms for guard, atoms in terms_of(value)):
+        if type(value) is not Poly or not any(guard and atoms for guard, atoms in value.terms):
             return value
         algebra.budget.spend(2 * len(value.terms))
         parts: list[tuple[Formula, Number]] = []
@@ -161,22 +159,22 @@ class Normaliser:
             conditions = parts_of("and", nodes[guard]) if guard else ()
             needed = [part for part in conditions if not self._only_excludes_zero(part, atoms)]
             kept = nodes[guard] if guard and len(needed) == len(conditions) else algebra.all(needed)
-            parts.append((kept, number({(0, atoms): c})))
+            parts.append((kept, monomial(atoms, c)))
         return algebra.total(parts)
 
-    def _only_excludes_zero(self, condition: Node, atoms: tuple[int, ...]) -> bool:
+    def _only_excludes_zero(self, condition: Node, atoms: Monomial) -> bool:
         if condition.op != "in" or not atoms:
             return False
         subject, nodes = condition.args[0], self.algebra.nodes
-        if subject.op == "choice" or condition.data != subject.signs & NONZERO:
+        if subject.op == "choice" or condition.mask != subject.signs & NONZERO:
             return False
         if subject.id in atoms or any(
             nodes[i].op == "inverse" and nodes[i].args[0] is subject for i in atoms
         ):
             return True
-        if subject.op != "sum" or condition.data != POSITIVE:
+        if subject.op != "sum" or condition.mask != POSITIVE:
             return False
-        terms = subject.data.terms
+        terms = subject.poly.terms
         self.algebra.budget.spend(len(terms))
         if any(c < 0 or any(nodes[i].signs & NEGATIVE for i in key[1]) for key, c in terms.items()):
             return False
@@ -184,14 +182,14 @@ class Normaliser:
 
     def one_hot(self, value: Number) -> Number:
         """With its guards written as polynomials in indicators, where those are not too long."""
-        if not any(guard for guard, _ in terms_of(value)):
+        if type(value) is not Poly or not any(guard for guard, _ in value.terms):
             return value
         terms: Terms = {}
         for (guard, atoms), c in value.terms.items():
             indicator = terms_of(self.indicator(self.algebra.nodes[guard]) if guard else 1)
             self.algebra.budget.spend(1 + len(indicator))
-            for (monomial, _), d in indicator.items():
-                terms[monomial, atoms] = terms.get((monomial, atoms), 0) + c * d
+            for (inner, _), d in indicator.items():
+                terms[inner, atoms] = terms.get((inner, atoms), 0) + c * d
         return pruned(terms)
 
     def indicator(self, formula: Formula) -> Number:
@@ -221,18 +219,18 @@ class Normaliser:
         if subject.op != "choice" and subject.traits & CHOICES and subject.support.bit_count() <= 64:
             choices = [v for v in algebra.variables_in(subject.support) if v.op == "choice"]
             finite = not subject.traits & ~FINITE and len(choices) <= _MOST_CHOICES_IN_COMPARISON
-            if choices and (finite or prod(choice.data for choice in choices) <= _MOST_MIXED_CASES):
+            if choices and (finite or prod(choice.size for choice in choices) <= _MOST_MIXED_CASES):
                 return self._by_choice(formula, choices[0])
         omitted = subject.signs & -subject.signs
-        listed = subject.signs & ~formula.data if formula.data & omitted else formula.data
+        listed = subject.signs & ~formula.mask if formula.mask & omitted else formula.mask
         total = algebra.total((algebra.literal(subject, 1 << k), 1) for k in bits(listed))
-        return algebra.subtract(1, total) if formula.data & omitted else total
+        return algebra.subtract(1, total) if formula.mask & omitted else total
 
     def _by_choice(self, formula: Node, choice: Node) -> Number:
         algebra = self.algebra
         branches = [
             self.indicator(Rewriter(algebra, facts={choice: 1 << k}).formula(formula))
-            for k in range(choice.data)
+            for k in range(choice.size)
         ]
         changes = [
             (algebra.literal(choice, 1 << k), algebra.subtract(branch, branches[0]))
@@ -245,9 +243,9 @@ class Normaliser:
 
     def without_last_entries(self, value: Number) -> Number:
         def others(atom: Node) -> Number | None:
-            if atom.op != "real" or not atom.data or atom is not atom.data[-1]:
+            if not atom.simplex or atom is not atom.simplex[-1]:
                 return None
-            return self.algebra.subtract(1, self.algebra.sum(map(as_number, atom.data[:-1])))
+            return self.algebra.subtract(1, self.algebra.sum(map(as_number, atom.simplex[:-1])))
 
         return self._replaced(value, self._powers_of_last_entries, others)
 
@@ -268,12 +266,9 @@ class Normaliser:
         algebra = self.algebra
         factor, atom = algebra.name(value)
         if atom not in self._representatives:
-            chosen = body(atom)
-            try:
-                with algebra.budget.attempt(2000 + 200 * len(value.terms)):
-                    chosen = self._first_seen(chosen)
-            except ExpressionSwell:
-                pass
+            chosen: Number = body(atom)
+            with suppress(ExpressionSwell), algebra.budget.attempt(2000 + 200 * len(value.terms)):
+                chosen = self._first_seen(body(atom))
             self._representatives[atom] = chosen
         return algebra.scale(self._representatives[atom], factor)
 
@@ -286,7 +281,7 @@ class Normaliser:
         if self._blocks_read(value) != self._blocks_read(normal):
             value = normal
         first = self._by_normal_form.setdefault(atom, self.algebra.scale(value, 1 / fmpq(factor)))
-        # A form whose sign is plain says more than an earlier one whose sign is not.
+        # Prefer the form whose terms show more about its sign.
         if self.algebra.signs(value).bit_count() < self.algebra.signs(first).bit_count():
             first = self._by_normal_form[atom] = self.algebra.scale(value, 1 / fmpq(factor))
         return self.algebra.scale(first, factor)
@@ -294,38 +289,38 @@ class Normaliser:
     def _blocks_read(self, value: Poly) -> set[Node]:
         """Its variables, with one entry standing for each simplex."""
         variables = self.algebra.variables_in(self.algebra.support(value))
-        return {v.data[0] if v.op == "real" and v.data else v for v in variables}
+        return {v.block[0] for v in variables}
 
 
-class Ring:
-    """Flint's polynomials over the atoms and guards of some numbers, each as a variable of its own."""
+def exact_quotient(algebra: Functions, top: Number, bottom: Poly) -> Number | None:
+    """If there is no remainder, with each atom and each guard taken as a variable of its own."""
+    nodes = algebra.mentioned(top, bottom)
+    positions = {node.id: position for position, node in enumerate(nodes)}
+    context = fmpq_mpoly_ctx.get(("x", len(nodes)), "degrevlex")
 
-    def __init__(self, algebra: Functions, values: Sequence[Number]) -> None:
-        self.algebra = algebra
-        self.nodes = algebra.mentioned(*values)
-        self.positions = {node.id: position for position, node in enumerate(self.nodes)}
-        self.context = fmpq_mpoly_ctx.get(("x", max(1, len(self.nodes))), "degrevlex")
-
-    def polynomial(self, value: Number) -> Any:
-        width = self.context.nvars()
-        self.algebra.budget.spend(10 + len(terms_of(value)) * (2 + width // 6))
+    def to_flint(value: Number) -> fmpq_mpoly:
+        algebra.budget.spend(10 + len(terms_of(value)) * (2 + len(nodes) // 6))
         coefficients = {}
         for (guard, atoms), c in terms_of(value).items():
-            exponents = [0] * width
+            exponents = [0] * len(nodes)
             for i in (guard, *atoms) if guard else atoms:
-                exponents[self.positions[i]] += 1
+                exponents[positions[i]] += 1
             coefficients[tuple(exponents)] = c
-        return self.context.from_dict(coefficients)
+        return context.from_dict(coefficients)
 
-    def number(self, polynomial: Any) -> Number:
-        self.algebra.budget.spend(10 + len(polynomial) * (4 + len(self.nodes) // 3))
-        parts = []
-        for exponents, c in polynomial.terms():
-            used = [(node, int(k)) for node, k in zip(self.nodes, exponents, strict=False) if k]
-            guards = [node for node, _ in used if node.op in _FORMULAS]
-            atoms = tuple(node.id for node, k in used if node.op not in _FORMULAS for _ in range(k))
-            parts.append((self.algebra.all(guards), number({(0, atoms): int_if_whole(c)})))
-        return self.algebra.total(parts)
+    quotient, remainder = divmod(to_flint(top), to_flint(bottom))
+    if not remainder.is_zero():
+        return None
+    algebra.budget.spend(10 + len(quotient) * (4 + len(nodes) // 3))
+    return from_flint(algebra, quotient, nodes)
 
 
-_FORMULAS = ("in", "and", "or", "exists", "forall")
+def from_flint(algebra: Functions, polynomial: fmpq_mpoly, nodes: Sequence[Node | None]) -> Number:
+    """Its variables stand for these atoms and guards, and `None` for 1."""
+    parts = []
+    for exponents, c in polynomial.terms():
+        factors = [(node, int(k)) for node, k in zip(nodes, exponents, strict=True) if node and k]
+        guard = algebra.all([node for node, _ in factors if node.op in FORMULA_OPS])
+        atoms = sorted(node.id for node, k in factors if node.op not in FORMULA_OPS for _ in range(k))
+        parts.append((guard, monomial(tuple(atoms), int_if_whole(c))))
+    return algebra.total(parts)

@@ -5,10 +5,9 @@ A truth value is `None` where the balls do not settle it.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from itertools import groupby
-from typing import Any
 
 from flint import arb, ctx, fmpq, fmpz_poly
 
@@ -21,19 +20,20 @@ from symnfl.search.formulas.nodes import (
     POSITIVE,
     Formula,
     Node,
+    NodeOp,
     Number,
     Poly,
     Rational,
+    floor,
     sign_of,
 )
 
-# A `Rational` or an `arb`.
-Enclosure = Any
+Enclosure = Rational | arb
 
 
 def signs_within(value: Enclosure) -> int:
     """A comparison of balls is true only when it is certain."""
-    if type(value) is not arb:
+    if not isinstance(value, arb):
         return sign_of(value)
     if value > 0 or value < 0:
         return POSITIVE if value > 0 else NEGATIVE
@@ -44,7 +44,7 @@ def constant_signs(logic: Logic, atom: Node) -> int:
     signs = ANY_SIGN
     for precision in (128, 2048):
         with ctx.workprec(precision):
-            signs &= signs_within(Valuation(logic, {}).atom(atom))
+            signs &= signs_within(Valuation(logic).atom(atom))
         if signs.bit_count() == 1:
             break
     return signs
@@ -58,7 +58,7 @@ def exact(point: arb) -> Rational:
 
 def ends(value: Enclosure) -> tuple[Rational, Rational] | None:
     """Rational bounds, unless they are infinite or too long to write down."""
-    if type(value) is not arb:
+    if not isinstance(value, arb):
         return value, value
     if not value.is_finite() or any(
         abs(end.man_exp()[1]) > 1 << 14 for end in (value.lower(), value.upper())
@@ -67,40 +67,42 @@ def ends(value: Enclosure) -> tuple[Rational, Rational] | None:
     return exact(value.lower()), exact(value.upper())
 
 
-def real_roots(coefficients: list[int]) -> list[arb]:
+def real_roots(coefficients: tuple[int, ...]) -> list[arb]:
     """Disjoint balls around the distinct real roots, in order."""
-    return _real_roots(tuple(coefficients), ctx.prec)
+    return _real_roots(coefficients, ctx.prec)
 
 
 @lru_cache(maxsize=256)
 def _real_roots(coefficients: tuple[int, ...], precision: int) -> list[arb]:
     polynomial = fmpz_poly(list(coefficients))
     simple = polynomial // polynomial.gcd(polynomial.derivative())
-    roots: list[Any] = simple.complex_roots()
-    balls = [z.real for z, _ in roots if z.imag.is_zero()]
+    balls = [z.real for z, _ in simple.complex_roots() if z.imag.is_zero()]
     return sorted(balls, key=lambda ball: exact(ball.mid()))
 
 
 class Valuation:
-    def __init__(self, logic: Logic, point: Mapping[Node, Enclosure]) -> None:
+    def __init__(self, logic: Logic, point: Mapping[Node, Enclosure] = {}) -> None:
         self.logic = logic
-        self.known: dict[Node, Any] = dict(point)
+        self.known = dict(point)
+        self._truths: dict[Node, bool | None] = {}
 
     def holds(self, formula: Formula) -> bool | None:
         if isinstance(formula, bool):
             return formula
-        if formula not in self.known:
-            self.known[formula] = self._holds(formula)
-        return self.known[formula]  # type: ignore[no-any-return]
+        if formula not in self._truths:
+            self._truths[formula] = self._holds(formula)
+        return self._truths[formula]
 
     def _holds(self, formula: Node) -> bool | None:
         self.logic.budget.spend(1)
         if formula.op == "in":
             subject = formula.args[0]
             if subject.op == "choice":
-                return bool(formula.data >> self.known[subject] & 1)
+                chosen = self.known[subject]
+                assert type(chosen) is int
+                return bool(formula.mask >> chosen & 1)
             signs = self.signs(subject)
-            return False if not signs & formula.data else None if signs & ~formula.data else True
+            return False if not signs & formula.mask else None if signs & ~formula.mask else True
         if formula.op not in ("and", "or"):
             return None
         decisive, certain = formula.op == "or", True
@@ -119,6 +121,7 @@ class Valuation:
             return value
         nodes, steps = self.logic.nodes, 1
         total: Enclosure = 0
+        term: Enclosure
         for (guard, atoms), term in value.terms.items():
             steps += 1
             kept = self.holds(nodes[guard]) if guard else True
@@ -137,7 +140,7 @@ class Valuation:
     def power(self, base: Enclosure, exponent: int) -> Enclosure:
         if exponent == 1:
             return base
-        if type(base) is not arb:
+        if not isinstance(base, arb):
             self.logic.allow_bits(exponent * int(fmpq(base).height_bits() - 1))
             return base**exponent
         # Powers of the ends are tighter than a power of the ball, and defined around 0.
@@ -153,26 +156,26 @@ class Valuation:
     def _atom(self, atom: Node) -> Enclosure:
         op = atom.op
         if op == "sum":
-            return self.number(atom.data)
+            return self.number(atom.poly)
         self.logic.budget.spend(4 + ctx.prec // 128)
         if op == "algebraic":
-            return real_roots(list(atom.data[0]))[atom.data[1]]
+            return real_roots(atom.root[0])[atom.root[1]]
         if op == "inverse":
             x = self.atom(atom.args[0])
-            return 1 / x if type(x) is arb else 1 / fmpq(x) if x else 0
-        values = [self.number(argument) for argument in atom.data]
-        if any(type(x) is arb and not x.is_finite() for x in values):
+            return 1 / x if isinstance(x, arb) else 1 / fmpq(x) if x else 0
+        values = [self.number(argument) for argument in atom.arguments]
+        if any(isinstance(x, arb) and not x.is_finite() for x in values):
             return arb("nan")
         if op == "max":
-            if all(type(x) is not arb for x in values):
+            if all(not isinstance(x, arb) for x in values):
                 return max(values)
             return reduce(arb.max, map(arb, values))
         return _UNARY[op](values[0])
 
 
 def _floor(x: Enclosure) -> Enclosure:
-    if type(x) is not arb:
-        return int(fmpq(x).floor())
+    if not isinstance(x, arb):
+        return floor(x)
     whole = x.floor().unique_fmpz() if abs(x) < 1 << ctx.prec else None
     return x.floor() if whole is None else int(whole)
 
@@ -180,21 +183,26 @@ def _floor(x: Enclosure) -> Enclosure:
 def _sqrt(x: Enclosure) -> Enclosure:
     if x <= 0:
         return 0
-    if type(x) is not arb and fmpq(x).p.is_square() and fmpq(x).q.is_square():
+    if not isinstance(x, arb) and fmpq(x).p.is_square() and fmpq(x).q.is_square():
         return fmpq(x).sqrt()
-    return arb(x).sqrt() if x > 0 else x.upper().sqrt().union(arb(0))
+    return arb(x).sqrt() if x > 0 else arb(x).upper().sqrt().union(arb(0))
 
 
 def _exp(x: Enclosure) -> Enclosure:
-    if type(x) is not arb:
+    if not isinstance(x, arb):
         return arb(x).exp() if x else 1
     return x.lower().exp().union(x.upper().exp())
 
 
 def _log(x: Enclosure) -> Enclosure:
-    if x <= 0 or type(x) is not arb and x == 1:
+    if x <= 0 or not isinstance(x, arb) and x == 1:
         return 0
     return arb(x).lower().log().union(arb(x).upper().log()) if x > 0 else arb("nan")
 
 
-_UNARY = {"floor": _floor, "sqrt": _sqrt, "exp": _exp, "log": _log}
+_UNARY: dict[NodeOp, Callable[[Enclosure], Enclosure]] = {
+    "floor": _floor,
+    "sqrt": _sqrt,
+    "exp": _exp,
+    "log": _log,
+}

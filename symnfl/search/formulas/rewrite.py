@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import groupby
-from typing import Any
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
@@ -34,11 +33,11 @@ class Rewriter:
         self, algebra: Functions, values: Mapping[Node, Number] = {}, facts: Mapping[Node, int] = {}
     ) -> None:
         self.algebra, self.facts = algebra, facts
-        self.known: dict[Node, Any] = {a: 0 for a, s in facts.items() if s == ZERO and a.op != "choice"}
+        self.known: dict[Node, Number] = {a: 0 for a, s in facts.items() if s == ZERO and a.op != "choice"}
         self.known.update(values)
-        self.valued = self._support = (
-            0  # the variables under an atom that has a value; and under any fact too
-        )
+        self._formulas: dict[Node, Formula] = {}
+        # The variables under an atom that has a value; and those under a fact too.
+        self.valued = self._support = 0
         for node in self.known:
             self.valued |= node.support or -1
         for node in (*values, *facts):
@@ -50,16 +49,17 @@ class Rewriter:
     def formula(self, formula: Formula) -> Formula:
         if isinstance(formula, bool) or not self.touches(formula):
             return formula
-        result: Formula | None = self.known.get(formula)
+        result = self._formulas.get(formula)
         if result is None:
             self.algebra.budget.spend(2)
             if formula.op == "in":
-                result = self.literal(formula.args[0], formula.data)
+                result = self.literal(formula.args[0], formula.mask)
             elif formula.op in ("and", "or"):
                 result = self.algebra.join(formula.op, map(self.formula, formula.args))
             else:
-                result = self.algebra.quantify(formula.op, formula.data, self.formula(formula.args[0]))
-            self.known[formula] = result
+                assert formula.op in ("exists", "forall")
+                result = self.algebra.quantify(formula.op, formula.variables, self.formula(formula.args[0]))
+            self._formulas[formula] = result
         return result
 
     def literal(self, subject: Node, mask: int) -> Formula:
@@ -91,6 +91,7 @@ class Rewriter:
         algebra, nodes = self.algebra, self.algebra.nodes
         algebra.budget.spend(2 + 2 * len(value.terms))
         parts, changed = [], False
+        c: Number
         for (guard, atoms), c in value.terms.items():
             kept = self.formula(nodes[guard]) if guard else True
             changed |= bool(guard) and kept is not nodes[guard]
@@ -120,10 +121,10 @@ class Rewriter:
             return body(atom)
         if atom.op == "sum":
             polynomial = not atom.traits & ~(NUMERIC | PRODUCTS)
-            return atom.data if polynomial and not atom.support & self.valued else self.number(atom.data)
+            return atom.poly if polynomial and not atom.support & self.valued else self.number(atom.poly)
         if atom.op == "inverse":
             return self.apply(atom, [self.atom(atom.args[0])])
-        return self.apply(atom, [self.number(argument) for argument in atom.data])
+        return self.apply(atom, [self.number(argument) for argument in atom.arguments])
 
     def apply(self, atom: Node, arguments: list[Number]) -> Number:
         """The atom's function, at rewritten arguments."""
@@ -132,9 +133,9 @@ class Rewriter:
             arguments = self._undominated(arguments)
         elif atom.op in ("sqrt", "log") and not self.signs(arguments[0]) & POSITIVE:
             return 0
-        if tuple(arguments) == atom.data:
+        if atom.op != "inverse" and tuple(arguments) == atom.arguments:
             return as_number(atom)
-        return algebra.maximum(arguments) if atom.op == "max" else getattr(algebra, atom.op)(arguments[0])
+        return algebra.applied(atom, arguments)
 
     def _undominated(self, arguments: list[Number]) -> list[Number]:
         kept: list[Number] = []
@@ -146,4 +147,4 @@ class Rewriter:
 
 
 def facts_in(conjuncts: tuple[Node, ...]) -> dict[Node, int]:
-    return {part.args[0]: part.data for part in conjuncts if part.op == "in"}
+    return {part.args[0]: part.mask for part in conjuncts if part.op == "in"}

@@ -9,13 +9,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from flint import ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpz
 
 from symnfl.budget import Unsupported
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import (
     ANY_SIGN,
+    FORMULA_OPS,
     INTEGERS,
     NEGATIVE,
     NONNEGATIVE,
@@ -25,8 +26,10 @@ from symnfl.search.formulas.nodes import (
     ZERO,
     Node,
     Number,
+    Poly,
     Rational,
     bits,
+    parts_of,
     terms_of,
 )
 from symnfl.search.formulas.numeric import Valuation, ends, exact
@@ -42,7 +45,7 @@ _RELATIONS = {
 }
 
 
-def _numeral(value: Rational, whole: bool = False) -> str:
+def _numeral(value: Rational | fmpz, whole: bool = False) -> str:
     numerator, point = fmpz(value.numerator), "" if whole else ".0"
     text = f"{abs(numerator)}{point}"
     text = text if value.denominator == 1 else f"(/ {text} {fmpz(value.denominator)}.0)"
@@ -69,7 +72,7 @@ class Script:
         self.algebra = algebra
         top = _Level(-1)
         self._levels = [top]
-        assertions = [self._name(part) for part in (formula.args if formula.op == "and" else (formula,))]
+        assertions = [self._name(part) for part in parts_of("and", formula)]
         self.names = top.names
         lines = [f"(declare-const {name} {sort})" for name, sort in top.variables]
         lines += [f"(define-fun {name} () {sort} {text})" for name, sort, text in top.definitions]
@@ -80,7 +83,7 @@ class Script:
         model: Model = {}
         for node, name in self.names.items():
             if node.op == "choice":
-                model[node] = next((k for k in range(1, node.data) if constants.get(f"{name}_{k}")), 0)
+                model[node] = next((k for k in range(1, node.size) if constants.get(f"{name}_{k}")), 0)
             elif node.op in ("real", "int"):
                 value = constants.get(name, Fraction(0))
                 if isinstance(value, Root):
@@ -104,7 +107,7 @@ class Script:
                 level.conditions += self._conditions(node, name)
                 level.variables.append((name, "Real"))
             else:
-                sort = "Bool" if node.op in ("in", "and", "or", "exists", "forall") else self._sort(node)
+                sort = "Bool" if node.op in FORMULA_OPS else self._sort(node)
                 level.definitions.append((name, sort, self._definition(node)))
             level.names[node] = name
         return level.names[node]
@@ -114,12 +117,12 @@ class Script:
 
     def _declare(self, variable: Node, level: _Level) -> None:
         if variable.op == "choice":
-            flags = [f"n{variable.id}_{k}" for k in range(1, variable.data)]
+            flags = [f"n{variable.id}_{k}" for k in range(1, variable.size)]
             level.variables += [(flag, "Bool") for flag in flags]
             self.algebra.budget.spend(len(flags) ** 2 // 2)
             level.conditions += [f"(not (and {a} {b}))" for i, a in enumerate(flags) for b in flags[:i]]
             return
-        block, sort = variable.data or (variable,), self._sort(variable)
+        block, sort = variable.block, self._sort(variable)
         for entry in block:
             name = level.names[entry] = f"n{entry.id}"
             level.variables.append((name, sort))
@@ -127,7 +130,7 @@ class Script:
                 level.conditions.append(f"({_RELATIONS[entry.signs]} {name} {_numeral(0, sort == 'Int')})")
         if variable.unit:
             total = _joined("+", [level.names[entry] for entry in block], "")
-            level.conditions.append(f"({'=' if variable.data else '<='} {total} 1.0)")
+            level.conditions.append(f"({'=' if variable.simplex else '<='} {total} 1.0)")
 
     def _conditions(self, atom: Node, name: str) -> list[str]:
         if atom.op == "inverse":
@@ -135,14 +138,15 @@ class Script:
             product = f"(= (* {name} {x}) 1.0)"
             return [f"(ite (= {x} 0.0) (= {name} 0.0) {product})" if atom.args[0].signs & ZERO else product]
         if atom.op == "sqrt":
-            x, square = self._number(atom.data[0], False), f"(* {name} {name})"
-            if not self.algebra.signs(atom.data[0]) & NEGATIVE:
+            x, square = self._number(atom.arguments[0], False), f"(* {name} {name})"
+            if not self.algebra.signs(atom.arguments[0]) & NEGATIVE:
                 return [f"(>= {name} 0.0)", f"(= {square} {x})"]
             return [f"(>= {name} 0.0)", f"(ite (< {x} 0.0) (= {name} 0.0) (= {square} {x}))"]
-        coefficients = atom.data[0]
+        coefficients, _ = atom.root
         powers = [_joined("*", [_numeral(c), *[name] * k], "") for k, c in enumerate(coefficients)]
         with ctx.workprec(64):
-            ball = Valuation(self.algebra, {}).atom(atom)
+            ball = Valuation(self.algebra).atom(atom)
+            assert isinstance(ball, arb)
             if ends(ball) is None:
                 raise Unsupported("a root is too large to write down")
         # Rounded ends could take in the next root too.
@@ -152,25 +156,27 @@ class Script:
     def _definition(self, node: Node) -> str:
         op, whole = node.op, self._sort(node) == "Int"
         if op == "sum":
-            return self._number(node.data, whole)
+            return self._number(node.poly, whole)
         if op == "in":
-            return self._literal(node.args[0], node.data)
+            return self._literal(node.args[0], node.mask)
         if op in ("and", "or"):
             return _joined(op, [self._name(arg) for arg in node.args], "")
         if op == "max":
-            first, *rest = (self._number(argument, whole) for argument in node.data)
+            first, *rest = (self._number(argument, whole) for argument in node.arguments)
             steps = "".join(f"(let ((b {text})) (let ((a (ite (>= a b) a b))) " for text in rest)
             return f"(let ((a {first})) {steps}a{'))' * len(rest)})"
         if op == "floor":
-            factor, atom = self.algebra.name(node.data[0])
+            (argument,) = node.arguments
+            assert type(argument) is Poly
+            factor, atom = self.algebra.name(argument)
             if self._sort(atom) == "Real":
-                return f"(to_int {self._number(node.data[0], False)})"
+                return f"(to_int {self._number(argument, False)})"
             dividend = f"(* {_numeral(factor.numerator, True)} {self._name(atom)})"
             return f"(div {dividend} {_numeral(factor.denominator, True)})"
         return self._quantified(node)
 
     def _quantified(self, node: Node) -> str:
-        level = _Level(sum(variable.support for variable in node.data))
+        level = _Level(sum(variable.support for variable in node.variables))
         self._levels.append(level)
         matrix = self._name(node.args[0])
         self._levels.pop()

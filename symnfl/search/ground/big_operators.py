@@ -51,7 +51,7 @@ def domain_code(g: Grounder, domain: Term) -> Callable[[Scope], Runs]:
 def _range(g: Grounder, start: Number, stop: Number) -> Runs:
     algebra = g.algebra
     if type(start) is Poly and type(width := algebra.subtract(stop, start)) is not Poly:
-        return [(True, [algebra.add(start, k) for k in _bounded(0, width)])]
+        return [(True, [algebra.add(start, k) for k in _bounded(0, int(width))])]
     if type(start) is int and type(stop) is int:
         return [(True, _bounded(start, stop))]
     starts, stops = ([n for _, n in g.values.integers(end)] for end in (start, stop))

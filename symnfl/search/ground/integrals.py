@@ -18,14 +18,13 @@ from symnfl.search.formulas.nodes import (
     Formula,
     Node,
     Number,
-    Poly,
-    Terms,
+    Rational,
+    are_rational,
     as_number,
     body,
-    number,
+    collect,
     outside_quantifiers,
     sign_of,
-    terms_of,
 )
 from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.formulas.numeric import Valuation, ends
@@ -73,7 +72,7 @@ class _Integrator:
             if node.op == "in":
                 return self._split(integrand, node.args[0], low, high)
             if node.op == "max":
-                first, rest = node.data[0], algebra.maximum(node.data[1:])
+                first, rest = node.arguments[0], algebra.maximum(node.arguments[1:])
                 chosen = algebra.select(algebra.relate(first, rest, NONNEGATIVE), first, rest)
                 return self.between(Rewriter(algebra, {node: chosen}).number(integrand), low, high)
             if node.op not in ("sum", "real"):
@@ -87,11 +86,8 @@ class _Integrator:
         )
 
     def _coefficients(self, polynomial: Number) -> list[Number]:
-        by_degree: dict[int, Terms] = {}
-        for (guard, atoms), c in terms_of(self.normaliser.expanded(polynomial)).items():
-            rest = tuple([i for i in atoms if i != self.x.id])
-            by_degree.setdefault(len(atoms) - len(rest), {})[guard, rest] = c
-        return [number(by_degree.get(k, {})) for k in range(max(by_degree, default=0) + 1)]
+        powers = collect(self.normaliser.expanded(polynomial), {self.x.id})
+        return [powers.get((self.x.id,) * k, 0) for k in range(max(map(len, powers), default=0) + 1)]
 
     def _split(self, integrand: Number, subject: Node, low: Number, high: Number) -> Number:
         """Cuts the interval where the subject, a polynomial, changes its sign."""
@@ -114,7 +110,7 @@ class _Integrator:
         algebra = self.algebra
         if len(coefficients) == 1:
             return [(algebra.compare(coefficients[0], s), [], [s]) for s in (NEGATIVE, ZERO, POSITIVE)]
-        if all(type(c) is not Poly for c in coefficients):
+        if are_rational(coefficients):
             roots = algebra.roots(coefficients)
             samples = self._points_around(roots)
             return [
@@ -124,7 +120,7 @@ class _Integrator:
             raise Unsupported("an integrand breaks at the roots of an unknown polynomial of degree above 2")
         leading = coefficients[-1]
         flat = algebra.compare(leading, ZERO)
-        patterns = [(algebra.all((flat, c)), *rest) for c, *rest in self._sign_patterns(coefficients[:-1])]
+        patterns = [(algebra.all((flat, c)), b, s) for c, b, s in self._sign_patterns(coefficients[:-1])]
         for sign, other in ((POSITIVE, NEGATIVE), (NEGATIVE, POSITIVE)):
             guard = algebra.compare(leading, sign)
             if len(coefficients) == 2:
@@ -137,11 +133,11 @@ class _Integrator:
             roots = [algebra.root(coefficients, k) for k in (0, 1)]
             patterns.append((algebra.all((guard, crosses)), roots, [sign, other, sign]))
             patterns.append((algebra.all((guard, algebra.negate(crosses))), [], [sign]))
-        return patterns  # type: ignore[return-value]
+        return patterns
 
-    def _points_around(self, roots: list[Number]) -> list[Number]:
+    def _points_around(self, roots: list[Number]) -> list[Rational]:
         with ctx.workprec(4096):
-            bounds = [end for root in roots if (end := ends(Valuation(self.algebra, {}).number(root)))]
+            bounds = [end for root in roots if (end := ends(Valuation(self.algebra).number(root)))]
         if len(bounds) < len(roots) or any(a[1] >= b[0] for a, b in pairwise(bounds)):
             raise Unsupported("two breaks of an integrand are too close to tell apart")
         if not bounds:

@@ -18,6 +18,7 @@ from symnfl.search.formulas.nodes import (
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
+    Connective,
     Formula,
     Number,
     Poly,
@@ -130,7 +131,7 @@ def _by_cases(g: Grounder, integers: Sequence[Number], function: Callable[..., N
 
 
 def _count(g: Grounder, op: str, arguments: Sequence[int]) -> Number:
-    result = OPERATIONS[op](*arguments)
+    result: int = OPERATIONS[op](*arguments)
     g.budget.spend(3 + (result.bit_length() >> 5))
     return result
 
@@ -145,7 +146,7 @@ def _divided(g: Grounder, n: Number, d: Number) -> tuple[Number, Number]:
     algebra = g.algebra
     if type(n) is int and type(d) is int:
         return divmod(n, d) if d else (0, n)
-    divisors = algebra.cases(d, 64) or [(True, g.guarded(d, NONZERO))]
+    divisors: Sequence[tuple[Formula, Number]] = algebra.cases(d, 64) or [(True, g.guarded(d, NONZERO))]
     quotient = algebra.total((guard, algebra.floor(algebra.divide(n, k))) for guard, k in divisors)
     return quotient, algebra.subtract(n, algebra.multiply(quotient, d))
 
@@ -231,8 +232,8 @@ def _equality(g: Grounder, term: Term, left: Code, right: Code) -> Code:
 
 
 def _connective(g: Grounder, term: Term, left: Code, right: Code) -> Code:
-    algebra, op = g.algebra, "and" if term.op == "and" else "or"
-    decisive, negated = op == "or", term.op == "implies"
+    op: Connective = "and" if term.op == "and" else "or"
+    algebra, decisive, negated = g.algebra, op == "or", term.op == "implies"
 
     def run(scope: Scope) -> Value:
         x = algebra.negate(left(scope)) if negated else left(scope)

@@ -19,16 +19,9 @@ from symnfl.budget import TooLarge, Unsupported
 from symnfl.logic.build import conjuncts, constraint
 from symnfl.logic.notation import refinements
 from symnfl.logic.terms import Term, domain_of, lam, unfold, variable
-from symnfl.logic.types import (
-    BOOL,
-    INT,
-    NAT,
-    Function,
-    Type,
-    is_finite,
-)
+from symnfl.logic.types import BOOL, INT, NAT, Function, Type, is_finite
 from symnfl.search.formulas.elimination import extreme, for_all, mean_over, settled_at_vertices, vertex_values
-from symnfl.search.formulas.nodes import NEGATIVE, ONE, POSITIVE, Formula, body, parts_of
+from symnfl.search.formulas.nodes import NEGATIVE, ONE, POSITIVE, Connective, Formula, body, parts_of
 from symnfl.search.formulas.rewrite import Rewriter
 from symnfl.search.ground.big_operators import domain_code
 from symnfl.search.ground.instances import instances
@@ -244,8 +237,8 @@ class Quantifiers:
                 if key in terms and set(terms) <= {ONE, key}:
                     crossing = fmpq(-terms.get(ONE, 0), terms[key])
                     before, after = (NEGATIVE, POSITIVE) if terms[key] > 0 else (POSITIVE, NEGATIVE)
-                    lows += [] if literal.data & before else [int(crossing.ceil())]
-                    highs += [] if literal.data & after else [int(crossing.floor())]
+                    lows += [] if literal.mask & before else [int(crossing.ceil())]
+                    highs += [] if literal.mask & after else [int(crossing.floor())]
         if lows and highs and min(highs) - max(lows) < _LISTED:
             return range(max(lows), min(highs) + 1)
         return None
@@ -296,6 +289,8 @@ class Quantifiers:
         g, algebra = self.g, self.g.algebra
         existential = truth == (term.op == "any")
         keep, matrix = (function.args[0] for function in term.args[1:])
+        outer: Connective = "or" if existential else "and"
+        inner: Connective = "and" if existential else "or"
 
         def at(guard: Formula, x: Value, filters: tuple[Term, ...]) -> Iterator[Formula]:
             yield guard if existential else algebra.negate(guard)
@@ -303,7 +298,6 @@ class Quantifiers:
             yield self.asserted(matrix, (x, scope), truth)
 
         def over(runs: list[tuple[Formula, Value]], filters: tuple[Term, ...] = (keep,)) -> Formula:
-            outer, inner = ("or", "and") if existential else ("and", "or")
             return algebra.join(outer, (algebra.join(inner, at(c, x, filters)) for c, xs in runs for x in xs))
 
         if not self.is_open(term):

@@ -150,7 +150,7 @@ class Values:
         if type(value) is Node:
             return [(self.algebra.negate(value), False), (value, True)]
         if type(value) is Poly:
-            return self.algebra.cases(value, 64) or [(True, self.algebra.canonical(value))]
+            return [*(self.algebra.cases(value, 64) or ())] or [(True, self.algebra.canonical(value))]
         return [(True, int_if_whole(value) if type_ == REAL else value)]
 
     def tabulated(self, function: Value, domain: Type) -> Sequence[Value]:

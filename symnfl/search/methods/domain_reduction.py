@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import cast
 
 from flint import fmpq
 
@@ -31,7 +32,9 @@ class DomainReduction(Rewriter):
 
     def reconstruct_model(self, model: Model) -> Model:
         model = completed(self.algebra, model, sum(new.support for new, _ in self.replacements.values()))
-        return model | {old: values[model[new]] for old, (new, values) in self.replacements.items()}
+        return model | {
+            old: values[cast(int, model[new])] for old, (new, values) in self.replacements.items()
+        }
 
 
 def is_linear_equation(subject: Node, signs: int) -> bool:
@@ -51,7 +54,7 @@ def solutions(normaliser: Normaliser, facts: Mapping[Node, int]) -> dict[Node, N
         if not (variables := algebra.mentioned(row)):
             continue
         pivot = variables[-1]
-        value = algebra.add(as_number(pivot), row, -1 / fmpq(row.terms[0, (pivot.id,)]))
+        value = algebra.add(as_number(pivot), row, -1 / fmpq(terms_of(row)[0, (pivot.id,)]))
         algebra.budget.spend(len(solved))
         solved = {v: _eliminated(algebra, x, pivot, value) for v, x in solved.items()} | {pivot: value}
     return solved

@@ -18,7 +18,9 @@ from symnfl.search.formulas.nodes import (
     Number,
     Poly,
     Rational,
+    blocks_of,
     body,
+    floor,
     int_if_whole,
     parts_of,
 )
@@ -34,11 +36,10 @@ _NARROWEST = fmpq(1, 1 << 40)
 
 def _bounding_box(algebra: Functions, formula: Node) -> Box | None:
     """A simplex's last entry is left out, since the others fix it."""
-    variables = [
-        w for v in algebra.variables_in(formula.support) for w in (v.op == "real" and v.data or (v,))
-    ]
-    lows = {v: 0 for v in variables if v.op == "choice" or not v.signs & NEGATIVE}
-    highs = {v: 1 for v in variables if v.unit} | {v: v.data - 1 for v in variables if v.op == "choice"}
+    variables = [w for block in blocks_of(algebra.variables_in(formula.support)) for w in block]
+    lows: dict[Node, Rational] = {v: 0 for v in variables if v.op == "choice" or not v.signs & NEGATIVE}
+    highs: dict[Node, Rational] = {v: 1 for v in variables if v.unit}
+    highs |= {v: v.size - 1 for v in variables if v.op == "choice"}
     facts = [
         (body(subject).terms, side)
         for subject, signs in facts_in(parts_of("and", formula)).items()
@@ -50,24 +51,16 @@ def _bounding_box(algebra: Functions, formula: Node) -> Box | None:
     for terms, side in facts * 3:
         row = {algebra.nodes[atoms[0]]: side * c for (_, atoms), c in terms.items() if atoms}
         for variable, c in row.items():
-            reach = [
-                (highs if d > 0 else lows).get(other) for other, d in row.items() if other is not variable
-            ]
-            if None not in reach:
-                others = (d for other, d in row.items() if other is not variable)
-                bound = (
-                    -fmpq(side * terms.get(ONE, 0) + sum(d * x for d, x in zip(others, reach, strict=True)))
-                    / c
-                )
+            others = [(v, d, highs if d > 0 else lows) for v, d in row.items() if v is not variable]
+            if all(v in ends for v, _, ends in others):
+                bound = -fmpq(side * terms.get(ONE, 0) + sum(d * ends[v] for v, d, ends in others)) / c
                 bounds, tighter = (lows, max) if c > 0 else (highs, min)
                 bounds[variable] = tighter(bound, bounds.get(variable, bound))
-    free = [v for v in dict.fromkeys(variables) if not (v.op == "real" and v.data and v is v.data[-1])]
+    free = [v for v in variables if not (v.simplex and v is v.simplex[-1])]
     if len(free) > _MOST_DIMENSIONS or any(v not in lows or v not in highs for v in free):
         return None
     return {
-        v: (fmpq(lows[v]), fmpq(highs[v]))
-        if v.op == "real"
-        else (int(fmpq(lows[v]).ceil()), int(fmpq(highs[v]).floor()))
+        v: (fmpq(lows[v]), fmpq(highs[v])) if v.op == "real" else (-floor(-lows[v]), floor(highs[v]))
         for v in free
     }
 
@@ -78,7 +71,8 @@ class _OnBox(Valuation):
     def number(self, value: Number) -> Enclosure:
         if type(value) is not Poly:
             return value
-        nodes, rest, total = self.logic.nodes, {}, 0
+        nodes, rest = self.logic.nodes, {}
+        total: Enclosure = 0
         for (guard, atoms), c in value.terms.items():
             pair = next(
                 (
@@ -99,7 +93,7 @@ class _OnBox(Valuation):
 
 
 def _factor_of_log(log: Node) -> Node | None:
-    named = log.data[0].named if type(log.data[0]) is Poly else None
+    named = argument.named if type(argument := log.arguments[0]) is Poly else None
     return named[1] if named and named[0] == 1 else None
 
 
@@ -116,7 +110,7 @@ def _halves(box: Box) -> list[Box] | None:
         return None
     variable = max(wide, key=lambda v: (v.op != "real", box[v][1] - box[v][0]))
     low, high = box[variable]
-    middle = (low + high) / 2 if variable.op == "real" else (low + high) // 2
+    middle = fmpq(low + high) / 2 if variable.op == "real" else (low + high) // 2
     return [box | {variable: (low, middle)}, box | {variable: (middle + (variable.op != "real"), high)}]
 
 
@@ -124,7 +118,7 @@ def subdivide(algebra: Functions, formula: Node) -> Model | Literal[False] | Non
     whole = None if formula.traits & QUANTIFIERS else _bounding_box(algebra, formula)
     if whole is None:
         return None
-    simplices = list(dict.fromkeys(v.data for v in whole if v.op == "real" and v.data))
+    simplices = blocks_of(v for v in whole if v.simplex)
     waiting = deque([whole] if all(low <= high for low, high in whole.values()) else [])
     with ctx.workprec(80):
         while waiting:
@@ -142,7 +136,7 @@ def subdivide(algebra: Functions, formula: Node) -> Model | Literal[False] | Non
                 if _OnBox(algebra, balls).holds(formula) is False:
                     continue
                 centre = {
-                    v: int_if_whole((low + high) / 2) if v.op == "real" else low
+                    v: int_if_whole(fmpq(low + high) / 2) if v.op == "real" else low
                     for v, (low, high) in box.items()
                 }
                 centre |= {
@@ -150,7 +144,7 @@ def subdivide(algebra: Functions, formula: Node) -> Model | Literal[False] | Non
                 }
                 inside = all(v.op == "choice" or algebra.signs(x) & v.signs for v, x in centre.items())
                 if inside and satisfies(algebra, centre, formula):
-                    return centre
+                    return dict(centre)
             if (halves := _halves(box)) is None:
                 return None
             waiting += halves

@@ -21,6 +21,7 @@ from symnfl.search.formulas.nodes import (
     Number,
     as_number,
     body,
+    monomial,
     number,
     terms_of,
 )
@@ -43,29 +44,22 @@ class _Linearisation:
         self.products: dict[Key, None] = {}  # before last entries are replaced
         self.lemmas: list[Formula] = []
         self.factors: dict[Node, Number] = {}  # the linear subjects, in normal form
-        self._formulas: dict[Node, Formula] = {}
 
     def of(self, formula: Node) -> Formula:
-        matrix = self._formula(formula)
+        matrix = self.algebra.map_leaves(formula, self._leaf)
         self._bound_products()
         self._relate_products()
         return self.algebra.all((matrix, *self.lemmas))
 
-    def _formula(self, formula: Node) -> Formula:
-        if formula not in self._formulas:
-            if formula.op in ("and", "or"):
-                result = self.algebra.join(formula.op, map(self._formula, formula.args))
-            elif formula.op != "in":
-                result = True
-            elif (subject := formula.args[0]).op == "choice":
-                result = formula
-            else:
-                normal = self._normal(body(subject))
-                if subject.traits == REALS:
-                    self.factors[subject] = normal
-                result = self.algebra.compare(self._linear(normal), formula.data)
-            self._formulas[formula] = result
-        return self._formulas[formula]
+    def _leaf(self, formula: Node) -> Formula:
+        if formula.op != "in":
+            return True
+        if (subject := formula.args[0]).op == "choice":
+            return formula
+        normal = self._normal(body(subject))
+        if subject.traits == REALS:
+            self.factors[subject] = normal
+        return self.algebra.compare(self._linear(normal), formula.mask)
 
     def _normal(self, value: Number) -> Number:
         expanded = self.normaliser.multiplied_out(value)
@@ -85,15 +79,17 @@ class _Linearisation:
         if not guard and len(factors) == 1 and not factors[0].args and factors[0].op != "algebraic":
             self.unknowns[key] = as_number(factors[0])
         elif not guard and len(factors) == 1 and factors[0].op == "max":
-            self.unknowns[key] = algebra.maximum([self._linear(self._normal(x)) for x in factors[0].data])
+            self.unknowns[key] = algebra.maximum(
+                [self._linear(self._normal(x)) for x in factors[0].arguments]
+            )
         elif (
             not atoms
             and condition.op == "in"
             and condition.args[0].op == "choice"
-            and condition.data.bit_count() == 1
+            and condition.mask.bit_count() == 1
         ):
             choice = condition.args[0]
-            for k, share in enumerate(algebra.simplex(choice.data)):
+            for k, share in enumerate(algebra.simplex(choice.size)):
                 literal = algebra.literal(choice, 1 << k)
                 assert isinstance(literal, Node)
                 self.unknowns[literal.id, ()] = as_number(share)
@@ -106,7 +102,7 @@ class _Linearisation:
     def _bound_products(self) -> None:
         algebra = self.algebra
         for guard, atoms in list(self.products):
-            if atoms and not algebra.signs(number({(0, atoms): 1})) & NEGATIVE:
+            if atoms and not algebra.signs(monomial(atoms)) & NEGATIVE:
                 part, whole = (
                     self._linear(self.normaliser.without_last_entries(number({(g, atoms): 1})))
                     for g in (guard, 0)
@@ -118,9 +114,7 @@ class _Linearisation:
         multiplied = {i for guard, atoms in self.unknowns if len(atoms) == 2 and not guard for i in atoms}
         if not multiplied:
             return
-        variables = [
-            w for i in sorted(multiplied) if (v := algebra.nodes[i]).op == "real" for w in v.data or (v,)
-        ]
+        variables = [w for i in sorted(multiplied) if (v := algebra.nodes[i]).op == "real" for w in v.block]
         sums = [subject for subject in self.factors if subject.op == "sum"]
         self.factors |= {v: self.normaliser.normal(as_number(v)) for v in dict.fromkeys(variables)}
         lone = [subject for subject in self.factors if subject.op != "sum"]

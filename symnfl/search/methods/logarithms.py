@@ -8,12 +8,11 @@ by `log(w) >= 1 - 1 / w`, or by a closer bound of the same kind: the usual proof
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations, product
 from math import prod
-from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
@@ -25,17 +24,16 @@ from symnfl.search.formulas.nodes import (
     Node,
     Number,
     Poly,
-    Rational,
-    Terms,
     as_number,
     below,
+    blocks_of,
     body,
+    collect,
     int_if_whole,
-    number,
     terms_of,
 )
-from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
-from symnfl.search.methods.regions import Barycentric, Region, coordinates_of
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser, from_flint
+from symnfl.search.methods.regions import Barycentric, Form, Region, coordinates_of
 
 _MOST_FACES = 4096
 _HIGHEST_POWER = 16
@@ -49,7 +47,7 @@ def faces(algebra: Functions, formula: Node) -> list[dict[Node, Number]] | None:
     variables = algebra.variables_in(support)
     if not variables or support & ~formula.support or any(v.op != "real" for v in variables):
         return None
-    blocks = list(dict.fromkeys(v.data or (v,) for v in variables))
+    blocks = blocks_of(variables)
     if prod(max(3, 2 ** len(block) - 1) for block in blocks) > _MOST_FACES:
         return None
     options = [list(_faces_of(algebra, block)) for block in blocks]
@@ -62,7 +60,7 @@ def _faces_of(algebra: Functions, block: tuple[Node, ...]) -> Iterator[dict[Node
     if first.unit:
         size = max(2, len(block))
         for count in range(size, 0, -1):
-            masses = [as_number(v) for v in algebra.simplex(count, POSITIVE)] if count > 1 else [1]
+            masses = algebra.distribution(count, POSITIVE)
             for kept in combinations(range(size), count):
                 mass = dict(zip(kept, masses, strict=True))
                 yield {v: mass.get(k, 0) for k, v in enumerate(block)}
@@ -75,11 +73,11 @@ def _faces_of(algebra: Functions, block: tuple[Node, ...]) -> Iterator[dict[Node
 
 def weakened(normaliser: Normaliser, formula: Formula, tight: bool) -> Formula:
     """A formula that follows from this one, with logs taken out of its comparisons where they can be."""
+    return normaliser.algebra.map_leaves(formula, partial(_without_logs, normaliser, tight), TRANSCENDENTALS)
+
+
+def _without_logs(normaliser: Normaliser, tight: bool, formula: Node) -> Formula:
     algebra = normaliser.algebra
-    if isinstance(formula, bool) or not formula.traits & TRANSCENDENTALS:
-        return formula
-    if formula.op in ("and", "or"):
-        return algebra.join(formula.op, (weakened(normaliser, arg, tight) for arg in formula.args))
     if formula.op != "in":
         return formula
     try:
@@ -87,8 +85,8 @@ def weakened(normaliser: Normaliser, formula: Formula, tight: bool) -> Formula:
     except ExpressionSwell:
         return formula
     if not gathered.by_monomial:
-        return algebra.compare(gathered.rest, formula.data)
-    strictly = 0 if formula.data & ZERO else ZERO
+        return algebra.compare(gathered.rest, formula.mask)
+    strictly = 0 if formula.mask & ZERO else ZERO
 
     def reaches(sign: int) -> Formula:
         """That its bound lets the subject be this far down, or up."""
@@ -97,56 +95,45 @@ def weakened(normaliser: Normaliser, formula: Formula, tight: bool) -> Formula:
         )
 
     try:
-        if formula.data == ZERO:
+        if formula.mask == ZERO:
             return algebra.all(map(reaches, (NEGATIVE, POSITIVE)))
-        return algebra.any(reaches(sign) for sign in (NEGATIVE, POSITIVE) if formula.data & sign)
+        return algebra.any(reaches(sign) for sign in (NEGATIVE, POSITIVE) if formula.mask & sign)
     except ExpressionSwell:
         return formula
 
 
 class _Gathered:
-    """`rest + sum(monomial * sum(exponent * log(factor))) / scale`. Any other shape is refused."""
+    """`rest + sum(monomial * sum(exponent * log(factor))) / scale`. fmpq_mpoly other shape is refused."""
 
     def __init__(self, algebra: Functions, value: Number) -> None:
         self.algebra = algebra
-        rest: Terms = {}
-        by_log: dict[Node, Terms] = {}
-        for (guard, atoms), c in terms_of(value).items():
-            logs = [i for i in atoms if algebra.nodes[i].op == "log"]
-            if len(logs) > 1 or logs and guard:
-                raise ExpressionSwell
-            into = by_log.setdefault(algebra.nodes[logs[0]], {}) if logs else rest
-            into[guard, tuple([i for i in atoms if i not in logs])] = c
-        self.rest = number(rest)
-        self.by_monomial: dict[tuple[int, ...], dict[int, Rational]] = {}
-        self.factors: list[Any] = []
-        numbers = [
-            x for log, terms in by_log.items() for x in (log.data[0], number(terms)) if type(x) is Poly
-        ]
+        parts = collect(value, {node.id for node in algebra.mentioned(value) if node.op == "log"})
+        self.rest = parts.pop((), 0)
+        if any(len(logs) > 1 or guard for logs, c in parts.items() for guard, _ in terms_of(c)):
+            raise ExpressionSwell
+        by_log = {algebra.nodes[i]: c for (i,), c in parts.items()}
+        self.by_monomial: dict[tuple[int, ...], dict[int, fmpq]] = {}
+        self.factors: list[fmpq_mpoly] = []
+        numbers = [x for log, c in by_log.items() for x in (log.arguments[0], c) if type(x) is Poly]
         found = {c for x in numbers for c in coordinates_of(algebra, algebra.name(x)[1])}
         if not found or any(c.op != "real" or c.signs != POSITIVE for c in found):
             raise ExpressionSwell
-        variables = sorted({w for v in found for w in v.data or (v,)}, key=lambda v: v.id)
+        variables = sorted({w for v in found for w in v.block}, key=lambda v: v.id)
         self.ring = Barycentric(algebra, Region(algebra, {}).blocks(variables, loose=False))
         # A simplex's weights are its entries. A lone positive variable has a weight of 1, then itself.
         self.atoms = [
             v
             for block in self.ring.blocks
-            for v in (block.coordinates if block.coordinates[0].data else (None, *block.coordinates))
+            for v in (block.coordinates if block.coordinates[0].simplex else (None, *block.coordinates))
         ]
-        self._gather({log: self._form(number(terms)) for log, terms in by_log.items()})
+        self._gather({log: self.ring.form(c) for log, c in by_log.items()})
 
-    def _form(self, value: Number) -> tuple[Any, tuple[int, ...]]:
-        if type(value) is Poly:
-            return self.ring.form(value)
-        return self.ring.context.constant(value), (0,) * len(self.ring.blocks)
-
-    def _gather(self, coefficients: dict[Node, tuple[Any, tuple[int, ...]]]) -> None:
+    def _gather(self, coefficients: dict[Node, Form]) -> None:
         degrees = tuple(map(max, zip(*(form[1] for form in coefficients.values()), strict=True)))
-        by_factor: dict[int, Any] = {}
+        by_factor: dict[int, fmpq_mpoly] = {}
         for log, form in coefficients.items():
             coefficient = self.ring.raised(form, degrees)
-            for factor, exponent in self._factorised(log.data[0]):
+            for factor, exponent in self._factorised(log.arguments[0]):
                 if factor not in self.factors:
                     self.factors.append(factor)
                 position = self.factors.index(factor)
@@ -156,8 +143,8 @@ class _Gathered:
             for monomial, c in coefficient.terms():
                 self.by_monomial.setdefault(tuple(map(int, monomial)), {})[position] = c
 
-    def _factorised(self, argument: Number) -> Iterator[tuple[Any, int]]:
-        polynomial, degrees = self._form(argument)
+    def _factorised(self, argument: Number) -> Iterator[tuple[fmpq_mpoly, int]]:
+        polynomial, degrees = self.ring.form(argument)
         self.algebra.budget.spend(60 + 30 * len(polynomial))
         constant, factors = polynomial.factor()
         if constant <= 0 or any(c < 0 for factor, _ in factors for c in factor.coeffs()):
@@ -165,12 +152,12 @@ class _Gathered:
         yield from ((factor, int(power)) for factor, power in factors)
         yield from ((self.ring.scale(block), -degree) for block, degree in enumerate(degrees) if degree)
         for (_, (i,)), power in terms_of(self.algebra.log(int_if_whole(constant))).items():
-            yield self.ring.context.constant(self.algebra.nodes[i].data[0]), int(power)
+            yield self.ring.form(self.algebra.nodes[i].arguments[0])[0], int(power)
 
     def bound(self, side: int, tight: bool) -> Number:
         """At most the value if `side` is 1, at least the value if it is -1."""
         ring, one = self.ring, self.ring.context.constant(1)
-        fractions: list[list[Any]] = []
+        fractions: list[list[fmpq_mpoly]] = []
         for monomial, exponents in self.by_monomial.items():
             unit = reduce(fmpq.gcd, exponents.values(), fmpq(0))
             powers = {position: int((side * c / unit).p) for position, c in exponents.items()}
@@ -191,7 +178,7 @@ class _Gathered:
         parts = (self.algebra.divide(self._number(top), self._number(bottom)) for top, bottom in fractions)
         return self.algebra.sum([self.rest, *parts])
 
-    def _add(self, fractions: list[list[Any]], top: Any, bottom: Any) -> None:
+    def _add(self, fractions: list[list[fmpq_mpoly]], top: fmpq_mpoly, bottom: fmpq_mpoly) -> None:
         """Fractions with one denominator are added, and each is kept in its lowest terms."""
         self.algebra.budget.spend(40 + 4 * (len(top) + len(bottom)))
         if top.is_zero():
@@ -206,26 +193,12 @@ class _Gathered:
             fractions.remove(like)
             self._add(fractions, top + like[0], bottom)
 
-    def _number(self, polynomial: Any) -> Number:
+    def _number(self, polynomial: fmpq_mpoly) -> Number:
         """The factors that are sums of a simplex, and so 1, are left out."""
         for block in range(len(self.ring.blocks)):
             quotient, remainder = divmod(polynomial, self.ring.scale(block))
             while remainder.is_zero():
                 polynomial = quotient
                 quotient, remainder = divmod(polynomial, self.ring.scale(block))
-        self.algebra.budget.spend(20 + 6 * len(polynomial))
-        return self.algebra.sum(
-            number(
-                {
-                    (
-                        0,
-                        tuple(
-                            sorted(
-                                v.id for v, k in zip(self.atoms, powers, strict=True) if v for _ in range(k)
-                            )
-                        ),
-                    ): int_if_whole(c)
-                }
-            )
-            for powers, c in polynomial.terms()
-        )
+        self.algebra.budget.spend(20 + 4 * len(polynomial))
+        return from_flint(self.algebra, polynomial, self.atoms)

@@ -6,6 +6,7 @@ which may depend on choices and other probabilities. All that matters is each po
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 from symnfl.search.formulas.functions import Functions
@@ -13,15 +14,17 @@ from symnfl.search.formulas.nodes import (
     FINITE,
     QUANTIFIERS,
     Formula,
+    Monomial,
     Node,
     Number,
     Poly,
     Rational,
-    Terms,
-    as_number,
+    are_rational,
     below,
+    blocks_of,
     body,
-    number,
+    collect,
+    monomial,
     terms_of,
 )
 from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
@@ -31,38 +34,29 @@ _MOST_COLUMNS = 16
 _MOST_FORMS = 24
 _MOST_STATES = 512
 
-Factors = tuple[int, ...]
 # For each entry that a linear form reads, its coefficient.
 Form = dict[Node, Number]
 
 
 def _forms(
     algebra: Functions, value: Number, block: Sequence[Node]
-) -> tuple[Number, dict[Factors, Form]] | None:
+) -> tuple[Number, dict[Monomial, Form]] | None:
     """The terms without the block; and the others as linear forms, by the atoms that multiply them."""
-    nodes, terms = algebra.nodes, terms_of(value)
-    algebra.budget.spend(5 * len(terms))
-    entries = {key: [i for i in key[1] if nodes[i].data is block] for key in terms}
-    if any(len(found) > 1 for found in entries.values()):
+    nodes, entries = algebra.nodes, {entry.id for entry in block}
+    algebra.budget.spend(5 * len(terms_of(value)))
+    by_entry = collect(value, entries)
+    rest = by_entry.pop((), 0)
+    if any(len(atoms) > 1 for atoms in by_entry):
         return None
-    partners: dict[int, set[int]] = {}
-    for (_, atoms), found in entries.items():
-        for i in atoms:
-            partners.setdefault(i, set()).update(found)
     whole = sum(entry.support for entry in block)
     # An atom that multiplies one entry only, such as a conditional probability, is part of its coefficient.
-    own = {i for i, found in partners.items() if len(found) == 1 and not nodes[i].support & whole}
-    rest: Terms = {}
-    forms: dict[Factors, dict[Node, Terms]] = {}
-    for (guard, atoms), c in terms.items():
-        if not (found := entries[guard, atoms]):
-            rest[guard, atoms] = c
-            continue
-        shared = tuple([i for i in atoms if i != found[0] and i not in own])
-        forms.setdefault(shared, {}).setdefault(nodes[found[0]], {})[
-            guard, tuple([i for i in atoms if i in own])
-        ] = c
-    return number(rest), {atoms: {e: number(t) for e, t in form.items()} for atoms, form in forms.items()}
+    uses = Counter(i for c in by_entry.values() for i in {i for _, atoms in terms_of(c) for i in atoms})
+    shared = {i for i, count in uses.items() if count > 1 or nodes[i].support & whole}
+    forms: dict[Monomial, Form] = {}
+    for atoms, coefficient in collect(value, entries | shared).items():
+        for entry in entries.intersection(atoms):
+            forms.setdefault(tuple([i for i in atoms if i != entry]), {})[nodes[entry]] = coefficient
+    return rest, forms
 
 
 def _corners(algebra: Functions, column: Sequence[Number]) -> list[list[Rewriter]] | None:
@@ -74,18 +68,18 @@ def _corners(algebra: Functions, column: Sequence[Number]) -> list[list[Rewriter
             factors = [algebra.nodes[i] for i in atoms]
             if algebra.nodes[guard].traits & ~FINITE or not all(v.op == "real" and v.unit for v in factors):
                 return None
-            if len({v.data[0] if v.data else v for v in factors}) < len(factors):
+            if len(blocks_of(factors)) < len(factors):
                 return None
     variables, corners = algebra.variables_in(support), []
     for choice in [v for v in variables if v.op == "choice"]:
-        corners.append([Rewriter(algebra, facts={choice: 1 << k}) for k in range(choice.data)])
-    for block in dict.fromkeys(v.data or (v,) for v in variables if v.op == "real"):
+        corners.append([Rewriter(algebra, facts={choice: 1 << k}) for k in range(choice.size)])
+    for block in blocks_of(v for v in variables if v.op == "real"):
         vertices = ({v: int(i == k) for i, v in enumerate(block)} for k in range(max(2, len(block))))
         corners.append([Rewriter(algebra, vertex) for vertex in vertices])
     return corners
 
 
-def _columns(normaliser: Normaliser, column: Sequence[Number]) -> list[tuple[Rational, ...]] | None:
+def _columns(normaliser: Normaliser, column: Sequence[Number]) -> list[Sequence[Rational]] | None:
     """Columns of which this one is always a mixture."""
     algebra = normaliser.algebra
     try:
@@ -103,7 +97,8 @@ def _columns(normaliser: Normaliser, column: Sequence[Number]) -> list[tuple[Rat
         }
         if len(states) > _MOST_STATES:
             return None
-    return None if any(type(c) is Poly for state in states for c in state) else list(states)
+    columns = list(filter(are_rational, states))
+    return columns if len(columns) == len(states) else None
 
 
 def lumped(normaliser: Normaliser, formula: Node) -> Formula | None:
@@ -111,9 +106,9 @@ def lumped(normaliser: Normaliser, formula: Node) -> Formula | None:
     algebra = normaliser.algebra
     if formula.traits & QUANTIFIERS:
         return None
-    blocks = {v.data[0]: v.data for v in algebra.variables_in(formula.support) if v.op == "real" and v.data}
+    blocks = blocks_of(v for v in algebra.variables_in(formula.support) if v.simplex)
     result: Formula = formula
-    for block in sorted(blocks.values(), key=len, reverse=True)[:4]:
+    for block in sorted(blocks, key=len, reverse=True)[:4]:
         if not isinstance(result, bool):
             smaller = _lump(normaliser, result, block)
             result = result if smaller is None else smaller
@@ -122,13 +117,13 @@ def lumped(normaliser: Normaliser, formula: Node) -> Formula | None:
 
 def _lump(normaliser: Normaliser, formula: Node, block: Sequence[Node]) -> Formula | None:
     algebra = normaliser.algebra
-    parts: dict[int, tuple[Number, dict[Factors, Form]]] = {}
+    parts: dict[int, tuple[Number, dict[Monomial, Form]]] = {}
     for key, value in numbers_reading(formula, block).items():
         if (found := _forms(algebra, value, block)) is None or len(parts) > _MOST_FORMS:
             return None
         parts[key] = found
     forms = [form for _, by_atoms in parts.values() for form in by_atoms.values()]
-    columns: dict[tuple[Rational, ...], None] = {}
+    columns: dict[Sequence[Rational], None] = {}
     for entry in block:
         possible = _columns(normaliser, tuple([form.get(entry, 0) for form in forms]))
         columns.update(dict.fromkeys(possible or ()))
@@ -137,7 +132,7 @@ def _lump(normaliser: Normaliser, formula: Node, block: Sequence[Node]) -> Formu
     guarded = any(type(c) is Poly for form in forms for c in form.values())
     if len(columns) >= len(block) and not guarded:
         return None
-    masses = [as_number(v) for v in algebra.simplex(len(columns))] if len(columns) > 1 else [1]
+    masses = algebra.distribution(len(columns))
     totals = iter(
         [
             algebra.sum(algebra.scale(m, c[k]) for m, c in zip(masses, columns, strict=True))
@@ -145,9 +140,7 @@ def _lump(normaliser: Normaliser, formula: Node, block: Sequence[Node]) -> Formu
         ]
     )
     replaced = {
-        key: algebra.sum(
-            [rest, *(algebra.multiply(next(totals), number({(0, atoms): 1})) for atoms in by_atoms)]
-        )
+        key: algebra.sum([rest, *(algebra.multiply(next(totals), monomial(atoms)) for atoms in by_atoms)])
         for key, (rest, by_atoms) in parts.items()
     }
     return Replacer(algebra, block, replaced).formula(formula)
@@ -157,10 +150,10 @@ def numbers_reading(formula: Node, block: Sequence[Node]) -> dict[int, Number]:
     """Those that mention an entry themselves, under the keys that `Replacer` knows them by."""
     numbers: dict[int, Number] = {}  # by identity: a `Rewriter` meets these very objects
     for node in below(formula):
-        if node.op in ("in", "inverse") and node.args[0].data is block:
+        if node.op in ("in", "inverse") and node.args[0].simplex is block:
             numbers[node.args[0].id] = body(node.args[0])
-        elif node.op not in ("in", "and", "or", "inverse") and any(arg.data is block for arg in node.args):
-            for value in (node.data,) if node.op == "sum" else node.data:
+        elif node.op not in ("in", "and", "or", "inverse") and any(arg.simplex is block for arg in node.args):
+            for value in (node.poly,) if node.op == "sum" else node.arguments:
                 numbers[id(value)] = value
     return numbers
 

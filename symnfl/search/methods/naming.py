@@ -32,7 +32,7 @@ _MOST_COEFFICIENTS = 2_000_000
 def with_named_forms(normaliser: Normaliser, formula: Node) -> Formula | None:
     """A formula that can hold if this one can. Of each form it keeps only its range."""
     algebra = normaliser.algebra
-    simplices = (v.data for v in algebra.variables_in(formula.support) if v.op == "real" and v.data)
+    simplices = (v.simplex for v in algebra.variables_in(formula.support) if v.simplex)
     block = max(simplices, key=len, default=())
     if len(block) < _FEWEST_ENTRIES or formula.traits & QUANTIFIERS or not formula.traits & PRODUCTS:
         return None

@@ -24,14 +24,13 @@ def point(algebra: Functions, support: int, round: int, random: Random) -> Model
         if variable in model:
             continue
         if variable.op == "choice":
-            model[variable] = random.randrange(variable.data) if round else 0
-        elif variable.data:
-            weights = [weight() + (not entry.signs & ZERO) for entry in variable.data]
+            model[variable] = random.randrange(variable.size) if round else 0
+        elif variable.simplex:
+            weights = [weight() + (not entry.signs & ZERO) for entry in variable.simplex]
             weights[random.randrange(len(weights))] += not any(weights)
             total = sum(weights)
-            model.update(
-                {entry: int_if_whole(fmpq(w, total)) for entry, w in zip(variable.data, weights, strict=True)}
-            )
+            for entry, w in zip(variable.simplex, weights, strict=True):
+                model[entry] = int_if_whole(fmpq(w, total))
         else:
             model[variable] = _scalar(variable, weight(), weight(), random if round else None)
     algebra.budget.spend(5 + 3 * len(model))

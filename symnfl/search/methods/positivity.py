@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations, islice
-from typing import Any
+from operator import add
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 
 from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, POSITIVE, Rational, bits
 from symnfl.search.methods.regions import Barycentric
@@ -19,7 +20,7 @@ _MOST_PATTERNS = 2048
 
 @dataclass
 class NegativeAt(Exception):
-    weights: list[Rational]
+    weights: list[fmpq]
 
 
 class Positivity:
@@ -28,7 +29,7 @@ class Positivity:
     def __init__(self, ring: Barycentric, strictly: bool) -> None:
         self.ring, self.strictly, self.budget = ring, strictly, ring.algebra.budget
 
-    def by_coefficients(self, polynomial: Any, strict: Sequence[int]) -> int:
+    def by_coefficients(self, polynomial: fmpq_mpoly, strict: Sequence[int]) -> int:
         self.budget.spend(2 + len(polynomial) // 2)
         if self.ring.free:
             return self._by_squares(polynomial, strict)
@@ -49,7 +50,7 @@ class Positivity:
         enough = all(any(support & ~pattern == 0 for support in supports) for pattern in patterns)
         return POSITIVE if enough else NONNEGATIVE
 
-    def _by_squares(self, polynomial: Any, strict: Sequence[int]) -> int:
+    def _by_squares(self, polynomial: fmpq_mpoly, strict: Sequence[int]) -> int:
         """Each product of weights has a polynomial in the free variables as its coefficient."""
         free, width = set(self.ring.free), self.ring.width
         self.budget.spend(len(polynomial) * (3 + width // 2))
@@ -98,7 +99,7 @@ class Positivity:
                 lower[i:] = [x - ratio * y for x, y in zip(lower[i:], row[i:], strict=True)]
         return POSITIVE if basis and basis[-1] == () and gram[-1][-1] > 0 else NONNEGATIVE
 
-    def by_subdivision(self, polynomial: Any, strict: Sequence[int], depth: int = 0) -> int:
+    def by_subdivision(self, polynomial: fmpq_mpoly, strict: Sequence[int], depth: int = 0) -> int:
         """May raise `NegativeAt`."""
         signs = self.by_coefficients(polynomial, strict)
         if signs == POSITIVE or signs == NONNEGATIVE and not self.strictly:
@@ -123,25 +124,24 @@ class Positivity:
             except NegativeAt as point:
                 parts = [point.weights[k] / (j + 1) for j, k in enumerate(weights)]
                 for i, k in enumerate(order):
-                    point.weights[k] = sum(parts[i:])
+                    point.weights[k] = reduce(add, parts[i:])
                 raise
             if found == ANY_SIGN or found == NONNEGATIVE and self.strictly:
                 return signs
         return POSITIVE if self.strictly else NONNEGATIVE
 
-    def _composed(self, polynomial: Any, images: Sequence[Any]) -> Any:
+    def _piece(self, polynomial: fmpq_mpoly, weights: range, order: Sequence[int]) -> fmpq_mpoly:
+        """On the part of the block where the weights fall in this order: a barycentric subdivision."""
+        variables = self.ring.context.gens()
+        images = list(variables)
+        for i, k in enumerate(order):
+            images[k] = reduce(add, (variables[weights[j]] / (j + 1) for j in range(i, len(order))))
         self.budget.spend(20 + len(polynomial) * (4 + int(polynomial.total_degree()) ** 2 // 8))
         return polynomial.compose(*images)
 
-    def _piece(self, polynomial: Any, weights: range, order: Sequence[int]) -> Any:
-        """On the part of the block where the weights fall in this order: a barycentric subdivision."""
-        variables = self.ring.context.gens()
-        images: list[Any] = list(variables)
-        for i, k in enumerate(order):
-            images[k] = sum(variables[weights[j]] / (j + 1) for j in range(i, len(order)))
-        return self._composed(polynomial, images)
-
-    def _orders(self, polynomial: Any, strict: Sequence[int], weights: range) -> Iterator[tuple[int, ...]]:
+    def _orders(
+        self, polynomial: fmpq_mpoly, strict: Sequence[int], weights: range
+    ) -> Iterator[tuple[int, ...]]:
         """The orders of the weights, less those that a symmetry of the polynomial makes the same."""
         classes: list[list[int]] = []
         for k in weights:
@@ -160,14 +160,14 @@ class Positivity:
 
         return shuffles(classes)
 
-    def _interchangeable(self, polynomial: Any, strict: Sequence[int], i: int, j: int) -> bool:
+    def _interchangeable(self, polynomial: fmpq_mpoly, strict: Sequence[int], i: int, j: int) -> bool:
         both = 1 << i | 1 << j
         if self.strictly and {s if s & both in (0, both) else s ^ both for s in strict} != set(strict):
             return False
         images = list(self.ring.context.gens())
         images[i], images[j] = images[j], images[i]
         self.budget.spend(20 + len(polynomial))
-        return bool(polynomial.compose(*images) == polynomial)
+        return polynomial.compose(*images) == polynomial
 
 
 def _narrowed(corners: int, weights: range, order: Sequence[int]) -> int:

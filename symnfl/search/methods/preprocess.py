@@ -11,6 +11,7 @@ from flint import fmpq
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import (
+    ANY_SIGN,
     INTEGERS,
     INVERSES,
     NEGATIVE,
@@ -32,9 +33,10 @@ from symnfl.search.formulas.nodes import (
     mirrored,
     number,
     parts_of,
+    pruned,
     terms_of,
 )
-from symnfl.search.formulas.normal import ExpressionSwell, Normaliser, Ring
+from symnfl.search.formulas.normal import ExpressionSwell, Normaliser, exact_quotient
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
 from symnfl.search.methods.domain_reduction import solutions
 
@@ -62,8 +64,8 @@ def propagated(algebra: Functions, formula: Formula) -> tuple[Formula, Model]:
             subject = part.args[0]
             if part.op != "in":
                 parts.append(rewriter.formula(part))
-            elif subject.op == "choice" and part.data.bit_count() == 1:
-                forced[subject] = next(bits(part.data))
+            elif subject.op == "choice" and part.mask.bit_count() == 1:
+                forced[subject] = next(bits(part.mask))
             elif (
                 not subject.args
                 or subject in solved
@@ -71,7 +73,7 @@ def propagated(algebra: Functions, formula: Formula) -> tuple[Formula, Model]:
             ):
                 parts.append(part)
             else:
-                parts.append(_asserted(algebra, rewriter.rebuilt(subject), part.data))
+                parts.append(_asserted(algebra, rewriter.rebuilt(subject), part.mask))
         formula, before = algebra.all(parts), formula
         if formula is before:
             break
@@ -80,7 +82,7 @@ def propagated(algebra: Functions, formula: Formula) -> tuple[Formula, Model]:
 
 def _solution(algebra: Functions, subject: Node, mask: int) -> tuple[Node, Number] | None:
     """The value that an equation in one variable gives it."""
-    if mask != ZERO or subject.op != "sum" or len(terms := subject.data.terms) != 2 or ONE not in terms:
+    if mask != ZERO or subject.op != "sum" or len(terms := subject.poly.terms) != 2 or ONE not in terms:
         return None
     (guard, atoms), c = list(terms.items())[1]
     if guard or len(atoms) != 1 or algebra.nodes[atoms[0]].op not in ("real", "int"):
@@ -92,7 +94,7 @@ def _solution(algebra: Functions, subject: Node, mask: int) -> tuple[Node, Numbe
 def _asserted(algebra: Functions, value: Number, signs: int) -> Formula:
     """A sum of terms of one sign is 0 only if each is."""
     if signs == ZERO and len(terms_of(value)) > 1 and algebra.signs(value) & NONZERO != NONZERO:
-        terms = [number({key: c}) for key, c in value.terms.items()]
+        terms = [number({key: c}) for key, c in terms_of(value).items()]
         if any(all(not algebra.signs(term) & sign for term in terms) for sign in (POSITIVE, NEGATIVE)):
             return algebra.all(algebra.compare(term, ZERO) for term in terms)
     return algebra.compare(value, signs)
@@ -132,12 +134,11 @@ class Simplifier(Rewriter):
         keys = [key for key in value.terms if any(nodes[i].op == "max" for i in key[1])]
         if len(keys) != 1 or keys[0][0] or len(keys[0][1]) > 1:
             return None
-        factor, atom = self.algebra.name(value)
-        impossible = ~(atom.signs if factor > 0 else mirrored(atom.signs)) & 7
+        impossible = ANY_SIGN & ~self.algebra.signs(value)
         signs |= impossible if signs & ZERO and signs & NONZERO == 0 else 0
         if signs & NONZERO in (0, NONZERO):
             return None
-        c, arguments = value.terms[keys[0]], nodes[keys[0][1][0]].data
+        c, arguments = value.terms[keys[0]], nodes[keys[0][1][0]].arguments
         rest = number({key: d for key, d in value.terms.items() if key != keys[0]})
         parts = (self.comparison(self.algebra.add(rest, argument, c), signs) for argument in arguments)
         return self.algebra.join("or" if (c > 0) == bool(signs & POSITIVE) else "and", parts)
@@ -173,7 +174,7 @@ class Simplifier(Rewriter):
         if not inverses:
             return value
         groups: dict[int, Terms] = {}
-        for (guard, atoms), c in value.terms.items():
+        for (guard, atoms), c in terms_of(value).items():
             position = next((k for k, i in enumerate(atoms) if i in inverses), None)
             if position is None:
                 groups.setdefault(0, {})[guard, atoms] = c
@@ -196,10 +197,8 @@ class Simplifier(Rewriter):
             top, bottom = form(top), form(bottom)
             if type(bottom) is not Poly:
                 return None
-            ring = Ring(self.algebra, (top, bottom))
-            quotient, remainder = divmod(ring.polynomial(top), ring.polynomial(bottom))
-            if remainder.is_zero():
-                return ring.number(quotient)
+            if (quotient := exact_quotient(self.algebra, top, bottom)) is not None:
+                return quotient
         return None
 
     def _cleared(self, value: Poly, signs: int) -> Formula | None:
@@ -238,7 +237,7 @@ class Simplifier(Rewriter):
             terms[key] = terms.get(key, 0) + c
         for atom in inverses:
             signs = mirrored(signs) if assumed[atom] == NEGATIVE and powers[atom.id] % 2 else signs
-        return self.comparison(number({key: c for key, c in terms.items() if c}), signs)
+        return self.comparison(pruned(terms), signs)
 
 
 def simplified(normaliser: Normaliser, formula: Formula) -> Formula:

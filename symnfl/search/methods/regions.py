@@ -10,17 +10,27 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import NEGATIVE, NONZERO, POSITIVE, ZERO, Node, Number, Rational, body
+from symnfl.search.formulas.nodes import (
+    FORMULA_OPS,
+    NEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Node,
+    Number,
+    Poly,
+    Rational,
+    body,
+)
 from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.methods.cones import Vector, dot, generators
 
-# A flint polynomial, and its degree in each block.
-Form = tuple[Any, tuple[int, ...]]
+# A polynomial, and its degree in each block.
+Form = tuple[fmpq_mpoly, tuple[int, ...]]
 
 _MOST_COORDINATES = 12  # of a block that facts tie together
 _MOST_CORNERS = 40
@@ -65,10 +75,9 @@ class Region:
         for coordinate in coordinates:
             if coordinate in covered:
                 continue
-            fellows = coordinate.data if coordinate.op == "real" else None
             block = None if loose else self._cut_block(coordinate)
-            if block is None and fellows:
-                block = _simplex([c for c in coordinates if c.data is fellows], len(fellows))
+            if block is None and (simplex := coordinate.simplex):
+                block = _simplex([c for c in coordinates if c.simplex is simplex], len(simplex))
             blocks.append(block or _interval(coordinate, loose))
             covered.update(blocks[-1].coordinates)
         return blocks
@@ -78,7 +87,7 @@ class Region:
         waiting = [start]
         while waiting and len(found) <= _MOST_COORDINATES:
             atom = waiting.pop()
-            neighbours = list(atom.data or ()) if atom.op == "real" else []
+            neighbours = list(atom.simplex)
             for subject in self._about.get(atom, ()):
                 subjects[subject] = self.facts[subject]
                 neighbours += self.algebra.mentioned(body(subject))
@@ -98,14 +107,13 @@ class Region:
         rows = [(row(1, {}), POSITIVE)]
         for atom in coordinates:
             rows.append((row(0, {atom.id: 1}), atom.signs))
-            if atom.op == "real" and atom.data:
-                rows += (
-                    [(row(1, {entry.id: -1 for entry in atom.data}), ZERO)] if atom is atom.data[-1] else []
-                )
+            if atom.simplex:
+                if atom is atom.simplex[-1]:
+                    rows.append((row(1, {entry.id: -1 for entry in atom.simplex}), ZERO))
             elif atom.unit:
                 rows.append((row(1, {atom.id: -1}), ZERO | POSITIVE))
         for subject in sorted(facts, key=lambda node: node.id):
-            terms = {atoms[0] if atoms else 0: c for (_, atoms), c in body(subject).terms.items()}
+            terms = {atoms[0] if atoms else 0: int(c) for (_, atoms), c in body(subject).terms.items()}
             rows.append((row(terms.get(0, 0), terms), facts[subject]))
         inequalities, strict = [], []
         for a, signs in rows:
@@ -133,7 +141,7 @@ def _simplex(entries: Sequence[Node], size: int) -> Block:
 
 
 def _interval(atom: Node, loose: bool) -> Block:
-    guard = atom.op in ("in", "and", "or", "exists", "forall")
+    guard = atom.op in FORMULA_OPS
     if not guard and (loose or atom.signs & NONZERO == NONZERO):
         return Block((atom,), [(1, 0)], [(0, 1)], [1])
     away = [] if atom.signs & ZERO else [0b10]
@@ -171,7 +179,7 @@ class Barycentric:
         self.weights: list[range] = []  # of each block's corners
         self.free: list[int] = []
         self.strict: list[int] = []
-        self._scales: list[list[Any]] = []
+        self._scales: list[list[fmpq_mpoly]] = []
         self._powers: dict[Node, list[Form]] = {}
         variables, start = self.context.gens(), 0
         self._one: Form = self.context.constant(1), (0,) * len(blocks)
@@ -202,7 +210,7 @@ class Barycentric:
             start += len(spanning)
         return point
 
-    def times(self, a: Any, b: Any) -> Any:
+    def times(self, a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
         work = len(a) * len(b)
         if work > 20 * _MOST_TERMS:
             raise ExpressionSwell
@@ -217,13 +225,13 @@ class Barycentric:
 
     def power(self, atom: Node, exponent: int) -> Form:
         if atom not in self._powers:
-            self._powers[atom] = [self._one, self.form(atom.data)]
+            self._powers[atom] = [self._one, self.form(atom.poly)]
         powers = self._powers[atom]
         while len(powers) <= exponent:
             powers.append(self._product(powers[-1], powers[1]))
         return powers[exponent]
 
-    def raised(self, form: Form, degrees: Sequence[int]) -> Any:
+    def raised(self, form: Form, degrees: Sequence[int]) -> fmpq_mpoly:
         """The same function, made homogeneous of these higher degrees."""
         polynomial = form[0]
         for scales, wanted, present in zip(self._scales, degrees, form[1], strict=True):
@@ -233,12 +241,14 @@ class Barycentric:
                 polynomial = self.times(polynomial, scales[wanted - present])
         return polynomial
 
-    def scale(self, block: int) -> Any:
+    def scale(self, block: int) -> fmpq_mpoly:
         return self._scales[block][1]
 
     def form(self, value: Number) -> Form:
+        if type(value) is not Poly:
+            return self.context.constant(value), self._one[1]
         nodes = self.algebra.nodes
-        by_degree: dict[tuple[int, ...], list[Any]] = {}
+        by_degree: dict[tuple[int, ...], list[fmpq_mpoly]] = {}
         for (guard, atoms), c in value.terms.items():
             term = None
             for i, repeats in groupby((guard, *atoms) if guard else atoms):
@@ -253,7 +263,7 @@ class Barycentric:
         ), highest
 
 
-def _total(polynomials: list[Any]) -> Any:
+def _total(polynomials: list[fmpq_mpoly]) -> fmpq_mpoly:
     """Pairwise, since each addition copies its operands."""
     while len(polynomials) > 1:
         sums = [a + b for a, b in zip(polynomials[::2], polynomials[1::2], strict=False)]

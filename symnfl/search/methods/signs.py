@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
@@ -21,6 +20,8 @@ from symnfl.search.formulas.nodes import (
     Node,
     Number,
     Poly,
+    Rational,
+    blocks_of,
     body,
     int_if_whole,
     mirrored,
@@ -43,7 +44,7 @@ class Signs(Rewriter):
         super().__init__(algebra)
         self.whole, self.thorough = formula, thorough
         self.region = Region(algebra, facts_in(parts_of("and", formula)))
-        self.suspects: list[Model] = []
+        self.suspects: list[dict[Node, Rational]] = []
 
     def simplified(self) -> Formula:
         if isinstance(self.whole, bool):
@@ -54,8 +55,8 @@ class Signs(Rewriter):
             if part.op != "in" or part.args[0] not in self.region.facts:
                 return self.formula(part)
             # The region is made of these, so it may not be used to drop one.
-            possible = self._possible(unconstrained, part.args[0], part.data)
-            return part if possible & part.data else False
+            possible = self._possible(unconstrained, part.args[0], part.mask)
+            return part if possible & part.mask else False
 
         return self.algebra.all(map(conjunct, reversed(parts_of("and", self.whole))))
 
@@ -63,7 +64,7 @@ class Signs(Rewriter):
         """The suspects that lie within the variables' own ranges."""
         for point in self.suspects:
             model = {v: int_if_whole(x) for v, x in point.items() if v.op in ("real", "int")}
-            for block in {v.data[0]: v.data for v in model if v.data}.values():
+            for block in blocks_of(v for v in model if v.simplex):
                 missing = [entry for entry in block if entry not in model]
                 left = 1 - sum(model.get(entry, 0) for entry in block)
                 model.update({entry: int_if_whole(fmpq(left) / len(missing)) for entry in missing})
@@ -71,7 +72,7 @@ class Signs(Rewriter):
                 sign_of(x) & v.signs and not (v.unit and x > 1) and (v.op == "real" or type(x) is int)
                 for v, x in model.items()
             ):
-                yield model
+                yield dict(model)
 
     def touches(self, node: Node) -> bool:
         return True
@@ -97,7 +98,7 @@ class Signs(Rewriter):
             coordinates = coordinates_of(self.algebra, subject)
             if len(coordinates) > 1 or subject.op == "sum" or region.facts:
                 possible &= self._on(region, subject, coordinates, asked & possible, loose=False)
-            loosened = [c for c in coordinates if c.signs != ANY_SIGN and not (c.op == "real" and c.data)]
+            loosened = [c for c in coordinates if c.signs != ANY_SIGN and not c.simplex]
             if self.thorough and possible & asked and loosened and subject.traits & NONLINEAR:
                 possible &= self._on(region, subject, coordinates, asked & possible, loose=True)
         return possible
@@ -118,7 +119,7 @@ class Signs(Rewriter):
             return possible
         return possible & self._by_factors(quick, polynomial, asked)
 
-    def _by_factors(self, positivity: Positivity, polynomial: Any, asked: int) -> int:
+    def _by_factors(self, positivity: Positivity, polynomial: fmpq_mpoly, asked: int) -> int:
         ring = positivity.ring
         constant, factors = fmpq(1), [(polynomial, 1)]
         if len(polynomial) <= _MOST_FACTORED and ring.width <= 24:
@@ -151,7 +152,7 @@ class Signs(Rewriter):
         return product_signs(known, signs if upwards else mirrored(signs))
 
 
-def _either_way(positivity: Positivity, polynomial: Any) -> int:
+def _either_way(positivity: Positivity, polynomial: fmpq_mpoly) -> int:
     if polynomial.leading_coefficient() > 0:
         return positivity.by_coefficients(polynomial, positivity.ring.strict)
     return mirrored(positivity.by_coefficients(-polynomial, positivity.ring.strict))

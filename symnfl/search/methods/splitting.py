@@ -6,16 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    NONLINEAR,
-    NONNEGATIVE,
-    NUMERIC,
-    Formula,
-    Node,
-    below,
-    bits,
-    parts_of,
-)
+from symnfl.search.formulas.nodes import NONLINEAR, NONNEGATIVE, NUMERIC, Formula, Node, below, bits, parts_of
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
 
 
@@ -66,6 +57,6 @@ def _by_values(algebra: Functions, formula: Node, subject: Node, facts: dict[Nod
 
 
 def _by_arguments(algebra: Functions, formula: Node, maximum: Node) -> Iterator[Formula]:
-    for chosen in maximum.data:
-        largest = [algebra.relate(chosen, other, NONNEGATIVE) for other in maximum.data]
+    for chosen in maximum.arguments:
+        largest = [algebra.relate(chosen, other, NONNEGATIVE) for other in maximum.arguments]
         yield algebra.all((*largest, Rewriter(algebra, {maximum: chosen}).formula(formula)))

@@ -19,7 +19,9 @@ from symnfl.search.formulas.nodes import (
     Poly,
     Terms,
     as_number,
+    blocks_of,
     body,
+    collect,
     number,
     terms_of,
 )
@@ -50,22 +52,18 @@ def _weakened(
     traits: int,
     masks: Sequence[int] = (NEGATIVE, POSITIVE, NONZERO),
 ) -> Formula | None:
-    algebra, known = normaliser.algebra, dict[Node, Formula]()
+    algebra = normaliser.algebra
 
-    def visit(formula: Node) -> Formula:
-        if formula not in known:
-            known[formula] = formula
-            if formula.traits & traits and formula.op in ("and", "or"):
-                known[formula] = algebra.join(formula.op, map(visit, formula.args))
-            elif formula.traits & traits and formula.op == "in" and formula.data in masks:
-                with suppress(ExpressionSwell):
-                    value = normaliser.expanded(body(formula.args[0]))
-                    parts = parts_of(normaliser, value) if type(value) is Poly else []
-                    if 1 < len(parts) <= _MOST_PARTS:
-                        known[formula] = algebra.any(algebra.compare(part, formula.data) for part in parts)
-        return known[formula]
+    def leaf(formula: Node) -> Formula:
+        if formula.op == "in" and formula.mask in masks:
+            with suppress(ExpressionSwell):
+                value = normaliser.expanded(body(formula.args[0]))
+                parts = parts_of(normaliser, value) if type(value) is Poly else []
+                if 1 < len(parts) <= _MOST_PARTS:
+                    return algebra.any(algebra.compare(part, formula.mask) for part in parts)
+        return formula
 
-    result = visit(whole)
+    result = algebra.map_leaves(whole, leaf, traits)
     return None if result is whole else result
 
 
@@ -74,7 +72,8 @@ def _homogeneous(normaliser: Normaliser, value: Number, simplex: Sequence[Node])
     by_degree: dict[int, Terms] = {}
     for key, c in terms_of(value).items():
         by_degree.setdefault(sum(i in ids for i in key[1]), {})[key] = c
-    one, result = algebra.sum(map(as_number, simplex)), 0
+    one = algebra.sum(map(as_number, simplex))
+    result: Number = 0
     for degree in range(max(by_degree, default=0) + 1):
         result = algebra.add(normaliser.times(result, one), number(by_degree.get(degree, {})))
     return result
@@ -85,9 +84,9 @@ def _coefficients(normaliser: Normaliser, value: Poly) -> list[Number]:
     mentioned = algebra.mentioned(value)
     for node in mentioned:
         inside |= node.support if node.args else 0
-    blocks = dict.fromkeys(v.data or (v,) for v in mentioned if v.op == "real" and not v.signs & NEGATIVE)
+    blocks = blocks_of(v for v in mentioned if v.op == "real" and not v.signs & NEGATIVE)
     chosen = [block for block in blocks if not any(v.support & inside for v in block)]
-    simplices = [block for block in chosen if block[0].data]
+    simplices = [block for block in chosen if block[0].simplex]
     # With everything else a weight, nothing would be left for the solver to relate.
     chosen = simplices or chosen
     if len(chosen) == len(blocks) > 1 and not any(
@@ -96,34 +95,28 @@ def _coefficients(normaliser: Normaliser, value: Poly) -> list[Number]:
         chosen = chosen[:1] if not inside else chosen
     result: Number = value
     for block in chosen:
-        result = _homogeneous(normaliser, result, block) if block[0].data else result
+        result = _homogeneous(normaliser, result, block) if block[0].simplex else result
     return _grouped(normaliser, result, {v.id for block in chosen for v in block})
 
 
 def _of_any_reals(normaliser: Normaliser, value: Poly) -> list[Number]:
     reals = [v for v in normaliser.algebra.mentioned(value) if v.op == "real"]
     result: Number = value
-    for simplex in dict.fromkeys(v.data for v in reals if v.data):
+    for simplex in blocks_of(v for v in reals if v.simplex):
         result = _homogeneous(normaliser, result, simplex)
-    return _grouped(normaliser, result, {w.id for v in reals for w in v.data or (v,)})
+    return _grouped(normaliser, result, {w.id for v in reals for w in v.block})
 
 
 def _grouped(normaliser: Normaliser, result: Number, weights: set[int]) -> list[Number]:
-    algebra = normaliser.algebra
-    groups: dict[tuple[int, ...], Terms] = {}
-    algebra.budget.spend(3 * len(terms_of(result)))
-    for (guard, atoms), c in terms_of(result).items():
-        rest = tuple([i for i in atoms if i not in weights])
-        groups.setdefault(tuple([i for i in atoms if i in weights]), {})[guard, rest] = c
-    return [number(terms) for terms in groups.values()]
+    normaliser.algebra.budget.spend(3 * len(terms_of(result)))
+    return list(collect(result, weights).values())
 
 
 def _components(normaliser: Normaliser, value: Poly) -> list[Number]:
-    algebra, result = normaliser.algebra, value
+    algebra = normaliser.algebra
+    result: Number = value
     if ONE in value.terms:
-        simplex = next(
-            (v.data for v in algebra.variables_in(algebra.support(value)) if v.op == "real" and v.data), None
-        )
+        simplex = next((v.simplex for v in algebra.variables_in(algebra.support(value)) if v.simplex), None)
         if simplex is None:
             return []
         result = algebra.add(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 from math import prod
-from operator import and_, mul, or_
+from operator import add, and_, mul, or_
 from typing import Literal
 
 from symnfl.search.formulas.functions import Functions
@@ -22,7 +22,7 @@ _MOST_BITS = 1 << 32  # in all the tables together
 def row_count(algebra: Functions, formula: Node) -> int | None:
     if formula.traits & ~FINITE or formula.support.bit_count() > 22:
         return None
-    rows = prod(choice.data for choice in algebra.variables_in(formula.support))
+    rows = prod(choice.size for choice in algebra.variables_in(formula.support))
     return rows if rows <= _MOST_ROWS else None
 
 
@@ -48,14 +48,14 @@ class _Table:
             if node.op == "choice":
                 choices.append(node)
                 self.columns[node.id] = {
-                    k: self._stripes(stride, node.data) << k * stride for k in range(node.data)
+                    k: self._stripes(stride, node.size) << k * stride for k in range(node.size)
                 }
-                stride *= node.data
+                stride *= node.size
             elif node.op == "sum":
-                self.columns[node.id] = self._number(node.data)
+                self.columns[node.id] = self._number(node.poly)
             elif node.op == "max":
                 self.columns[node.id] = reduce(
-                    lambda a, b: self._combined(max, a, b), map(self._number, node.data)
+                    lambda a, b: self._combined(max, a, b), map(self._number, node.arguments)
                 )
             elif node.op == "in":
                 subject = node.args[0]
@@ -64,7 +64,7 @@ class _Table:
                 kept = (
                     r
                     for x, r in column.items()
-                    if (1 << x if subject.op == "choice" else sign_of(x)) & node.data
+                    if (1 << int(x) if subject.op == "choice" else sign_of(x)) & node.mask
                 )
                 self.truths[node.id] = reduce(or_, kept, 0)
             else:
@@ -74,9 +74,9 @@ class _Table:
                 )
         if not self.truths[formula.id]:
             return False
-        row, model = next(bits(self.truths[formula.id])), {}
+        row, model = next(bits(self.truths[formula.id])), Model()
         for choice in choices:
-            row, model[choice] = divmod(row, choice.data)
+            row, model[choice] = divmod(row, choice.size)
         return model
 
     def _stripes(self, width: int, count: int) -> int:
@@ -103,5 +103,5 @@ class _Table:
             term = {c: self.truths[guard], 0: self.everywhere ^ self.truths[guard]}
             for i in atoms:
                 term = self._combined(mul, term, self.columns[i])
-            total = self._combined(lambda x, y: x + y, total, term)
+            total = self._combined(add, total, term)
         return total

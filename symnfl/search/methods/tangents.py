@@ -74,7 +74,7 @@ class TangentBounds(Rewriter):
 
     def _enclosed(self, constant: Node, value: Number) -> Formula:
         with ctx.workprec(256):
-            bounds = ends(Valuation(self.algebra, {}).atom(constant))
+            bounds = ends(Valuation(self.algebra).atom(constant))
         if bounds is None:
             return True
         grid = fmpq(2) ** (12 << min(self.level, 4))
@@ -102,7 +102,7 @@ class TangentBounds(Rewriter):
             return False
         self._anchors.add((atom, point))
         algebra, (x, value) = self.algebra, self._applications[atom]
-        there = self.number(getattr(algebra, atom.op)(point))
+        there = self.number(algebra.applied(atom, [point]))
         offset = algebra.subtract(x, point)
         if atom.op == "exp":
             # For odd k, exp(d) is at least its Taylor polynomial of degree k; and so is exp(-d).
@@ -132,8 +132,8 @@ class TangentBounds(Rewriter):
         algebra, added = self.algebra, False
         rewriter = at(algebra, completed(algebra, model, self.original.support))
         for atom in [atom for atom in self._applications if atom.support]:
-            argument = rewriter.number(atom.data[0])
-            bounds = ends(Valuation(algebra, {}).number(argument)) if not algebra.support(argument) else None
+            argument = rewriter.number(atom.arguments[0])
+            bounds = ends(Valuation(algebra).number(argument)) if not algebra.support(argument) else None
             if (
                 bounds is None
                 or atom.op == "log"

@@ -35,7 +35,6 @@ def taylor(algebra: Functions, x: Number, degree: int) -> Number:
 def with_taylor_bounds(odd_degree: int, normaliser: Normaliser, whole: Node) -> Formula | None:
     """A formula that follows from this one."""
     algebra, signs = normaliser.algebra, Signs(normaliser.algebra, whole)
-    known: dict[Node, Formula] = {}
 
     def ceiling(x: Number) -> int:
         for limit in (0, 1, 2, 4, 8, 16):
@@ -59,30 +58,22 @@ def with_taylor_bounds(odd_degree: int, normaliser: Normaliser, whole: Node) -> 
                 under = (side == POSITIVE) == from_below
                 if side == NONZERO:
                     raise ExpressionSwell
-                factor = taylor(algebra, exp.data[0], odd_degree)
+                factor = taylor(algebra, exp.arguments[0], odd_degree)
                 if not under:
                     # Lagrange's remainder, which has an even degree and so is not negative.
-                    largest = fmpq(3 ** ceiling(exp.data[0]), factorial(odd_degree + 1))
-                    factor = algebra.add(factor, algebra.power(exp.data[0], odd_degree + 1), largest)
+                    largest = fmpq(3 ** ceiling(exp.arguments[0]), factorial(odd_degree + 1))
+                    factor = algebra.add(factor, algebra.power(exp.arguments[0], odd_degree + 1), largest)
             parts.append(algebra.multiply(number(terms), factor))
         return algebra.sum(parts)
 
-    def visit(formula: Node) -> Formula:
-        if formula not in known:
-            known[formula] = formula
-            if formula.traits & TRANSCENDENTALS and formula.op in ("and", "or"):
-                known[formula] = algebra.join(formula.op, map(visit, formula.args))
-            elif (
-                formula.traits & TRANSCENDENTALS
-                and formula.op == "in"
-                and formula.data not in (ZERO, NONZERO)
-            ):
-                with suppress(ExpressionSwell):
-                    value = bound(normaliser.expanded(body(formula.args[0])), bool(formula.data & NEGATIVE))
-                    known[formula] = algebra.compare(value, formula.data)
-        return known[formula]
+    def leaf(formula: Node) -> Formula:
+        if formula.op == "in" and formula.mask not in (ZERO, NONZERO):
+            with suppress(ExpressionSwell):
+                value = bound(normaliser.expanded(body(formula.args[0])), bool(formula.mask & NEGATIVE))
+                return algebra.compare(value, formula.mask)
+        return formula
 
-    result = visit(whole)
+    result = algebra.map_leaves(whole, leaf, TRANSCENDENTALS)
     left = isinstance(result, Node) and any(
         node.op in ("exp", "log") and node.support for node in below(result)
     )
