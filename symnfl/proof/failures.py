@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symnfl.counterexamples.refutation import refute
 from symnfl.counterexamples.shrink import shrink
+from symnfl.limits import PROOF_GOAL_SIZE
 from symnfl.logic.build import conjunction, conjuncts, constraint
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.printer import show
@@ -12,6 +13,7 @@ from symnfl.logic.terms import Term, lam, open_lambda, substitute, transform, va
 from symnfl.logic.whnf import head_step
 from symnfl.proof.outcome import StepFailure
 from symnfl.proof.state import StepFailed
+from symnfl.proof.tactics.term_index import written_out_size
 from symnfl.search.outcome import SearchOptions
 
 
@@ -43,7 +45,9 @@ def _beta_reduced(formula: Term, lets: dict[Term, str]) -> Term:
         step = head_step(term) if is_redex and term.args[0] not in lets else None
         return step and transform(step, reduced)
 
-    return transform(formula, reduced)
+    result = transform(formula, reduced)
+    # It can grow exponentially, and is printed where no timeout applies.
+    return result if written_out_size(result) <= PROOF_GOAL_SIZE else formula
 
 
 def _counterexample(goal: Term, assumptions: tuple[Term, ...], statement: Statement) -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from symnfl.proof.prover import derive, prove
 from symnfl.proof.steps import Runner
 from symnfl.proof.tactics.automation import Automation
 from symnfl.proof.tactics.matching import matches
+from symnfl.proof.tactics.term_index import written_out_size
 
 
 def outcome(text, **options):
@@ -247,6 +248,14 @@ def test_both_cases_of_an_induction_are_reported():
     assert [failure.goal for failure in result.failures] == ["0 == 2", "n + 1 == 2"]
 
 
+@pytest.mark.parametrize(("calls", "goal"), [(1, "x + x >= 0"), (40, "(lambda ")])
+def test_calls_in_a_goal_are_carried_out_unless_that_is_too_long_to_print(calls, goal):
+    doubled = "(lambda (y: Real): y + y)(" * calls + "x" + ")" * calls
+    result = outcome(f"theorem t(x: Real):\n    show True\n    proof:\n        have {doubled} >= 0")
+    assert written_out_size(result.failures[0].goal_term) < 1000
+    assert result.failures[0].goal.startswith(goal)
+
+
 NEEDS_ITS_STEP = "theorem t(n: Nat):\n    show n >= 1\n    proof:\n        have n >= 2"
 
 
@@ -285,6 +294,6 @@ def test_an_exception_in_a_tactic_loses_only_the_proof(monkeypatch, proof):
 
 
 def test_an_exception_in_the_search_does_not_hide_the_failure(monkeypatch):
-    monkeypatch.setattr(failures, "search", raising(KeyError("oops")))
+    monkeypatch.setattr(failures, "_counterexample", raising(KeyError("oops")))
     [failure] = outcome(NEEDS_ITS_STEP).failures
     assert (failure.goal, failure.counterexample) == ("n >= 2", ())

@@ -77,9 +77,8 @@ def _recursion_equation(call: Term) -> Theorem:
     name, argument = call.args
     f = fresh_variable("f", name.type, call, unfold(name))
     predicate = lam(f, make("eq", call, make("apply", f, argument)))
-    return rules.subst(
-        rules.unfold_definition(name), rules.convert(rules.truth(), make("eq", call, call), CLOSED), predicate
-    )
+    reflexive = rules.convert(rules.truth(), make("eq", call, call), CLOSED)
+    return rules.subst(rules.unfold_definition(name), reflexive, predicate)
 
 
 def congruences(index: TermIndex) -> Iterator[Theorem]:

@@ -12,7 +12,7 @@ from symnfl.proof.kernel.normal import CLOSED, expand, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import forall_intro
-from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity, normal_domain, real, unfolded
+from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity, normal_domain, real, sum_domains, unfolded
 
 Prover = Callable[[Term, Context], Theorem | None]
 Relation = Literal["eq", "le"]
@@ -33,7 +33,7 @@ def comparisons(
         return
     relation: Relation = "eq" if goal.op == "eq" else "le"
     difference = make("sub", *(goal.args if goal.op in ("ge", "gt") else goal.args[::-1]))
-    found = sorted(SumLinearity().domains(difference), key=lambda item: item[0])
+    found = sorted(sum_domains(difference), key=lambda item: item[0])
     for domain in list(dict.fromkeys(domain for inner, domain in found if wide or not inner))[:MOST_DOMAINS]:
         x, inside = context.arbitrary(domain_of(domain))
         inside = inside.knowing(rules.assume(member(x, domain)))
@@ -58,7 +58,7 @@ def _summands(
         return
     summand, remainder = found
     if expand(remainder, CLOSED):
-        if not wide and linearity.domains(normal(remainder, CLOSED)):
+        if not wide and sum_domains(normal(remainder, CLOSED)):
             return
         # A constant is a sum too, when it is shared out by weights whose total is known.
         totals = [f.conclusion.args[0] for f in context.facts if f.conclusion.op == "eq"]

@@ -1,5 +1,7 @@
 """The linearity of sums: reads an expression as one sum over a domain, plus a remainder."""
 
+from functools import lru_cache
+
 from symnfl.logic.build import big_operator, number
 from symnfl.logic.terms import Definition, Term, domain_of, fresh_variable, make, open_lambda
 from symnfl.logic.types import INT, REAL
@@ -14,23 +16,23 @@ def real(term: Term) -> Term:
     return make("to_real", term) if term.type == INT else term
 
 
+@lru_cache(maxsize=1 << 14)
+def sum_domains(term: Term, bound: frozenset[Term] = frozenset(), depth: int = 0) -> list[tuple[int, Term]]:
+    """The domains of its sums, each with how many sums enclose it."""
+    term = _as_sum(whnf(term))
+    if term.op == "sum":
+        x, _ = open_lambda(term.args[2], term, *bound)
+        here = [] if term.args[0].free & bound else [(depth, normal_domain(term.args[0]))]
+        return here + (sum_domains(filtered(term, x), bound | {x}, depth + 1) if depth < 2 else [])
+    return list(dict.fromkeys(d for part in _linear_parts(term) for d in sum_domains(part, bound, depth)))
+
+
 class SumLinearity:
     """Walks the linear structure of an expression, unfolding definitions only to reach its sums."""
 
     def __init__(self) -> None:
         self.unfolded: set[Definition] = set()
         self.weights: list[Term] = []  # the denominators met on the way
-
-    def domains(
-        self, term: Term, bound: frozenset[Term] = frozenset(), depth: int = 0
-    ) -> list[tuple[int, Term]]:
-        """The domains of its sums, each with how many sums enclose it."""
-        term = _as_sum(whnf(term))
-        if term.op == "sum":
-            x, _ = open_lambda(term.args[2], term, *bound)
-            here = [] if term.args[0].free & bound else [(depth, normal_domain(term.args[0]))]
-            return here + (self.domains(filtered(term, x), bound | {x}, depth + 1) if depth < 2 else [])
-        return [found for part in _linear_parts(term) for found in self.domains(part, bound, depth)]
 
     def as_one_sum(self, term: Term, domain: Term, x: Term) -> tuple[Term, Term] | None:
         """The summand at x and the remainder, or None if it holds no sum over the domain."""

@@ -24,7 +24,7 @@ from symnfl.proof.tactics.derived import parts
 from symnfl.proof.tactics.matching import matches
 from symnfl.proof.tactics.pointwise import Binders, Prover, summed
 from symnfl.proof.tactics.problem import Problem
-from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity
+from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity, sum_domains
 from symnfl.proof.tactics.term_index import quantities
 
 MOST_EVENTS = 4
@@ -71,9 +71,7 @@ def signs_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
 def orders_of_sums(problem: Problem, prove: Prover) -> Iterator[Theorem]:
     """The same for a weight that is the difference of others, such as D(x) - D(x) * loss(x)."""
     sums = _sums(problem)
-    domains = Counter(
-        domain for term in sums for domain in {d: None for _, d in SumLinearity().domains(term)}
-    )
+    domains = Counter(domain for term in sums for domain in {d: None for _, d in sum_domains(term)})
     for domain, _ in domains.most_common(1):
         x, inside = problem.context.arbitrary(domain_of(domain))
         inside = inside.knowing(rules.assume(member(x, domain)))
