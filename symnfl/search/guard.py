@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
+from typing import cast
 
 from flint import arb, ctx, fmpq
 
@@ -20,12 +21,11 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
 from symnfl.logic.terms import Term, subterms
 from symnfl.logic.types import BOOL, INT, REAL
-from symnfl.search.formulas.models import Model
+from symnfl.search.formulas.nodes import Formula, Node, Number, Rational
 from symnfl.search.formulas.numeric import Valuation
 from symnfl.search.ground.grounder import Grounder
-from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import NeedsCases
-from symnfl.search.ground.values import NeedsBound
+from symnfl.search.ground.values import NeedsBound, Value
 from symnfl.search.outcome import SearchOutcome
 
 _COMPARISONS = ("le", "lt", "ge", "gt", "eq")
@@ -47,7 +47,7 @@ def ground_observables(g: Grounder, roots: tuple[Term, ...]) -> dict[Term, Value
     compared = (side for term in subterms(*roots) if term.op in _COMPARISONS for side in term.args)
     sides = [t for t in compared if t.type in (INT, REAL) and not t.loose and t.op not in ("number", "var")]
     values = {}
-    for term in (*sides[:_MOST_SIDES], *filter(g.quantifiers.is_listed, roots)):
+    for term in (*sides[:_MOST_SIDES], *filter(g.quantifiers.is_enumerable, roots)):
         # The statement itself may not have needed this value, so it may have none.
         with suppress(Undecided, NeedsBound, NeedsCases):
             values[term] = g.run(term)
@@ -63,7 +63,12 @@ class Guard:
         self.met = self.refuted = False
 
     def compare(
-        self, g: Grounder, observables: Mapping[Term, Value], point: Model, instance: Instance, work: int
+        self,
+        g: Grounder,
+        observables: Mapping[Term, Value],
+        point: Mapping[Node, Rational],
+        instance: Instance,
+        work: int,
     ) -> None:
         """`instance` is the point in the language's terms. Raises `Disagreement`."""
         sized = sized_at(self._statement, instance.sizes)
@@ -92,8 +97,8 @@ class Guard:
 def _differ(valuation: Valuation, value: Value, exact: ExactValue, term: Term) -> bool:
     with ctx.workprec(192):
         if term.type == BOOL:
-            return valuation.holds(value) not in (None, exact)
-        number = valuation.number(value)
+            return valuation.holds(cast(Formula, value)) not in (None, exact)
+        number = valuation.number(cast(Number, value))
         if isinstance(exact, int | Fraction) and not isinstance(number, arb):
             return bool(fmpq(exact.numerator, exact.denominator) != number)
         # Balls are unequal only if they certainly are.

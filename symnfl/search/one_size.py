@@ -18,9 +18,9 @@ from symnfl.logic.types import INT, Fin, Seq, Type, TypeVariable
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import INTEGERS, NONLINEAR, Formula, Poly
 from symnfl.search.ground.grounder import Grounder
-from symnfl.search.ground.shapes import Value
+from symnfl.search.ground.shapes import Element
 from symnfl.search.ground.unknowns import NeedsCases, SymbolicVariable
-from symnfl.search.ground.values import NeedsBound
+from symnfl.search.ground.values import NeedsBound, Value
 from symnfl.search.guard import Disagreement, Guard, ground_observables
 from symnfl.search.methods.points import point
 from symnfl.search.methods.portfolio import ALGEBRA, LEVELS, Portfolio
@@ -38,7 +38,7 @@ _LEAST_GUARD_WORK = 3000
 _WORK_TO_CONFIRM = 20_000_000
 _COST_OF_A_SIZE = 300
 
-Fixed = dict[Term, Value]
+Fixed = dict[Term, Element]
 
 
 @dataclass(frozen=True)
@@ -142,8 +142,8 @@ class _Size:
     def _open_value(self, variable: Term) -> Value:
         if variable not in self.open:
             p = self.parameters[variable]
-            owner = SymbolicVariable(p.name, self.sizes, splittable=self._has_few_values(p))
-            self.open[variable] = owner, self.g.unknowns.make(p.declared, owner, self._length(p))
+            symbolic = SymbolicVariable(p.name, self.sizes, splittable=self._has_few_values(p))
+            self.open[variable] = symbolic, self.g.unknowns.make(p.declared, symbolic, self._length(p))
         return self.open[variable][1]
 
     def _has_few_values(self, p: Parameter) -> bool:
@@ -183,7 +183,7 @@ class _Size:
         try:
             formulas = g.quantifiers.all_asserted(assertions)
         except NeedsCases as needed:
-            variable = next(v for v, (owner, _) in self.open.items() if owner is needed.owner)
+            variable = next(v for v, (symbolic, _) in self.open.items() if symbolic is needed.symbolic)
             return self._split(fixed, variable) or [fixed]
         except NeedsBound as needed:
             raise Replan(self._bounding(needed.support)) from None
@@ -195,17 +195,17 @@ class _Size:
     def _bounding(self, support: int) -> Plan:
         plan, g = self.plan, self.g
         integers = sum(v.support for v in g.algebra.variables_in(support) if v.op == "int")
-        owners = [owner for owner in g.unknowns.owners if owner.support & integers]
+        involved = [symbolic for symbolic in g.unknowns.symbolic_variables if symbolic.support & integers]
         if plan.any_length:
             return replace(plan, any_length=False)
-        if own := plan.with_integers.intersection(owner.name for owner in owners) - plan.bounded:
+        if own := plan.with_integers.intersection(symbolic.name for symbolic in involved) - plan.bounded:
             # It cannot now be settled, so little is gained by keeping a scope's other integers open.
             scope = dict((*self.statement.scope, *self.portfolio.options.scope))
             scoped = {name for name, sizes in plan.of_parameters.items() if sizes.magnitude in scope}
             return replace(plan, bounded=plan.bounded | own | scoped)
         if self.has_open_integers():
             return replace(plan, bounded=plan.with_integers)
-        names = (size for owner in owners if not owner.depth for size in owner.sizes)
+        names = (size for symbolic in involved if not symbolic.depth for size in symbolic.sizes)
         if new := tuple(dict.fromkeys(name for name in names if name and name not in plan.sizes)):
             return replace(plan, quantified=plan.quantified + new)
         raise Unsupported(
@@ -256,7 +256,7 @@ class _Size:
                     model = point(
                         g.algebra, (1 << len(g.algebra.variables)) - 1, random.randrange(4, 18), random
                     )
-                    self.guard.compare(g, observables, model, self._instance(case.fixed, model), work)
+                    self.guard.compare(g, observables, model, self._instance(case.fixed, dict(model)), work)
         self.budget.allow_only(left)
 
     def _levels_for(self, case: _Case) -> int:
@@ -271,8 +271,12 @@ class _Size:
         """An undecided case is split on a finite parameter, where symmetry is then of use."""
         if isinstance(case.violation, bool) or not case.level and not case.violation.traits & NONLINEAR:
             return None
-        for variable, (owner, _) in self.open.items():
-            if owner.splittable and owner.support & case.violation.support and variable not in case.fixed:
+        for variable, (symbolic, _) in self.open.items():
+            if (
+                symbolic.splittable
+                and symbolic.support & case.violation.support
+                and variable not in case.fixed
+            ):
                 return self._split(case.fixed, variable)
         return None
 

@@ -99,7 +99,7 @@ class Plan:
 
 
 def _all_of(g: Grounder, facts: Sequence[Term]) -> Formula:
-    return g.algebra.all(g.run(fact) for fact in facts)
+    return g.algebra.all(g.formula(fact) for fact in facts)
 
 
 def _may_hold(g: Grounder, facts: Sequence[Term], parameter: Parameter, magnitude: int) -> bool:

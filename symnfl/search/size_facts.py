@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import reduce
 from itertools import starmap
+from typing import cast
 
 from symnfl.budget import Budget, Unsupported
 from symnfl.logic.build import conjuncts
@@ -14,7 +15,7 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.signatures import IllTyped
 from symnfl.logic.terms import Term, make, transform, type_variables_in, variable
 from symnfl.logic.types import INT, NAT, REAL, Product, Seq, Type, TypeVariable
-from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, POSITIVE, Formula
+from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, POSITIVE, Formula, Number
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.unknowns import SymbolicVariable
 from symnfl.search.ground.values import NeedsBound
@@ -34,14 +35,14 @@ class SizeFacts:
         declared |= {p.variable: p.declared for p in statement.parameters if p.variable.type in (INT, REAL)}
         values = {v: g.unknowns.make(type_, SymbolicVariable(v.data[0])) for v, type_ in declared.items()}
         g.fix(values)
-        self.sizes = {v.data[0]: value for v, value in values.items() if v.type == INT}
+        self.sizes = {v.data[0]: cast(Number, value) for v, value in values.items() if v.type == INT}
         self.known = [g.algebra.compare(self.sizes[name], POSITIVE) for name in types]
         for part in (part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)):
             # An integer's exponent may be a `card`, but not a variable.
             with suppress(IllTyped, NeedsBound, Unsupported):
                 fact = transform(part, _unknown_size)
                 if fact.free <= values.keys() and not type_variables_in(fact):
-                    self.known.append(g.run(fact))
+                    self.known.append(g.formula(fact))
 
     def _within(self, name: str, level: int) -> Formula:
         if name not in self.sizes:

@@ -1,16 +1,19 @@
-"""Renaming the elements of a type changes nothing, unless the statement can see their order."""
+"""Symmetry reduction: permuting a type changes nothing, unless the statement can see its order."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
+from typing import Any
 
 from symnfl.logic.terms import Term, domain_of, subterms, unfold
 from symnfl.logic.types import Function, Product, Seq, Type, TypeVariable, type_variables
-from symnfl.search.ground.shapes import Shapes, Value
+from symnfl.search.ground.shapes import Element, Shapes
 
 # Exchanges two elements of a type.
 Swap = tuple[TypeVariable, int, int]
+# A swap's effect on the elements of one type, which it takes apart unchecked, for speed.
+Action = Callable[[Any], Element]
 
 _MOST_DEFINITIONS = 2000  # polymorphic recursion can reach ever more of them
 
@@ -54,27 +57,28 @@ def _in_default(type_: Type) -> Iterable[TypeVariable]:
 class Symmetry:
     def __init__(self, shapes: Shapes, types: Sequence[TypeVariable]) -> None:
         self.shapes, self.types = shapes, types
-        self._actions: dict[tuple[Swap, Type], Callable[[Value], Value]] = {}
-        self._orbits: dict[tuple[Type, int | None, tuple[Swap, ...]], list[Value]] = {}
+        self._actions: dict[tuple[Swap, Type], Action] = {}
+        self._orbits: dict[tuple[Type, int | None, tuple[Swap, ...]], list[Element]] = {}
 
     def representatives(
-        self, type_: Type, length: int | None, fixed: Sequence[tuple[Value, Type]]
-    ) -> list[Value]:
+        self, type_: Type, length: int | None, fixed: Sequence[tuple[Element, Type]]
+    ) -> list[Element]:
         """Any value of the type becomes one of these by a renaming that keeps `fixed` as it is."""
         key = type_, length, tuple(self._swaps_that_keep(fixed, set(type_variables(type_))))
         if key not in self._orbits:
+            values: Sequence[Element]
             if isinstance(type_, Seq):
                 values = self.shapes.sequences(type_.item, length or 0)
             else:
                 values = self.shapes.elements(type_)
             actions = [self._action(swap, type_) for swap in key[2]]
-            seen: set[Value] = set()
+            seen: set[Element] = set()
             self._orbits[key] = [
                 value for value in values if value not in seen and self._visit(value, actions, seen)
             ]
         return self._orbits[key]
 
-    def _visit(self, start: Value, actions: Sequence[Callable[[Value], Value]], seen: set[Value]) -> bool:
+    def _visit(self, start: Element, actions: Sequence[Action], seen: set[Element]) -> bool:
         seen.add(start)
         waiting = [start]
         while waiting:
@@ -86,7 +90,7 @@ class Symmetry:
         return True
 
     def _swaps_that_keep(
-        self, fixed: Sequence[tuple[Value, Type]], among: set[TypeVariable]
+        self, fixed: Sequence[tuple[Element, Type]], among: set[TypeVariable]
     ) -> Iterable[Swap]:
         """Enough of them to join each element to all that it can be exchanged with."""
         for type_ in self.types:
@@ -101,12 +105,12 @@ class Symmetry:
                     joined.add(b)
                     yield type_, a, b
 
-    def _action(self, swap: Swap, type_: Type) -> Callable[[Value], Value]:
+    def _action(self, swap: Swap, type_: Type) -> Action:
         if (swap, type_) not in self._actions:
             self._actions[swap, type_] = self._new_action(swap, type_)
         return self._actions[swap, type_]
 
-    def _new_action(self, swap: Swap, type_: Type) -> Callable[[Value], Value]:
+    def _new_action(self, swap: Swap, type_: Type) -> Action:
         swapped, a, b = swap
         if swapped not in type_variables(type_):
             return lambda value: value

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
+from typing import cast
 
 from flint import fmpq
 
@@ -29,9 +30,8 @@ from symnfl.logic.types import (
 from symnfl.search.formulas.models import Model, at, completed, satisfies
 from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Rational
 from symnfl.search.ground.grounder import Grounder
-from symnfl.search.ground.shapes import Value
 from symnfl.search.ground.unknowns import Table
-from symnfl.search.ground.values import Choice, UnboundedSeq
+from symnfl.search.ground.values import Choice, Items, UnboundedSeq, Value
 
 _FILLED = 512  # a table of at most so many keys lists them all
 
@@ -59,15 +59,15 @@ class Witness:
                 size = self.g.shapes.count(erase(domain))
                 return self.term(value or (1, *[0] * (size - 1)), Function(domain, REAL))
             case Product(items):
-                return make("tuple", *map(self.term, value or [None] * len(items), items))
+                return make("tuple", *map(self.term, cast(Items, value or (None,) * len(items)), items))
             case Seq(item):
                 return make("list", *(self.term(entry, item) for entry in self._entries(value)), type=sized)
             case Function(domain, result):
                 return self._function(value, erase(domain), result)
         if sized in (INT, REAL):
-            return self._number(self._rewriter.number(value or 0), sized)
+            return self._number(self._rewriter.number(cast(Number, value or 0)), sized)
         if sized == BOOL:
-            return make("bool", data=self._holds(value or False))
+            return make("bool", data=self._holds(cast(Formula, value or False)))
         if type(value) is Choice:
             value = next(k for k, guard in value.guards.items() if self._holds(guard))
         return make("element", data=value or 0, type=sized)
@@ -78,13 +78,16 @@ class Witness:
             return tuple(next(entries for guard, entries in cases if self._holds(guard)))
         assert type(sequence.entry) is Table
         # Where two positions turn out equal, the one that was read first counts.
-        read = {self._rewriter.number(k): entry for k, entry in reversed(sequence.entry.entries.items())}
-        length = self._rewriter.number(sequence.length)
+        read = {
+            self._rewriter.number(cast(Number, k)): x for k, x in reversed(sequence.entry.entries.items())
+        }
+        length = cast(int, self._rewriter.number(sequence.length))
         self.g.budget.spend(length)
         return [read.get(k) for k in range(length)]
 
     def _function(self, value: Value | None, domain: Type, result: Type) -> Term:
         shapes, sized = self.g.shapes, Function(self._sized(domain), self._sized(result))
+        read: Mapping[Value, Value]
         if type(value) is tuple:
             read = dict(zip(shapes.elements(domain), value, strict=True))
         else:

@@ -36,7 +36,7 @@ from symnfl.search.formulas.nodes import (
     sign_of,
     terms_of,
 )
-from symnfl.search.formulas.numeric import Valuation, constant_signs
+from symnfl.search.formulas.numeric import Valuation, constant_signs, signs_within
 from symnfl.search.limits import MAX_DEGREE
 
 _MULTIPLIED_OUT = 4096  # terms of a product with a factor that only counts
@@ -320,7 +320,7 @@ class Algebra(Logic):
         """A comparison that reads one choice is a set of its values."""
         (choice,) = self.variables_in(atom.support)
         values = (Valuation(self, {choice: k}).atom(atom) for k in range(choice.size))
-        return self.literal(choice, sum(1 << k for k, value in enumerate(values) if sign_of(value) & signs))
+        return self.literal(choice, sum(1 << k for k, x in enumerate(values) if signs_within(x) & signs))
 
     def relate(self, a: Number, b: Number, signs: int) -> Formula:
         return self.compare(self.subtract(a, b), signs)

@@ -36,6 +36,7 @@ from symnfl.search.formulas.nodes import (
     body,
     floor,
     int_if_whole,
+    magnitude,
     number,
     terms_of,
 )
@@ -181,7 +182,11 @@ class Functions(Algebra):
         signs = ANY_SIGN if any(s & POSITIVE for s in possible) else NEGATIVE | ZERO
         if POSITIVE in possible:
             signs = POSITIVE
-        elif any(not s & NEGATIVE for s in possible) or len(possible) == 2 and self.add(*arguments) == 0:
+        elif (
+            any(not s & NEGATIVE for s in possible)
+            or len(possible) == 2
+            and self.add(arguments[0], arguments[1]) == 0
+        ):
             signs &= NONNEGATIVE
         return as_number(self._function("max", arguments, signs))
 
@@ -190,11 +195,11 @@ class Functions(Algebra):
 
     def absolute(self, value: Number) -> Number:
         if type(value) is not Poly:
-            return abs(value)
+            return magnitude(value)
         factor, atom = self.name(value)
-        if not atom.traits & NUMERIC and (table := self._tabulated(abs, value)) is not None:
+        if not atom.traits & NUMERIC and (table := self._tabulated(magnitude, value)) is not None:
             return table
-        return self.scale(self.maximum((body(atom), self.scale(body(atom), -1))), abs(factor))
+        return self.scale(self.maximum((body(atom), self.scale(body(atom), -1))), magnitude(factor))
 
     def floor(self, value: Number) -> Number:
         if type(value) is not Poly:
@@ -225,7 +230,7 @@ class Functions(Algebra):
             factor, atom = self.name(value)
             inner = self.scale(body(atom), 1 if factor > 0 else -1)
             root = self._function("sqrt", (inner,), POSITIVE if signs == POSITIVE else NONNEGATIVE)
-            outside = self.sqrt(abs(factor))
+            outside = self.sqrt(magnitude(factor))
             if type(outside) is not Poly:
                 return self.scale(as_number(root), outside)
             return as_number(self._function("sqrt", (value,), root.signs))
@@ -243,7 +248,7 @@ class Functions(Algebra):
         rest: Terms = {}
         for (guard, atoms), c in terms_of(value).items():
             atom = self.nodes[atoms[0]] if len(atoms) == 1 and not guard else None
-            if atom and atom.op == "log" and c.denominator == 1 and abs(c) <= 256:
+            if atom and atom.op == "log" and c.denominator == 1 and -256 <= c <= 256:
                 inner = self.select(self.compare(atom.arguments[0], POSITIVE), atom.arguments[0], 1)
                 result = self.multiply(result, self.power(inner, int(c.numerator)))
             else:

@@ -107,6 +107,10 @@ def int_if_whole(value: Rational) -> Rational:
     return value if type(value) is int or value.denominator != 1 else int(value.numerator)
 
 
+def magnitude(value: Rational) -> Rational:
+    return -value if value < 0 else value
+
+
 def floor(value: Rational) -> int:
     return int(fmpq(value).floor())
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from itertools import groupby
+from typing import cast
 
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import acb, arb, ctx, fmpq, fmpz_poly
 
 from symnfl.search.formulas.logic import Logic
 from symnfl.search.formulas.nodes import (
@@ -76,7 +77,8 @@ def real_roots(coefficients: tuple[int, ...]) -> list[arb]:
 def _real_roots(coefficients: tuple[int, ...], precision: int) -> list[arb]:
     polynomial = fmpz_poly(list(coefficients))
     simple = polynomial // polynomial.gcd(polynomial.derivative())
-    balls = [z.real for z, _ in simple.complex_roots() if z.imag.is_zero()]
+    roots = cast(list[tuple[acb, int]], simple.complex_roots())  # FLINT's stub leaves the multiplicities out
+    balls = [z.real for z, _ in roots if z.imag.is_zero()]
     return sorted(balls, key=lambda ball: exact(ball.mid()))
 
 

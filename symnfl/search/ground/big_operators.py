@@ -3,34 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from operator import itemgetter
+from typing import Any, cast
 
 from symnfl.budget import TooLarge
 from symnfl.logic.build import TRUE
 from symnfl.logic.terms import Term, domain_of
-from symnfl.logic.types import Function, Seq
+from symnfl.logic.types import Seq
 from symnfl.search.formulas.nodes import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Formula, Number, Poly
-from symnfl.search.ground.operations import Code, Scope
-from symnfl.search.ground.shapes import Value
-from symnfl.search.ground.values import Cases
+from symnfl.search.ground.context import Context
+from symnfl.search.ground.values import Code, Scope, V, Value
 from symnfl.search.limits import MAX_ELEMENTS
 
-if TYPE_CHECKING:
-    from symnfl.search.ground.grounder import Grounder
-
 # Runs of elements. The elements of a run count only where its guard holds.
-Runs = list[tuple[Formula, Sequence[Value]]]
+Runs = Sequence[tuple[Formula, Sequence[Value]]]
 # A guard, an element, and the body's value there.
-Rows = Iterator[tuple[Formula, Value, Value]]
+Rows = Iterator[tuple[Formula, Value, V]]
 
 _PACE = 256  # elements between two estimates of the work that remains
 
 
-def domain_code(g: Grounder, domain: Term) -> Callable[[Scope], Runs]:
+def domain_code(g: Context, domain: Term) -> Callable[[Scope], Runs]:
     element = domain_of(domain)
     args = [g.compiled(arg).run for arg in domain.args]
+    numbers = cast("list[Code[Number]]", args)
     if domain.op == "universe":
-        runs: Runs = []
+        runs: list[tuple[Formula, Sequence[Value]]] = []
 
         def universe(_: Scope) -> Runs:
             if not runs:
@@ -43,12 +41,12 @@ def domain_code(g: Grounder, domain: Term) -> Callable[[Scope], Runs]:
     if domain.op == "sequences":
         assert isinstance(element, Seq)
         return lambda scope: [
-            (c, g.shapes.sequences(element.item, n)) for c, n in g.values.integers(args[0](scope))
+            (c, g.shapes.sequences(element.item, n)) for c, n in g.values.integers(numbers[0](scope))
         ]
-    return lambda scope: _range(g, args[0](scope), args[1](scope))
+    return lambda scope: _range(g, numbers[0](scope), numbers[1](scope))
 
 
-def _range(g: Grounder, start: Number, stop: Number) -> Runs:
+def _range(g: Context, start: Number, stop: Number) -> Runs:
     algebra = g.algebra
     if type(start) is Poly and type(width := algebra.subtract(stop, start)) is not Poly:
         return [(True, [algebra.add(start, k) for k in _bounded(0, int(width))])]
@@ -67,29 +65,16 @@ def _bounded(start: int, stop: int) -> range:
     return range(start, max(start, stop))
 
 
-def reduction(g: Grounder, term: Term) -> Code:
+def enumeration(g: Context, term: Term) -> Code[Value]:
+    """The code that runs through every element of the operator's domain."""
     combine = _COMBINE[term.op]
-    rows = _rows_code(g, term)
-
-    def enumerated(scope: Scope) -> Value:
-        return combine(g, term, rows(scope))
-
-    if g.quantifiers.is_open(term):
-        return lambda scope: g.quantifiers.exact(term, scope, enumerated)
-    over_functions = term.args[0].op == "universe" and isinstance(domain_of(term.args[0]), Function)
-    if term.op in ("sum", "min", "max") and over_functions and g.simplify:
-        return lambda scope: g.quantifiers.without_listing(term, scope, enumerated)
-    return enumerated
-
-
-def _rows_code(g: Grounder, term: Term) -> Callable[[Scope], Rows]:
     domain = domain_code(g, term.args[0])
     keep, body = (g.compiled(function.args[0]) for function in term.args[1:])
-    filtered, kept, value = term.args[1].args[0] is not TRUE, keep.run, body.run
+    filtered, kept, value = term.args[1].args[0] is not TRUE, cast("Code[Formula]", keep.run), body.run
     cost, budget, both = 1 + (keep.operations + body.operations) // 6, g.budget, g.algebra.all
     exhaustive = term.op not in ("all", "any")
 
-    def rows(scope: Scope) -> Rows:
+    def rows(scope: Scope) -> Rows[Value]:
         for outer, elements in domain(scope):
             for start in range(0, len(elements) if outer is not False else 0, _PACE):
                 before = budget.spent
@@ -109,10 +94,18 @@ def _rows_code(g: Grounder, term: Term) -> Callable[[Scope], Rows]:
                 ):
                     raise budget.exhausted()
 
-    return rows
+    return lambda scope: combine(g, term, rows(scope))
 
 
-def _product(g: Grounder, term: Term, rows: Rows) -> Value:
+def _all(g: Context, term: Term, rows: Rows[Formula]) -> Value:
+    return g.algebra.all(v if c is True else g.algebra.implies(c, v) for c, _, v in rows)
+
+
+def _any(g: Context, term: Term, rows: Rows[Formula]) -> Value:
+    return g.algebra.any(v if c is True else g.algebra.all((c, v)) for c, _, v in rows)
+
+
+def _product(g: Context, term: Term, rows: Rows[Number]) -> Value:
     result: Number = 1
     for guard, _, value in rows:
         factor = value if guard is True else g.algebra.select(guard, value, 1)
@@ -120,38 +113,28 @@ def _product(g: Grounder, term: Term, rows: Rows) -> Value:
     return result
 
 
-def _extreme(g: Grounder, term: Term, rows: Rows) -> Value:
+def _extreme(g: Context, term: Term, rows: Rows[Number]) -> Value:
     algebra = g.algebra
     pick = algebra.maximum if term.op == "max" else algebra.minimum
     cases = [(guard, value) for guard, _, value in rows]
     certain = [value for guard, value in cases if guard is True]
     if len(certain) == len(cases):
         return pick(certain) if certain else 0
-    if all(type(value) is not Poly for _, value in cases):
-        return algebra.total(_first(g, sorted(cases, key=lambda case: case[1], reverse=term.op == "max")))
+    constants = [(guard, value) for guard, value in cases if type(value) is not Poly]
+    if len(constants) == len(cases):
+        constants.sort(key=lambda case: case[1], reverse=term.op == "max")
+        return algebra.total(g.values.prioritised(constants)[0])
     # An element that is left out stands in as one that is kept, which changes nothing.
-    stand_in = certain[0] if certain else algebra.total(_first(g, cases))
+    stand_in = certain[0] if certain else algebra.total(g.values.prioritised(cases)[0])
     return pick([algebra.select(guard, value, stand_in) for guard, value in cases])
 
 
-def _first(g: Grounder, cases: Cases) -> Cases:
-    """Each guard, strengthened to say that no earlier one holds."""
-    none: Formula = True
-    result = []
-    for guard, value in cases:
-        result.append((g.algebra.all((none, guard)), value))
-        none = g.algebra.all((none, g.algebra.negate(guard)))
-    return result
-
-
-def _first_best(g: Grounder, term: Term, rows: Rows) -> Value:
+def _first_best(g: Context, term: Term, rows: Rows[Number]) -> Value:
     algebra, table = g.algebra, list(rows)
     strictly, weakly = (POSITIVE, NONNEGATIVE) if term.op == "argmax" else (NEGATIVE, NONPOSITIVE)
     if table and all(guard is True and type(value) is not Poly for guard, _, value in table):
-        return (max if term.op == "argmax" else min)(table, key=lambda row: row[2])[1]
-    cases: Cases = [
-        (algebra.negate(algebra.any([guard for guard, _, _ in table])), g.values.default(term.type))
-    ]
+        return (max if term.op == "argmax" else min)(table, key=itemgetter(2))[1]
+    cases = [(algebra.negate(algebra.any([guard for guard, _, _ in table])), g.values.default(term.type))]
     for i, (guard, element, value) in enumerate(table):
         beats = (
             algebra.implies(other_guard, algebra.relate(value, other, strictly if j < i else weakly))
@@ -162,7 +145,7 @@ def _first_best(g: Grounder, term: Term, rows: Rows) -> Value:
     return g.values.merge(cases, term.type)
 
 
-def _concatenation(g: Grounder, term: Term, rows: Rows) -> Value:
+def _concatenation(g: Context, term: Term, rows: Rows[Value]) -> Value:
     result: Value = ()
     pending: list[Value] = []
     for guard, _, part in rows:
@@ -176,10 +159,10 @@ def _concatenation(g: Grounder, term: Term, rows: Rows) -> Value:
     return g.values.append(result, tuple(pending), term.type) if result else tuple(pending)
 
 
-_COMBINE: dict[str, Callable[[Grounder, Term, Rows], Value]] = {
+_COMBINE: dict[str, Callable[[Context, Term, Rows[Any]], Value]] = {
     "sum": lambda g, _, rows: g.algebra.total((guard, value) for guard, _, value in rows),
-    "all": lambda g, _, rows: g.algebra.all(v if c is True else g.algebra.implies(c, v) for c, _, v in rows),
-    "any": lambda g, _, rows: g.algebra.any(v if c is True else g.algebra.all((c, v)) for c, _, v in rows),
+    "all": _all,
+    "any": _any,
     "prod": _product,
     "min": _extreme,
     "max": _extreme,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from flint import ctx, fmpq
 
@@ -29,18 +28,16 @@ from symnfl.search.formulas.nodes import (
 from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.formulas.numeric import Valuation, ends
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.ground.context import Context
 from symnfl.search.ground.unknowns import SymbolicVariable
 
-if TYPE_CHECKING:
-    from symnfl.search.ground.grounder import Grounder
 
-
-def integral(g: Grounder, function: Callable[[Number], Number], lower: Number, upper: Number) -> Number:
+def integral(g: Context, function: Callable[[Number], Number], lower: Number, upper: Number) -> Number:
     algebra = g.algebra
     x = algebra.real()
-    owner = SymbolicVariable("x", depth=g.unknowns.deepest() + 1, support=x.support)
-    g.unknowns.owners.append(owner)
-    outer, g.quantifiers.integrating = g.quantifiers.integrating, True
+    symbolic = SymbolicVariable("x", depth=g.unknowns.deepest() + 1, support=x.support)
+    g.unknowns.symbolic_variables.append(symbolic)
+    outer, g.integrating = g.integrating, True
     try:
         integrator, integrand = _Integrator(g, x), function(as_number(x))
         forward = algebra.relate(lower, upper, NONPOSITIVE)
@@ -53,12 +50,12 @@ def integral(g: Grounder, function: Callable[[Number], Number], lower: Number, u
     except ExpressionSwell:
         raise TooLarge("an integrand has too many terms") from None
     finally:
-        g.quantifiers.integrating = outer
-        g.unknowns.forget(owner)
+        g.integrating = outer
+        g.unknowns.forget(symbolic)
 
 
 class _Integrator:
-    def __init__(self, g: Grounder, x: Node) -> None:
+    def __init__(self, g: Context, x: Node) -> None:
         self.algebra, self.normaliser, self.x = g.algebra, g.normaliser, x
 
     def between(self, integrand: Number, low: Number, high: Number) -> Number:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import cast
 
 from flint import fmpq
 
@@ -20,22 +20,17 @@ from symnfl.search.formulas.nodes import (
     POSITIVE,
     Connective,
     Formula,
+    Node,
     Number,
     Poly,
+    Rational,
     int_if_whole,
 )
+from symnfl.search.ground.context import Context
 from symnfl.search.ground.integrals import integral
-from symnfl.search.ground.shapes import Value
-from symnfl.search.ground.values import Cases
+from symnfl.search.ground.values import Code, FunctionValue, Items, Scope, Value
 
-if TYPE_CHECKING:
-    from symnfl.search.ground.grounder import Grounder
-
-# The innermost bound variable's value, and the scope around it; `None` at the top.
-Scope = Any
-Code = Callable[[Scope], Value]
-
-_RELATIONS = {
+_RELATIONS: dict[str, tuple[Callable[[Rational, Rational], bool], int]] = {
     "le": (operator.le, NONPOSITIVE),
     "lt": (operator.lt, NEGATIVE),
     "ge": (operator.ge, NONNEGATIVE),
@@ -43,7 +38,7 @@ _RELATIONS = {
 }
 
 
-def operation(g: Grounder, term: Term, args: Sequence[Code]) -> Code:
+def operation(g: Context, term: Term, args: Sequence[Code[Value]]) -> Code[Value]:
     op = term.op
     if op in _SPECIAL:
         return _SPECIAL[op](g, term, *args)
@@ -58,17 +53,17 @@ def operation(g: Grounder, term: Term, args: Sequence[Code]) -> Code:
     return lambda scope: function(*[arg(scope) for arg in args])
 
 
-def _constant(g: Grounder, term: Term) -> Code:
+def _constant(g: Context, term: Term) -> Code[Value]:
     if term.op == "card":
         count = cache(lambda: g.shapes.count(term.data))
         return lambda _: count()
-    value = g.values.default(term.type) if term.op == "default" else term.data
+    value: Value = g.values.default(term.type) if term.op == "default" else term.data
     if term.op == "number":
-        value = int_if_whole(fmpq(value.numerator, value.denominator))
+        value = int_if_whole(fmpq(term.data.numerator, term.data.denominator))
     return lambda _: value
 
 
-def _strict(g: Grounder, term: Term) -> Callable[..., Value]:
+def _strict(g: Context, term: Term) -> Callable[..., Value]:
     """An operator that needs the values of all its arguments."""
     algebra, values, first = g.algebra, g.values, term.args[0].type
     match term.op:
@@ -108,7 +103,7 @@ def _strict(g: Grounder, term: Term) -> Callable[..., Value]:
             return lambda *ns: _by_cases(g, ns, lambda *ks: _count(g, term.op, ks))
         case "root":
             return lambda s, k: algebra.total(
-                (guard, algebra.root(c, i))
+                (guard, algebra.root(cast("tuple[Number, ...]", c), cast(int, i)))
                 for guard, (c, i) in values.combinations((values.lengths(s), values.integers(k)))
             )
         case "integral":
@@ -123,26 +118,26 @@ def _strict(g: Grounder, term: Term) -> Callable[..., Value]:
     return lambda a, b: values.append(a, b, first)
 
 
-def _by_cases(g: Grounder, integers: Sequence[Number], function: Callable[..., Number]) -> Number:
+def _by_cases(g: Context, integers: Sequence[Number], function: Callable[..., Number]) -> Number:
     if all(type(n) is int for n in integers):
         return function(*integers)
     cases = g.values.combinations(map(g.values.integers, integers))
     return g.algebra.total((guard, function(*ns)) for guard, ns in cases)
 
 
-def _count(g: Grounder, op: str, arguments: Sequence[int]) -> Number:
+def _count(g: Context, op: str, arguments: Sequence[int]) -> Number:
     result: int = OPERATIONS[op](*arguments)
     g.budget.spend(3 + (result.bit_length() >> 5))
     return result
 
 
-def _power(g: Grounder, base: Number, exponent: Number) -> Number:
+def _power(g: Context, base: Number, exponent: Number) -> Number:
     if type(exponent) is int:
         return g.algebra.power(base if exponent >= 0 else g.guarded(base, NONZERO), exponent)
     return _by_cases(g, (exponent,), lambda n: g.algebra.power(base, n))
 
 
-def _divided(g: Grounder, n: Number, d: Number) -> tuple[Number, Number]:
+def _divided(g: Context, n: Number, d: Number) -> tuple[Number, Number]:
     algebra = g.algebra
     if type(n) is int and type(d) is int:
         return divmod(n, d) if d else (0, n)
@@ -151,19 +146,19 @@ def _divided(g: Grounder, n: Number, d: Number) -> tuple[Number, Number]:
     return quotient, algebra.subtract(n, algebra.multiply(quotient, d))
 
 
-def _items(g: Grounder, term: Term, *args: Code) -> Code:
+def _items(g: Context, term: Term, *args: Code[Value]) -> Code[Value]:
     if len(args) == 2:
         first, second = args
         return lambda scope: (first(scope), second(scope))
     return lambda scope: tuple([arg(scope) for arg in args])
 
 
-def _project(g: Grounder, term: Term, whole: Code) -> Code:
+def _project(g: Context, term: Term, whole: Code[Items]) -> Code[Value]:
     position = term.data
     return lambda scope: whole(scope)[position]
 
 
-def _apply(g: Grounder, term: Term, function: Code, argument: Code) -> Code:
+def _apply(g: Context, term: Term, function: Code[FunctionValue], argument: Code[Value]) -> Code[Value]:
     type_, apply = term.args[0].type, g.values.apply
     assert isinstance(type_, Function)
     if not isinstance(type_.domain, Product | Function):
@@ -173,12 +168,12 @@ def _apply(g: Grounder, term: Term, function: Code, argument: Code) -> Code:
             return f[x] if type(f) is tuple and isinstance(x, int) else apply(f, x, type_)
 
         return at_element
-    positions: dict[Value, int] = {}
+    positions: dict[object, int] = {}
 
     def at_tuple(scope: Scope) -> Value:
         nonlocal positions
         f, x = function(scope), argument(scope)
-        if type(f) is not tuple:
+        if not isinstance(f, tuple):
             return f(x)
         positions = positions or g.shapes.positions(type_.domain)
         position = positions.get(x)
@@ -187,7 +182,7 @@ def _apply(g: Grounder, term: Term, function: Code, argument: Code) -> Code:
     return at_tuple
 
 
-def _multiply(g: Grounder, term: Term, left: Code, right: Code) -> Code:
+def _multiply(g: Context, term: Term, left: Code[Number], right: Code[Number]) -> Code[Value]:
     multiply, allow_bits = g.algebra.multiply, g.algebra.allow_bits
 
     def run(scope: Scope) -> Value:
@@ -198,7 +193,7 @@ def _multiply(g: Grounder, term: Term, left: Code, right: Code) -> Code:
         if type(x) is Poly or type(y) is Poly:
             return multiply(x, y)
         product = x * y
-        length = product.bit_length() if type(product) is int else product.height_bits()
+        length = product.bit_length() if isinstance(product, int) else product.height_bits()
         if length > 256:
             allow_bits(length)
         return product
@@ -206,7 +201,7 @@ def _multiply(g: Grounder, term: Term, left: Code, right: Code) -> Code:
     return run
 
 
-def _relation(g: Grounder, term: Term, left: Code, right: Code) -> Code:
+def _relation(g: Context, term: Term, left: Code[Number], right: Code[Number]) -> Code[Value]:
     (holds, signs), relate = _RELATIONS[term.op], g.algebra.relate
 
     def run(scope: Scope) -> Value:
@@ -216,7 +211,7 @@ def _relation(g: Grounder, term: Term, left: Code, right: Code) -> Code:
     return run
 
 
-def _equality(g: Grounder, term: Term, left: Code, right: Code) -> Code:
+def _equality(g: Context, term: Term, left: Code[Value], right: Code[Value]) -> Code[Value]:
     type_, equal, iff = term.args[0].type, g.values.equal, g.algebra.iff
 
     def run(scope: Scope) -> Value:
@@ -224,14 +219,14 @@ def _equality(g: Grounder, term: Term, left: Code, right: Code) -> Code:
         if isinstance(y, int):
             if isinstance(x, int):
                 return x == y
-            if type(y) is bool:
+            if type(y) is bool and type(x) is Node:
                 return iff(x, y)
         return equal(x, y, type_)
 
     return run
 
 
-def _connective(g: Grounder, term: Term, left: Code, right: Code) -> Code:
+def _connective(g: Context, term: Term, left: Code[Formula], right: Code[Formula]) -> Code[Value]:
     op: Connective = "and" if term.op == "and" else "or"
     algebra, decisive, negated = g.algebra, op == "or", term.op == "implies"
 
@@ -244,7 +239,9 @@ def _connective(g: Grounder, term: Term, left: Code, right: Code) -> Code:
     return run
 
 
-def _conditional(g: Grounder, term: Term, condition: Code, then: Code, otherwise: Code) -> Code:
+def _conditional(
+    g: Context, term: Term, condition: Code[Formula], then: Code[Value], otherwise: Code[Value]
+) -> Code[Value]:
     def run(scope: Scope) -> Value:
         c = condition(scope)
         if type(c) is bool:
@@ -254,7 +251,7 @@ def _conditional(g: Grounder, term: Term, condition: Code, then: Code, otherwise
     return run
 
 
-def _table(g: Grounder, term: Term, *args: Code) -> Code:
+def _table(g: Context, term: Term, *args: Code[Value]) -> Code[Value]:
     type_ = term.type
     assert isinstance(type_, Function)
 
@@ -265,8 +262,8 @@ def _table(g: Grounder, term: Term, *args: Code) -> Code:
     return run
 
 
-def _first_match(g: Grounder, argument: Value, parts: Sequence[Value], type_: Function) -> Value:
-    cases: Cases = []
+def _first_match(g: Context, argument: Value, parts: Sequence[Value], type_: Function) -> Value:
+    cases = []
     no_match: Formula = True
     for key, value in zip(parts[::2], parts[1::2], strict=True):
         same = g.values.equal(argument, key, type_.domain)
@@ -277,7 +274,8 @@ def _first_match(g: Grounder, argument: Value, parts: Sequence[Value], type_: Fu
     return g.values.merge([*cases, (no_match, g.values.default(type_.result))], type_.result)
 
 
-_SPECIAL: dict[str, Callable[..., Code]] = {
+# Each entry says what its arguments' code gives. That is not checked here: the term's type ensures it.
+_SPECIAL: dict[str, Callable[..., Code[Value]]] = {
     "to_real": lambda g, term, inner: inner,
     "tuple": _items,
     "list": _items,

@@ -1,17 +1,17 @@
 """Quantifiers over types that are infinite, or too large to run through.
 
 `exact` is the quantifier's truth value. `asserted` may do better, because it knows that the formula is only
-asked to be satisfiable: an existential becomes an unknown, and a universal that no ground formula can say is
-weakened to some of its instances.
+asked to be satisfiable: it Skolemises an existential, and weakens a universal that no ground formula can say
+to some of its instances.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import cast
 
 from flint import fmpq
 
@@ -21,25 +21,32 @@ from symnfl.logic.notation import refinements
 from symnfl.logic.terms import Term, domain_of, lam, unfold, variable
 from symnfl.logic.types import BOOL, INT, NAT, Function, Type, is_finite
 from symnfl.search.formulas.elimination import extreme, for_all, mean_over, settled_at_vertices, vertex_values
-from symnfl.search.formulas.nodes import NEGATIVE, ONE, POSITIVE, Connective, Formula, body, parts_of
+from symnfl.search.formulas.nodes import (
+    NEGATIVE,
+    ONE,
+    POSITIVE,
+    Connective,
+    Formula,
+    Number,
+    Poly,
+    body,
+    parts_of,
+)
 from symnfl.search.formulas.rewrite import Rewriter
-from symnfl.search.ground.big_operators import domain_code
-from symnfl.search.ground.instances import instances
-from symnfl.search.ground.operations import Code, Scope
-from symnfl.search.ground.shapes import Value
+from symnfl.search.ground.big_operators import Runs, domain_code
+from symnfl.search.ground.context import Context
+from symnfl.search.ground.instances import Instances
+from symnfl.search.ground.scopes import memo_key
 from symnfl.search.ground.unknowns import NeedsCases, SymbolicVariable, integers_up_to
-from symnfl.search.ground.values import Closure, NeedsBound
+from symnfl.search.ground.values import TOP, Closure, Code, FunctionValue, NeedsBound, Scope, Value
 from symnfl.search.limits import MAX_ELEMENTS
-
-if TYPE_CHECKING:
-    from symnfl.search.ground.grounder import Grounder
 
 # Starts the name of an existential that cannot stand as a parameter: a hypothesis's, or one that follows a
 # choice from an infinite type, as n does in `any(all(f(n) <= c for n in Nat) for c in Real)`.
 ASSUMED = "some "
-_ALWAYS_LISTED = 16  # functions
-_SUMMED = 128
-_LISTED = 4096
+_FEW_FUNCTIONS = 16
+_FEW_SUMMANDS = 128
+_MOST_ENUMERATED = 4096
 _MOST_REFINEMENTS = 256
 
 
@@ -68,24 +75,21 @@ def _declaration(quantifier: Term) -> tuple[Type, tuple[Term, ...]]:
 
 
 class Quantifiers:
-    def __init__(self, g: Grounder) -> None:
+    def __init__(self, g: Context) -> None:
         self.g = g
         self.levels: Mapping[str, int] = {}  # of the existentials whose integers and lengths must be bounded
         self.reserved: frozenset[str] = frozenset()
         self.integers_open = False  # whether bounding a parameter's integers might help
-        self.integrating = False  # an integral cannot be cut inside a quantifier, so finite ones are listed
-        self.witnesses: dict[Value, tuple[Value, Type]] = {}
-        self.pools: dict[Type, list[Value]] = {}
+        self._instances = Instances(g)
         self.weakened = False
         self.instantiating = False
         self._assuming = False
-        self._asserted: dict[Value, Formula] = {}
-        self._listed: set[Term] = set()
+        self._asserted: dict[Hashable, Formula] = {}
+        self._to_enumerate: set[Term] = set()
 
     def all_asserted(self, assertions: Sequence[tuple[Term, bool]]) -> list[Formula]:
         """It stops at a hypothesis, a term that is asserted true, if that cannot hold."""
-        self.witnesses.clear()
-        self.pools.clear()
+        self._instances = Instances(self.g)
         self.weakened = False
         # The first pass shows where the unknown functions are read, and so which instances are of use.
         for instantiating in (False, True):
@@ -94,77 +98,77 @@ class Quantifiers:
             formulas = []
             for term, truth in assertions:
                 self._assuming = truth
-                formulas.append(self.asserted(term, None, truth))
+                formulas.append(self.asserted(term, TOP, truth))
                 if truth and formulas[-1] is False:
                     return formulas
             if not self.weakened:
                 break
         return formulas
 
-    def is_open(self, term: Term) -> bool:
+    def is_symbolic(self, term: Term) -> bool:
         return (
             term.op in ("all", "any")
             and term.args[0].op == "universe"
             and self._is_large(domain_of(term.args[0]))
         )
 
-    def is_listed(self, term: Term) -> bool:
+    def is_enumerable(self, term: Term) -> bool:
         """Whether all its quantifiers are over few enough values to be run through."""
         return not any(map(self._is_large, _quantified_types(term)))
 
     def _is_large(self, type_: Type) -> bool:
-        few = _ALWAYS_LISTED if self.g.simplify and isinstance(type_, Function) else _LISTED
+        few = _FEW_FUNCTIONS if self.g.simplify and isinstance(type_, Function) else _MOST_ENUMERATED
         return not self.g.shapes.has_at_most(type_, few)
 
     @contextmanager
     def _binding(self, declared: Type, splittable: bool = False) -> Iterator[tuple[SymbolicVariable, Value]]:
-        owner = SymbolicVariable("", splittable=splittable, depth=self.g.unknowns.deepest() + 1)
+        symbolic = SymbolicVariable("", splittable=splittable, depth=self.g.unknowns.deepest() + 1)
         try:
-            yield owner, self.g.unknowns.make(declared, owner)
+            yield symbolic, self.g.unknowns.make(declared, symbolic)
         except NeedsBound as needed:
-            if needed.support & owner.support and not self.integers_open:
+            if needed.support & symbolic.support and not self.integers_open:
                 raise Unsupported(
                     "a quantified integer or sequence with no bound is used as a size, an exponent or a range"
                 ) from None
             raise
         finally:
-            self.g.unknowns.forget(owner)
+            self.g.unknowns.forget(symbolic)
 
     def everywhere(self, domain: Type, condition: Callable[[Value], Formula]) -> Formula:
-        with self._binding(domain) as (owner, x):
+        with self._binding(domain) as (symbolic, x):
             matrix = condition(x)
-        return self.g.algebra.quantify("forall", owner.variables, matrix)
+        return self.g.algebra.quantify("forall", symbolic.variables, matrix)
 
-    def exact(self, term: Term, scope: Scope, listed: Code) -> Value:
+    def exact(self, term: Term, scope: Scope, enumerated: Code[Value]) -> Value:
         g, algebra = self.g, self.g.algebra
         declared, filters = _declaration(term)
-        listable = g.shapes.has_at_most(declared, MAX_ELEMENTS if self.integrating else _LISTED)
-        if listable and term in self._listed:
-            return listed(scope)
+        enumerable = g.shapes.has_at_most(declared, MAX_ELEMENTS if g.integrating else _MOST_ENUMERATED)
+        if enumerable and term in self._to_enumerate:
+            return enumerated(scope)
         # `any` is the negation of an `all`.
         flip: Callable[[Formula], Formula] = algebra.negate if term.op == "any" else lambda formula: formula
 
         def holds_at(x: Value, conditions: tuple[Term, ...]) -> Formula:
-            kept = algebra.all(g.run(part, (x, scope)) for part in conditions)
-            return kept is False or algebra.implies(kept, flip(g.run(term.args[2].args[0], (x, scope))))
+            kept = algebra.all(g.formula(part, (x, scope)) for part in conditions)
+            return kept is False or algebra.implies(kept, flip(g.formula(term.args[2].args[0], (x, scope))))
 
         if (integers := self._bounded_integers(term, scope)) is not None:
             return flip(algebra.all(holds_at(k, (term.args[1].args[0],)) for k in integers))
         result = None
         try:
-            with self._binding(declared, listable) as (owner, x):
+            with self._binding(declared, enumerable) as (symbolic, x):
                 matrix = holds_at(x, filters)
-            result = self._eliminated(owner, matrix, 0 if listable else _LISTED)
+            result = self._eliminated(symbolic, matrix, 0 if enumerable else _MOST_ENUMERATED)
         except NeedsCases as needed:
-            if needed.owner is not owner:
+            if needed.symbolic is not symbolic:
                 raise
-        if result is None and listable:
-            self._listed.add(term)
-            return listed(scope)
-        return flip(algebra.quantify("forall", owner.variables, matrix) if result is None else result)
+        if result is None and enumerable:
+            self._to_enumerate.add(term)
+            return enumerated(scope)
+        return flip(algebra.quantify("forall", symbolic.variables, matrix) if result is None else result)
 
-    def _eliminated(self, owner: SymbolicVariable, matrix: Formula, most_cases: int) -> Formula | None:
-        algebra, bound = self.g.algebra, owner.support
+    def _eliminated(self, symbolic: SymbolicVariable, matrix: Formula, most_cases: int) -> Formula | None:
+        algebra, bound = self.g.algebra, symbolic.support
         if isinstance(counter := algebra.negate(matrix), bool):
             return matrix
         if not self.g.simplify:
@@ -180,38 +184,34 @@ class Quantifiers:
             return None
         return for_all(self.g.normaliser, bound, matrix, most_cases)
 
-    def without_listing(self, term: Term, scope: Scope, listed: Code) -> Value:
+    def in_closed_form(self, term: Term, scope: Scope, enumerated: Code[Value]) -> Value:
         """A `sum`, `min` or `max` over all the functions of a large type, read off one unknown function."""
         g, domain = self.g, domain_of(term.args[0])
-        if term in self._listed or g.shapes.has_at_most(
-            domain, _SUMMED if term.op == "sum" else _ALWAYS_LISTED
+        if term in self._to_enumerate or g.shapes.has_at_most(
+            domain, _FEW_SUMMANDS if term.op == "sum" else _FEW_FUNCTIONS
         ):
-            return listed(scope)
-        count, result = (
-            g.shapes.count(domain) if g.shapes.has_at_most(domain, MAX_ELEMENTS) else MAX_ELEMENTS,
-            None,
-        )
+            return enumerated(scope)
+        count = g.shapes.count(domain) if g.shapes.has_at_most(domain, MAX_ELEMENTS) else MAX_ELEMENTS
+        result = None
         try:
-            with g.budget.attempt(5000 + 10 * count), self._binding(domain, splittable=True) as (owner, x):
-                owner.tolerated = min(count // 8, _LISTED)
-                kept, value = (g.run(function.args[0], (x, scope)) for function in term.args[1:])
+            with g.budget.attempt(5000 + 10 * count), self._binding(domain, splittable=True) as (symbolic, x):
+                symbolic.tolerated = min(count // 8, _MOST_ENUMERATED)
+                kept = g.formula(term.args[1].args[0], (x, scope))
+                value = cast(Number, g.run(term.args[2].args[0], (x, scope)))
                 if term.op == "sum":
-                    mean = mean_over(g.normaliser, g.algebra.total([(kept, value)]), owner.support)
-                    result = (
-                        None
-                        if mean is None
-                        else g.algebra.sum([g.algebra.scale(mean, g.shapes.count(domain))])
-                    )
+                    mean = mean_over(g.normaliser, g.algebra.total([(kept, value)]), symbolic.support)
+                    if mean is not None:
+                        result = g.algebra.sum([g.algebra.scale(mean, g.shapes.count(domain))])
                 elif kept is True:
-                    result = extreme(g.normaliser, value, owner.support, term.op == "max")
+                    result = extreme(g.normaliser, value, symbolic.support, term.op == "max")
         except NeedsCases as needed:
-            if needed.owner is not owner:
+            if needed.symbolic is not symbolic:
                 raise
         except (Unsupported, TooLarge):
             pass
         if result is None:
-            self._listed.add(term)
-        return listed(scope) if result is None else result
+            self._to_enumerate.add(term)
+        return enumerated(scope) if result is None else result
 
     def _bounded_integers(self, term: Term, scope: Scope) -> range | None:
         """A range that holds every integer that matters, where the filter bounds it by constants."""
@@ -224,11 +224,11 @@ class Quantifiers:
         lows, highs = [], []
         for condition in conditions:
             try:
-                with self._binding(INT) as (owner, k):
-                    known = g.run(condition, (k, scope))
+                with self._binding(INT) as (symbolic, k):
+                    known = g.formula(condition, (k, scope))
             except (NeedsBound, Unsupported):
                 continue
-            (key,) = k.terms
+            (key,) = cast(Poly, k).terms
             for literal in parts_of("and", known):
                 subject = literal.args[0]
                 if literal.op != "in" or subject.op not in ("sum", "int"):
@@ -239,23 +239,23 @@ class Quantifiers:
                     before, after = (NEGATIVE, POSITIVE) if terms[key] > 0 else (POSITIVE, NEGATIVE)
                     lows += [] if literal.mask & before else [int(crossing.ceil())]
                     highs += [] if literal.mask & after else [int(crossing.floor())]
-        if lows and highs and min(highs) - max(lows) < _LISTED:
+        if lows and highs and min(highs) - max(lows) < _MOST_ENUMERATED:
             return range(max(lows), min(highs) + 1)
         return None
 
     def asserted(self, term: Term, scope: Scope, truth: bool) -> Formula:
         """Can hold if the term can have this truth value; and only then, unless `weakened` is set."""
         g = self.g
-        if self.is_listed(term):
+        if self.is_enumerable(term):
             return self._exactly(term, scope, truth)
-        key = g.key(term, scope), truth
+        key = memo_key(term, scope), truth
         if key not in self._asserted:
             g.budget.spend(10)
             self._asserted[key] = self._assert(term, scope, truth)
         return self._asserted[key]
 
     def _exactly(self, term: Term, scope: Scope, truth: bool) -> Formula:
-        value: Formula = self.g.run(term, scope)
+        value = self.g.formula(term, scope)
         return value if truth else self.g.algebra.negate(value)
 
     def _assert(self, term: Term, scope: Scope, truth: bool) -> Formula:
@@ -274,11 +274,12 @@ class Quantifiers:
         if op == "eq" and args[0].type == BOOL:
             return algebra.any(algebra.all(map(part, (0, 1), (c, c == truth))) for c in (True, False))
         if op == "eq" and not truth and isinstance(compared := args[0].type, Function):
-            x = self._witness(term, scope, compared.domain, SymbolicVariable("x"))
-            left, right = (g.values.apply(g.run(arg, scope), x, compared) for arg in args)
+            x = self._skolem_constant(term, scope, compared.domain, SymbolicVariable("x"))
+            functions = (cast("FunctionValue", g.run(arg, scope)) for arg in args)
+            left, right = (g.values.apply(f, x, compared) for f in functions)
             return algebra.negate(g.values.equal(left, right, compared.result))
         if op == "def":
-            return self.asserted(unfold(term), None, truth)
+            return self.asserted(unfold(term), TOP, truth)
         if op == "apply" and type(function := g.run(args[0], scope)) is Closure:
             return self.asserted(function.term.args[0], (g.run(args[1], scope), function.scope), truth)
         if op in ("all", "any"):
@@ -297,10 +298,10 @@ class Quantifiers:
             yield from (self.asserted(part, (x, scope), existential) for part in filters)
             yield self.asserted(matrix, (x, scope), truth)
 
-        def over(runs: list[tuple[Formula, Value]], filters: tuple[Term, ...] = (keep,)) -> Formula:
+        def over(runs: Runs, filters: tuple[Term, ...] = (keep,)) -> Formula:
             return algebra.join(outer, (algebra.join(inner, at(c, x, filters)) for c, xs in runs for x in xs))
 
-        if not self.is_open(term):
+        if not self.is_symbolic(term):
             return over(domain_code(g, term.args[0])(scope))
         if (integers := self._bounded_integers(term, scope)) is not None:
             return over([(True, integers)])
@@ -312,7 +313,7 @@ class Quantifiers:
                 self.weakened = True
             assuming, domain = self._assuming, domain_of(term.args[0])
             self._assuming |= not is_finite(domain)
-            formula = over([(True, instances(g, domain) if self.instantiating else [])])
+            formula = over([(True, self._instances.of(domain) if self.instantiating else [])])
             self._assuming = assuming
             return formula
         name = term.args[2].binder_name if isinstance(term.args[2].binder_name, str) else "x"
@@ -322,19 +323,21 @@ class Quantifiers:
         level = self.levels.get(name)
         if level is not None and declared in (INT, NAT):
             return over([(True, integers_up_to(level, declared))])
-        if term not in self._listed:
-            owner = SymbolicVariable(name, self.levels, splittable=g.shapes.has_at_most(declared, _LISTED))
+        if term not in self._to_enumerate:
+            symbolic = SymbolicVariable(
+                name, self.levels, splittable=g.shapes.has_at_most(declared, _MOST_ENUMERATED)
+            )
             try:
-                return over([(True, [self._witness(term, scope, declared, owner)])], filters)
+                return over([(True, [self._skolem_constant(term, scope, declared, symbolic)])], filters)
             except NeedsCases as needed:
-                if needed.owner is not owner:
+                if needed.symbolic is not symbolic:
                     raise
-                owner.splittable = False
-                self._listed.add(term)
+                symbolic.splittable = False
+                self._to_enumerate.add(term)
         return over(domain_code(g, term.args[0])(scope))
 
-    def _witness(self, term: Term, scope: Scope, declared: Type, owner: SymbolicVariable) -> Value:
-        key = self.g.key(term, scope)
-        if key not in self.witnesses:
-            self.witnesses[key] = self.g.unknowns.make(declared, owner), declared
-        return self.witnesses[key][0]
+    def _skolem_constant(self, term: Term, scope: Scope, declared: Type, symbolic: SymbolicVariable) -> Value:
+        key, known = memo_key(term, scope), self._instances.skolem_constants
+        if key not in known:
+            known[key] = self.g.unknowns.make(declared, symbolic), declared
+        return known[key][0]

@@ -9,21 +9,20 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
-from typing import Any
+from typing import TypeAlias
 
 from symnfl.budget import Budget, TooLarge
 from symnfl.logic.types import BOOL, Fin, Function, Product, Type, TypeVariable, is_finite
 from symnfl.search.limits import MAX_BITS, MAX_ELEMENTS
 
-# A term's type says what its value is; Python's types cannot follow that.
-Value = Any
+Element: TypeAlias = "int | tuple[Element, ...]"
 
 
 class Shapes:
     def __init__(self, sizes: Mapping[str, int], budget: Budget) -> None:
         self.sizes, self.budget = sizes, budget
-        self._elements: dict[Type, Sequence[Value]] = {}
-        self._positions: dict[Type, dict[Value, int]] = {}
+        self._elements: dict[Type, Sequence[Element]] = {}
+        self._positions: dict[Type, dict[object, int]] = {}
 
     def count(self, type_: Type) -> int:
         match type_:
@@ -46,14 +45,14 @@ class Shapes:
         except TooLarge:
             return False
 
-    def elements(self, type_: Type) -> Sequence[Value]:
+    def elements(self, type_: Type) -> Sequence[Element]:
         if type_ not in self._elements:
             if not self.has_at_most(type_, MAX_ELEMENTS):
                 raise TooLarge(f"{type_} has more than {MAX_ELEMENTS:,} elements to run through")
             self._elements[type_] = self._list(type_)
         return self._elements[type_]
 
-    def _list(self, type_: Type) -> Sequence[Value]:
+    def _list(self, type_: Type) -> Sequence[Element]:
         match type_:
             case Product(items):
                 self.budget.spend(self.count(type_))
@@ -62,7 +61,7 @@ class Shapes:
                 return self.sequences(result, self.count(domain))
         return (False, True) if type_ == BOOL else range(self.count(type_))
 
-    def sequences(self, item: Type, length: int) -> Sequence[Value]:
+    def sequences(self, item: Type, length: int) -> Sequence[tuple[Element, ...]]:
         if length <= 0:
             return [()]
         if length > MAX_ELEMENTS or self.count(item) ** min(length, 64) > MAX_ELEMENTS:
@@ -70,7 +69,7 @@ class Shapes:
         self.budget.spend(self.count(item) ** length * (8 + length) // 8)
         return list(product(self.elements(item), repeat=length))
 
-    def positions(self, type_: Type) -> dict[Value, int]:
+    def positions(self, type_: Type) -> dict[object, int]:
         if type_ not in self._positions:
             self._positions[type_] = {element: k for k, element in enumerate(self.elements(type_))}
         return self._positions[type_]

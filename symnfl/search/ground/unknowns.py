@@ -1,4 +1,7 @@
-"""Values that stand for every value of a declared type. A table gets variables only where it is read."""
+"""Values that stand for every value of a declared type.
+
+An unknown function gets variables only where it is read.
+"""
 
 from __future__ import annotations
 
@@ -8,12 +11,11 @@ from dataclasses import dataclass, field
 from symnfl.budget import TooLarge, Unsupported
 from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Refined, Seq, Type, erase
 from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, Formula, Node, Poly, as_number
-from symnfl.search.ground.shapes import Value
-from symnfl.search.ground.values import BoundedSeq, Cases, Choice, UnboundedSeq, Values
+from symnfl.search.ground.values import BoundedSeq, Choice, UnboundedSeq, Value, Values
 from symnfl.search.limits import MAX_VARIABLES
 from symnfl.search.sizes import SizeNames, size_names
 
-_WRITTEN_OUT = 64  # a table with so few entries is made at once
+_MADE_AT_ONCE = 64  # entries of an unknown function
 
 
 class ReadUnderQuantifier(Unsupported):
@@ -42,91 +44,88 @@ class SymbolicVariable:
 class NeedsCases(Exception):
     """Grounding would be much cheaper with this unknown's values taken one by one."""
 
-    def __init__(self, owner: SymbolicVariable) -> None:
-        self.owner = owner
+    def __init__(self, symbolic: SymbolicVariable) -> None:
+        self.symbolic = symbolic
 
 
 class Unknowns:
     def __init__(self, values: Values) -> None:
         self.values, self.algebra, self.shapes = values, values.algebra, values.shapes
-        self.owners: list[SymbolicVariable] = []
+        self.symbolic_variables: list[SymbolicVariable] = []
 
-    def make(self, declared: Type, owner: SymbolicVariable, length: int | None = None) -> Value:
+    def make(self, declared: Type, symbolic: SymbolicVariable, length: int | None = None) -> Value:
         """`length` is the exact length of a sequence."""
-        if owner not in self.owners:
-            self.owners.append(owner)
-        owner.sizes = size_names(owner.name, erase(declared))
+        if symbolic not in self.symbolic_variables:
+            self.symbolic_variables.append(symbolic)
+        symbolic.sizes = size_names(symbolic.name, erase(declared))
         if length is not None and isinstance(declared, Seq):
             self.algebra.budget.spend(length)
-            return tuple([self.value(declared.item, owner, True) for _ in range(length)])
-        return self.value(declared, owner, False)
+            return tuple([self.value(declared.item, symbolic, True) for _ in range(length)])
+        return self.value(declared, symbolic, False)
 
-    def forget(self, owner: SymbolicVariable) -> None:
-        self.owners.remove(owner)
+    def forget(self, symbolic: SymbolicVariable) -> None:
+        self.symbolic_variables.remove(symbolic)
 
-    def _own(self, owner: SymbolicVariable, variable: Node) -> Node:
-        owner.variables.append(variable)
-        owner.support |= variable.support
+    def _register(self, symbolic: SymbolicVariable, variable: Node) -> Node:
+        symbolic.variables.append(variable)
+        symbolic.support |= variable.support
         return variable
 
-    def _one_of(self, count: int, owner: SymbolicVariable) -> list[Formula]:
+    def _number(self, symbolic: SymbolicVariable, variable: Node) -> Poly:
+        return as_number(self._register(symbolic, variable))
+
+    def _one_of(self, count: int, symbolic: SymbolicVariable) -> list[Formula]:
         if count == 1:
             return [True]
         if count > MAX_VARIABLES:
             raise TooLarge(f"an unknown has more than {MAX_VARIABLES:,} values")
-        choice = self._own(owner, self.algebra.choice(count))
+        choice = self._register(symbolic, self.algebra.choice(count))
         return [self.algebra.literal(choice, 1 << k) for k in range(count)]
 
-    def value(self, declared: Type, owner: SymbolicVariable, in_sequence: bool) -> Value:
+    def value(self, declared: Type, symbolic: SymbolicVariable, in_sequence: bool) -> Value:
         algebra = self.algebra
         match declared:
             case Refined("Dist", Function(domain)):
                 if not self.shapes.has_at_most(erase(domain), MAX_VARIABLES):
                     raise TooLarge(f"{declared} has more than {MAX_VARIABLES:,} entries")
                 size = self.shapes.count(erase(domain))
-                return (
-                    tuple([as_number(self._own(owner, v)) for v in algebra.simplex(size)])
-                    if size > 1
-                    else (1,)
-                )
+                return tuple([self._number(symbolic, v) for v in algebra.simplex(size)]) if size > 1 else (1,)
             case Refined("Prob"):
-                return as_number(self._own(owner, algebra.real(NONNEGATIVE, unit=True)))
+                return self._number(symbolic, algebra.real(NONNEGATIVE, unit=True))
             case Product(items):
-                return tuple([self.value(item, owner, in_sequence) for item in items])
+                return tuple([self.value(item, symbolic, in_sequence) for item in items])
             case Function(domain, result):
-                small = self.shapes.has_at_most(erase(domain), _WRITTEN_OUT)
+                small = self.shapes.has_at_most(erase(domain), _MADE_AT_ONCE)
                 if small and not isinstance(erase(result), Function | Product | Seq):
                     keys = range(self.shapes.count(erase(domain)))
-                    return tuple([self.value(result, owner, in_sequence) for _ in keys])
-                return Table(self, erase(domain), result, owner, in_sequence)
+                    return tuple([self.value(result, symbolic, in_sequence) for _ in keys])
+                return Table(self, erase(domain), result, symbolic, in_sequence)
             case Seq(item):
-                length = owner.sizes.inner_length if in_sequence else owner.sizes.length
-                return self._sequence(item, owner, owner.level(length))
+                length = symbolic.sizes.inner_length if in_sequence else symbolic.sizes.length
+                return self._sequence(item, symbolic, symbolic.level(length))
         if erase(declared) == INT:
-            if (largest := owner.level(owner.sizes.magnitude)) is None:
-                return as_number(
-                    self._own(owner, algebra.integer(ANY_SIGN if declared == INT else NONNEGATIVE))
-                )
+            if (largest := symbolic.level(symbolic.sizes.magnitude)) is None:
+                return self._number(symbolic, algebra.integer(ANY_SIGN if declared == INT else NONNEGATIVE))
             allowed = integers_up_to(largest, declared)
-            return algebra.total(zip(self._one_of(len(allowed), owner), allowed, strict=True))
+            return algebra.total(zip(self._one_of(len(allowed), symbolic), allowed, strict=True))
         if declared == REAL:
-            return as_number(self._own(owner, algebra.real()))
-        guards = self._one_of(self.shapes.count(declared), owner)
+            return self._number(symbolic, algebra.real())
+        guards = self._one_of(self.shapes.count(declared), symbolic)
         return guards[1] if declared == BOOL else Choice(dict(enumerate(guards))) if len(guards) > 1 else 0
 
-    def _sequence(self, item: Type, owner: SymbolicVariable, longest: int | None) -> Value:
+    def _sequence(self, item: Type, symbolic: SymbolicVariable, longest: int | None) -> Value:
         if longest is None:
-            length = as_number(self._own(owner, self.algebra.integer(NONNEGATIVE)))
-            return UnboundedSeq(length, Table(self, INT, item, owner, True))
-        entries = tuple([self.value(item, owner, True) for _ in range(longest)])
-        guards = self._one_of(longest + 1, owner)
+            length = self._number(symbolic, self.algebra.integer(NONNEGATIVE))
+            return UnboundedSeq(length, Table(self, INT, item, symbolic, True))
+        entries = tuple([self.value(item, symbolic, True) for _ in range(longest)])
+        guards = self._one_of(longest + 1, symbolic)
         return BoundedSeq([(guard, entries[:k]) for k, guard in enumerate(guards)]) if entries else ()
 
     def deepest(self) -> int:
-        return max((owner.depth for owner in self.owners), default=0)
+        return max((symbolic.depth for symbolic in self.symbolic_variables), default=0)
 
-    def bound_inside(self, owner: SymbolicVariable) -> int:
-        return sum(other.support for other in self.owners if other.depth > owner.depth)
+    def bound_inside(self, symbolic: SymbolicVariable) -> int:
+        return sum(other.support for other in self.symbolic_variables if other.depth > symbolic.depth)
 
 
 def integers_up_to(magnitude: int, declared: Type) -> list[int]:
@@ -136,23 +135,23 @@ def integers_up_to(magnitude: int, declared: Type) -> list[int]:
 
 
 class Table:
-    """An unknown function. Where two keys may be equal, the value at the earlier one counts."""
+    """An unknown function, by Ackermann reduction: where two keys may be equal, the earlier one counts."""
 
     def __init__(
         self,
         unknowns: Unknowns,
         domain: Type,
         declared_result: Type,
-        owner: SymbolicVariable,
+        symbolic: SymbolicVariable,
         in_sequence: bool,
     ) -> None:
-        self.unknowns, self.owner, self.in_sequence = unknowns, owner, in_sequence
+        self.unknowns, self.symbolic, self.in_sequence = unknowns, symbolic, in_sequence
         self.domain, self.declared_result = domain, declared_result
         self.result = erase(declared_result)
         self.entries: dict[Value, Value] = {}
-        self._open_keys: list[Value] = []
+        self._symbolic_keys: list[Value] = []
         self._read: dict[Value, Value] = {}
-        owner.tables.append(self)
+        symbolic.tables.append(self)
 
     def __call__(self, argument: Value) -> Value:
         value = self._read.get(argument)
@@ -160,7 +159,7 @@ class Table:
             values = self.unknowns.values
             cases = values.alternatives(argument, self.domain)
             if len(cases) > 1:
-                values.notice(cases)
+                values.report_symbolic_key(cases)
             value = values.merge([(guard, self._at(key)) for guard, key in cases], self.result)
             self._read[argument] = value
         return value
@@ -170,20 +169,18 @@ class Table:
             return self._read[key]
         values, algebra = self.unknowns.values, self.unknowns.algebra
         numbers = _numbers_in(key)
-        if numbers and any(algebra.support(x) & self.unknowns.bound_inside(self.owner) for x in numbers):
+        if numbers and any(algebra.support(x) & self.unknowns.bound_inside(self.symbolic) for x in numbers):
             raise ReadUnderQuantifier
-        cases: Cases = []
-        no_match: Formula = True
-        for earlier in self.entries if numbers else self._open_keys:
-            same = values.equal(key, earlier, self.domain)
-            cases.append((algebra.all((no_match, same)), self.entries[earlier]))
-            no_match = algebra.all((no_match, algebra.negate(same)))
         # Two distinct constant keys cannot match, so a constant is compared only with the symbolic keys.
-        fresh = self.unknowns.value(self.declared_result, self.owner, self.in_sequence)
+        rivals = self.entries if numbers else self._symbolic_keys
+        cases, no_match = values.prioritised(
+            (values.equal(key, k, self.domain), self.entries[k]) for k in rivals
+        )
+        fresh = self.unknowns.value(self.declared_result, self.symbolic, self.in_sequence)
         value = values.merge([*cases, (no_match, fresh)], self.result)
         self.entries[key], self._read[key] = fresh, value
         if numbers:
-            self._open_keys.append(key)
+            self._symbolic_keys.append(key)
         return value
 
 

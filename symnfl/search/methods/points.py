@@ -11,11 +11,11 @@ from symnfl.search.formulas.models import Model, satisfies
 from symnfl.search.formulas.nodes import NEGATIVE, POSITIVE, ZERO, Node, Rational, int_if_whole
 
 
-def point(algebra: Functions, support: int, round: int, random: Random) -> Model:
+def point(algebra: Functions, support: int, round: int, random: Random) -> dict[Node, Rational]:
     """Later rounds are finer and reach further. They share values, since ties are where claims break."""
     grain = 1 + round // 3 if round < 18 else random.choice((4, 10, 20, 100))
     skewed = round % 4 == 3 or round > 18 and round % 2
-    model: Model = {}
+    model: dict[Node, Rational] = {}
 
     def weight() -> int:
         return 1 if round == 0 else random.randint(round % 3 == 2, grain) ** (3 if skewed else 1)
@@ -52,5 +52,5 @@ def try_points(algebra: Functions, formula: Node, rounds: range, seed: int) -> M
     for round in rounds:
         model = point(algebra, formula.support, round, random)
         if satisfies(algebra, model, formula):
-            return model
+            return dict(model)
     return None

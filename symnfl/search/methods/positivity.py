@@ -10,7 +10,7 @@ from operator import add
 
 from flint import fmpq, fmpq_mpoly
 
-from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, POSITIVE, Rational, bits
+from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, POSITIVE, bits
 from symnfl.search.methods.regions import Barycentric
 
 _DEEPEST = 14
@@ -54,13 +54,13 @@ class Positivity:
         """Each product of weights has a polynomial in the free variables as its coefficient."""
         free, width = set(self.ring.free), self.ring.width
         self.budget.spend(len(polynomial) * (3 + width // 2))
-        groups: dict[tuple[int, ...], dict[tuple[int, ...], Rational]] = {}
+        groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
         for powers, c in polynomial.terms():
             outer = tuple([0 if k in free else int(power) for k, power in enumerate(powers)])
             groups.setdefault(outer, {})[tuple([k for k in self.ring.free for _ in range(powers[k])])] = c
         # A free variable's block has one weight, which is positive: scaled to 1, it drops out.
         alone = {weights[0] for weights in self.ring.weights if len(weights) == 1}
-        merged: dict[tuple[int, ...], dict[tuple[int, ...], Rational]] = {}
+        merged: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = {}
         for outer, terms in groups.items():
             into = merged.setdefault(tuple([0 if k in alone else power for k, power in enumerate(outer)]), {})
             for monomial, c in terms.items():
@@ -73,7 +73,7 @@ class Positivity:
             positive += [outer] if signs == POSITIVE else []
         return self._strictness(positive if self.strictly else (), strict)
 
-    def _sum_of_squares(self, terms: dict[tuple[int, ...], Rational]) -> int:
+    def _sum_of_squares(self, terms: dict[tuple[int, ...], fmpq]) -> int:
         """Tries one Gram matrix, over the square roots of the polynomial's square monomials."""
         basis = [monomial[::2] for monomial in sorted(terms, reverse=True) if monomial[::2] == monomial[1::2]]
         size = len(basis)
@@ -90,7 +90,7 @@ class Positivity:
             return ANY_SIGN
         for monomial, c in terms.items():
             for i, j in places[monomial]:
-                gram[i][j] = fmpq(c) / len(places[monomial])
+                gram[i][j] = c / len(places[monomial])
         for i, row in enumerate(gram):
             if row[i] < 0 or not row[i] and any(row[i:]):
                 return ANY_SIGN

@@ -199,7 +199,8 @@ class Barycentric:
             start += len(spanning)
 
     def point(self, weights: Sequence[Rational]) -> dict[Node, Rational]:
-        point, start = {}, 0
+        point: dict[Node, Rational] = {}
+        start = 0
         for block in self.blocks:
             spanning = [*block.corners, *block.lines]
             scale, *values = (

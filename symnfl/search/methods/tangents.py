@@ -23,6 +23,7 @@ from symnfl.search.formulas.nodes import (
     as_number,
     below,
     int_if_whole,
+    magnitude,
 )
 from symnfl.search.formulas.numeric import Valuation, ends
 from symnfl.search.formulas.rewrite import Rewriter
@@ -134,13 +135,7 @@ class TangentBounds(Rewriter):
         for atom in [atom for atom in self._applications if atom.support]:
             argument = rewriter.number(atom.arguments[0])
             bounds = ends(Valuation(algebra).number(argument)) if not algebra.support(argument) else None
-            if (
-                bounds is None
-                or atom.op == "log"
-                and bounds[0] <= 0
-                or abs(bounds[0]) > 1 << 10
-                and atom.op == "exp"
-            ):
+            if bounds is None or (bounds[0] <= 0 if atom.op == "log" else magnitude(bounds[0]) > 1 << 10):
                 continue
             exact = Fraction(int(bounds[0].numerator), int(bounds[0].denominator))
             for denominator in (4, 32, 1024, 1 << 20):
