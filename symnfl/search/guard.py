@@ -21,8 +21,9 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
 from symnfl.logic.terms import Term, subterms
 from symnfl.logic.types import BOOL, INT, REAL
-from symnfl.search.formulas.nodes import Formula, Node, Number, Rational
+from symnfl.search.formulas.nodes import Formula, Node, Number
 from symnfl.search.formulas.numeric import Valuation
+from symnfl.search.formulas.rationals import Rational
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.unknowns import NeedsCases
 from symnfl.search.ground.values import NeedsBound, Value

@@ -16,7 +16,8 @@ from symnfl.logic.declarations import Parameter
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT, Fin, Seq, Type, TypeVariable
 from symnfl.search.formulas.models import Model
-from symnfl.search.formulas.nodes import INTEGERS, NONLINEAR, Formula, Poly
+from symnfl.search.formulas.nodes import Formula, Poly
+from symnfl.search.formulas.traits import INTEGERS, NONLINEAR
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.shapes import Element
 from symnfl.search.ground.unknowns import NeedsCases, SymbolicVariable

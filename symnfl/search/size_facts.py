@@ -15,7 +15,8 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.signatures import IllTyped
 from symnfl.logic.terms import Term, make, transform, type_variables_in, variable
 from symnfl.logic.types import INT, NAT, REAL, Product, Seq, Type, TypeVariable
-from symnfl.search.formulas.nodes import NONNEGATIVE, NONPOSITIVE, POSITIVE, Formula, Number
+from symnfl.search.formulas.nodes import Formula, Number
+from symnfl.search.formulas.sign_sets import NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.unknowns import SymbolicVariable
 from symnfl.search.ground.values import NeedsBound

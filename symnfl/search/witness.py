@@ -28,7 +28,8 @@ from symnfl.logic.types import (
     substitute_type,
 )
 from symnfl.search.formulas.models import Model, at, completed, satisfies
-from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Rational
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly
+from symnfl.search.formulas.rationals import Rational
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.unknowns import Table
 from symnfl.search.ground.values import Choice, Items, UnboundedSeq, Value

@@ -14,8 +14,9 @@ from symnfl.exact.instances import judge
 from symnfl.search.decide import decide_closed
 from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values, without_private_choices
 from symnfl.search.formulas.models import satisfies
-from symnfl.search.formulas.nodes import TRANSCENDENTALS, Poly, parts_of
+from symnfl.search.formulas.nodes import Poly, parts_of
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
+from symnfl.search.formulas.traits import TRANSCENDENTALS
 from symnfl.search.ground.grounder import Grounder
 from symnfl.search.ground.unknowns import SymbolicVariable
 from symnfl.search.ground.values import Choice

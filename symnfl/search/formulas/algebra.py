@@ -9,41 +9,26 @@ from flint import fmpq
 
 from symnfl.budget import Budget, TooLarge
 from symnfl.search.formulas.logic import Logic
-from symnfl.search.formulas.nodes import (
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Terms
+from symnfl.search.formulas.numeric import Valuation, constant_signs, signs_within
+from symnfl.search.formulas.polynomials import as_number, monomial, number, pruned, terms_of
+from symnfl.search.formulas.rationals import Rational, int_if_whole, size_in_bits
+from symnfl.search.formulas.sign_sets import (
     ANY_SIGN,
-    FINITE,
-    GUARDS,
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
-    PRODUCTS,
     ZERO,
-    Formula,
-    Node,
-    Number,
-    Poly,
-    Rational,
-    Terms,
-    as_number,
-    int_if_whole,
     mirrored,
-    monomial,
-    number,
     product_signs,
-    pruned,
     sign_of,
-    terms_of,
 )
-from symnfl.search.formulas.numeric import Valuation, constant_signs, signs_within
+from symnfl.search.formulas.traits import FINITE, GUARDS, PRODUCTS
 from symnfl.search.limits import MAX_DEGREE
 
 _MULTIPLIED_OUT = 4096  # terms of a product with a factor that only counts
-
-
-def size_in_bits(value: Rational) -> int:
-    return value.bit_length() if isinstance(value, int) else value.height_bits()
 
 
 class Algebra(Logic):

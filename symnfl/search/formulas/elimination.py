@@ -8,26 +8,12 @@ from math import prod
 from flint import fmpq
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    CHOICES,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    NUMERIC,
-    POSITIVE,
-    ZERO,
-    Formula,
-    Node,
-    Number,
-    Terms,
-    below,
-    body,
-    number,
-    parts_of,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, Terms, below, parts_of
 from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
+from symnfl.search.formulas.polynomials import body, number, terms_of
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
+from symnfl.search.formulas.traits import CHOICES, NUMERIC
 
 Coefficients = dict[tuple[Node, ...], Number]  # of each product of one-hot indicators
 

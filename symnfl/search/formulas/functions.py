@@ -10,37 +10,12 @@ from flint import arb, ctx, fmpq, fmpz, fmpz_poly
 
 from symnfl.budget import Unsupported
 from symnfl.search.formulas.algebra import Algebra
-from symnfl.search.formulas.nodes import (
-    ANY_SIGN,
-    FLOORS,
-    INTEGERS,
-    INVERSES,
-    MAXIMA,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    NUMERIC,
-    POSITIVE,
-    ROOTS,
-    TRANSCENDENTALS,
-    ZERO,
-    Formula,
-    FunctionOp,
-    Node,
-    Number,
-    Poly,
-    Rational,
-    Terms,
-    are_rational,
-    as_number,
-    body,
-    floor,
-    int_if_whole,
-    magnitude,
-    number,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, FunctionOp, Node, Number, Poly, Terms
 from symnfl.search.formulas.numeric import Valuation, constant_signs, ends, real_roots
+from symnfl.search.formulas.polynomials import are_rational, as_number, body, number, terms_of
+from symnfl.search.formulas.rationals import Rational, floor, int_if_whole, magnitude
+from symnfl.search.formulas.sign_sets import ANY_SIGN, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
+from symnfl.search.formulas.traits import FLOORS, INTEGERS, INVERSES, MAXIMA, NUMERIC, ROOTS, TRANSCENDENTALS
 
 _TRAITS: dict[FunctionOp, int] = {
     "max": MAXIMA,

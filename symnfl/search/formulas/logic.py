@@ -5,20 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from symnfl.budget import Budget, TooLarge
-from symnfl.search.formulas.nodes import (
-    ANY_SIGN,
-    CHOICES,
-    INTEGERS,
-    NONNEGATIVE,
-    QUANTIFIERS,
-    REALS,
-    Connective,
-    Formula,
-    Node,
-    NodeOp,
-    Quantifier,
-    bits,
-)
+from symnfl.search.formulas.nodes import Connective, Formula, Node, NodeOp, Quantifier, bits
+from symnfl.search.formulas.sign_sets import ANY_SIGN, NONNEGATIVE
+from symnfl.search.formulas.traits import CHOICES, INTEGERS, QUANTIFIERS, REALS
 from symnfl.search.limits import MAX_BITS, MAX_NODES, MAX_VARIABLES
 
 # A longer conjunction is nested, not copied, so that building one part by part takes linear time.

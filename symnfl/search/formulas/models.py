@@ -8,9 +8,10 @@ from typing import cast
 from flint import ctx, fmpq
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import ZERO, Formula, Node, Number
+from symnfl.search.formulas.nodes import Formula, Node, Number
 from symnfl.search.formulas.numeric import Valuation
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.sign_sets import ZERO
 
 Model = dict[Node, Number]
 

@@ -17,10 +17,11 @@ All rows from `real` to `algebraic` are *atoms*. A node's `args` also hold whate
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from typing import Literal, TypeGuard, final, get_args
+from collections.abc import Iterable, Iterator
+from typing import Literal, final, get_args
 
-from flint import fmpq
+from symnfl.search.formulas.rationals import Rational
+from symnfl.search.formulas.sign_sets import ANY_SIGN
 
 Connective = Literal["and", "or"]
 Quantifier = Literal["exists", "forall"]
@@ -29,21 +30,9 @@ FormulaOp = Literal["in", Connective, Quantifier]
 NodeOp = Literal["choice", "real", "int", "sum", "inverse", "algebraic", FunctionOp, FormulaOp]
 FORMULA_OPS = get_args(FormulaOp)
 
-Rational = int | fmpq
 Monomial = tuple[int, ...]  # the sorted ids of the atoms that are multiplied
 Key = tuple[int, Monomial]  # with a guard's id, or 0 for none
 Terms = dict[Key, Rational]
-ONE: Key = (0, ())
-
-NEGATIVE, ZERO, POSITIVE = 1, 2, 4
-NONPOSITIVE, NONZERO, NONNEGATIVE, ANY_SIGN = 3, 5, 6, 7
-
-# Traits: what occurs anywhere below a node.
-REALS, INTEGERS, CHOICES, GUARDS, PRODUCTS = 1, 2, 4, 8, 16
-INVERSES, ROOTS, TRANSCENDENTALS, MAXIMA, FLOORS, QUANTIFIERS = 32, 64, 128, 256, 512, 1024
-FINITE = CHOICES | GUARDS | PRODUCTS | MAXIMA  # all that a function of choices alone may hold
-NUMERIC = REALS | INTEGERS
-NONLINEAR = PRODUCTS | INVERSES | ROOTS | TRANSCENDENTALS
 
 
 @final
@@ -98,87 +87,16 @@ Formula = Node | bool
 Number = Rational | Poly
 
 
-def are_rational(values: Sequence[Number]) -> TypeGuard[Sequence[Rational]]:
-    return all(type(value) is not Poly for value in values)
-
-
-def int_if_whole(value: Rational) -> Rational:
-    """An `int` wherever possible."""
-    return value if type(value) is int or value.denominator != 1 else int(value.numerator)
-
-
-def magnitude(value: Rational) -> Rational:
-    return -value if value < 0 else value
-
-
-def floor(value: Rational) -> int:
-    return int(fmpq(value).floor())
-
-
-def number(terms: Terms) -> Number:
-    """Takes the dictionary over. It must hold no zero."""
-    if not terms:
-        return 0
-    return int_if_whole(terms[ONE]) if len(terms) == 1 and ONE in terms else Poly(terms)
-
-
-def pruned(terms: Terms) -> Number:
-    return number({key: c for key, c in terms.items() if c})
-
-
-def terms_of(value: Number) -> Terms:
-    if type(value) is Poly:
-        return value.terms
-    return {ONE: value} if value else {}
-
-
-def monomial(atoms: Monomial, coefficient: Rational = 1) -> Number:
-    return number({(0, atoms): coefficient})
-
-
-def collect(value: Number, among: Container[int]) -> dict[Monomial, Number]:
-    """The number as a polynomial in the atoms with these ids: the coefficient of each product of them."""
-    groups: dict[Monomial, Terms] = {}
-    for (guard, atoms), c in terms_of(value).items():
-        rest = tuple([i for i in atoms if i not in among])
-        groups.setdefault(tuple([i for i in atoms if i in among]), {})[guard, rest] = c
-    return {atoms: number(terms) for atoms, terms in groups.items()}
-
-
-def blocks_of(variables: Iterable[Node]) -> list[tuple[Node, ...]]:
-    """Their distinct blocks, in the order in which they are first met."""
-    return list({v.block[0]: v.block for v in variables}.values())
-
-
-def as_number(atom: Node) -> Poly:
-    poly = Poly({(0, (atom.id,)): 1})
-    poly.named = 1, atom
-    return poly
-
-
-def body(atom: Node) -> Poly:
-    """The atom as a number, with a sum written out."""
-    return atom.poly if atom.op == "sum" else as_number(atom)
-
-
-def sign_of(value: Rational) -> int:
-    return ZERO if not value else POSITIVE if value > 0 else NEGATIVE
-
-
-def mirrored(signs: int) -> int:
-    """The signs of the negated number."""
-    return signs & ZERO | (signs & NEGATIVE) << 2 | signs >> 2
-
-
-def product_signs(a: int, b: int) -> int:
-    return (a | b) & ZERO | (b if a & POSITIVE else 0) | (mirrored(b) if a & NEGATIVE else 0)
-
-
 def bits(mask: int) -> Iterator[int]:
     while mask:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
         mask ^= lowest
+
+
+def blocks_of(variables: Iterable[Node]) -> list[tuple[Node, ...]]:
+    """Their distinct blocks, in the order in which they are first met."""
+    return list({v.block[0]: v.block for v in variables}.values())
 
 
 def parts_of(op: Connective, formula: Formula) -> tuple[Node, ...]:

@@ -16,30 +16,21 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import (
-    CHOICES,
-    FINITE,
     FORMULA_OPS,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
     Formula,
     Monomial,
     Node,
     Number,
     Poly,
     Terms,
-    as_number,
     bits,
-    body,
-    collect,
-    int_if_whole,
-    monomial,
     parts_of,
-    pruned,
-    terms_of,
 )
+from symnfl.search.formulas.polynomials import as_number, body, collect, monomial, pruned, terms_of
+from symnfl.search.formulas.rationals import int_if_whole
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE
+from symnfl.search.formulas.traits import CHOICES, FINITE
 
 _MOST_TERMS = 60_000
 _MOST_INDICATOR_TERMS = 1024
@@ -227,6 +218,7 @@ class Normaliser:
         return algebra.subtract(1, total) if formula.mask & omitted else total
 
     def _by_choice(self, formula: Node, choice: Node) -> Number:
+        """Shannon expansion on one choice."""
         algebra = self.algebra
         branches = [
             self.indicator(Rewriter(algebra, facts={choice: 1 << k}).formula(formula))

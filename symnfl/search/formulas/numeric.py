@@ -1,4 +1,4 @@
-"""A ground formula at a point or on a box: exact where it can be, in Arb's balls elsewhere.
+"""A ground formula at a point or on a box: exact where it can be, in ball arithmetic (Arb) elsewhere.
 
 A truth value is `None` where the balls do not settle it.
 """
@@ -13,21 +13,9 @@ from typing import cast
 from flint import acb, arb, ctx, fmpq, fmpz_poly
 
 from symnfl.search.formulas.logic import Logic
-from symnfl.search.formulas.nodes import (
-    ANY_SIGN,
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    POSITIVE,
-    Formula,
-    Node,
-    NodeOp,
-    Number,
-    Poly,
-    Rational,
-    floor,
-    sign_of,
-)
+from symnfl.search.formulas.nodes import Formula, FunctionOp, Node, Number, Poly
+from symnfl.search.formulas.rationals import Rational, floor
+from symnfl.search.formulas.sign_sets import ANY_SIGN, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, sign_of
 
 Enclosure = Rational | arb
 
@@ -165,6 +153,7 @@ class Valuation:
         if op == "inverse":
             x = self.atom(atom.args[0])
             return 1 / x if isinstance(x, arb) else 1 / fmpq(x) if x else 0
+        assert op not in ("choice", "real", "int", "in", "and", "or", "exists", "forall")
         values = [self.number(argument) for argument in atom.arguments]
         if any(isinstance(x, arb) and not x.is_finite() for x in values):
             return arb("nan")
@@ -202,7 +191,7 @@ def _log(x: Enclosure) -> Enclosure:
     return arb(x).lower().log().union(arb(x).upper().log()) if x > 0 else arb("nan")
 
 
-_UNARY: dict[NodeOp, Callable[[Enclosure], Enclosure]] = {
+_UNARY: dict[FunctionOp, Callable[[Enclosure], Enclosure]] = {
     "floor": _floor,
     "sqrt": _sqrt,
     "exp": _exp,

@@ -1,4 +1,4 @@
-"""Rebuilding a formula with values for some variables and atoms, and with some literals known."""
+"""Substitution: rebuilds a formula with values for some atoms, and with some literals known."""
 
 from __future__ import annotations
 
@@ -6,28 +6,19 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    NONPOSITIVE,
-    NUMERIC,
-    POSITIVE,
-    PRODUCTS,
-    ZERO,
-    Formula,
-    Node,
-    Number,
-    Poly,
-    as_number,
-    body,
-    mirrored,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly
+from symnfl.search.formulas.polynomials import as_number, body
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONPOSITIVE, POSITIVE, ZERO, mirrored
+from symnfl.search.formulas.traits import NUMERIC, PRODUCTS
 
 
 class Rewriter:
     """`values` gives numbers for atoms; `facts` the values left to a choice, or the signs to an atom.
 
-    Subclasses simplify further by overriding `comparison`, `apply` and `touches`.
+    Subclasses simplify further by overriding `comparison` and `apply`.
     """
+
+    visits_all = False  # if not, it skips the nodes that read no variable of which it knows anything
 
     def __init__(
         self, algebra: Functions, values: Mapping[Node, Number] = {}, facts: Mapping[Node, int] = {}
@@ -37,7 +28,7 @@ class Rewriter:
         self.known.update(values)
         self._formulas: dict[Node, Formula] = {}
         # The variables under an atom that has a value; and those under a fact too.
-        self.valued = self._support = 0
+        self.valued, self._support = 0, -1 if self.visits_all else 0
         for node in self.known:
             self.valued |= node.support or -1
         for node in (*values, *facts):

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Literal
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -15,24 +16,28 @@ from symnfl.budget import Unsupported
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import (
-    ANY_SIGN,
     FORMULA_OPS,
-    INTEGERS,
+    FormulaOp,
+    Node,
+    Number,
+    Poly,
+    Quantifier,
+    bits,
+    parts_of,
+)
+from symnfl.search.formulas.numeric import Valuation, ends, exact
+from symnfl.search.formulas.polynomials import terms_of
+from symnfl.search.formulas.rationals import Rational
+from symnfl.search.formulas.sign_sets import (
+    ANY_SIGN,
     NEGATIVE,
     NONNEGATIVE,
     NONPOSITIVE,
     NONZERO,
     POSITIVE,
     ZERO,
-    Node,
-    Number,
-    Poly,
-    Rational,
-    bits,
-    parts_of,
-    terms_of,
 )
-from symnfl.search.formulas.numeric import Valuation, ends, exact
+from symnfl.search.formulas.traits import INTEGERS
 from symnfl.solver.z3_backend import Root, Scalar
 
 _RELATIONS = {
@@ -100,15 +105,16 @@ class Script:
         )
         if node not in level.names:
             self.algebra.budget.spend(6 + len(node.args))
-            name = f"n{node.id}"
-            if node.op in ("choice", "real", "int"):
+            name, op = f"n{node.id}", node.op
+            assert op not in ("exp", "log")
+            if op in ("choice", "real", "int"):
                 self._declare(node, level)
-            elif node.op in ("inverse", "sqrt", "algebraic"):
+            elif op in ("inverse", "sqrt", "algebraic"):
                 level.conditions += self._conditions(node, name)
                 level.variables.append((name, "Real"))
             else:
-                sort = "Bool" if node.op in FORMULA_OPS else self._sort(node)
-                level.definitions.append((name, sort, self._definition(node)))
+                sort = "Bool" if op in FORMULA_OPS else self._sort(node)
+                level.definitions.append((name, sort, self._definition(node, op)))
             level.names[node] = name
         return level.names[node]
 
@@ -153,8 +159,8 @@ class Script:
         low, high = (_numeral(exact(ball.mid()) + side * exact(ball.rad())) for side in (-1, 1))
         return [f"(= (+ {' '.join(powers)}) 0.0)", f"(<= {low} {name} {high})"]
 
-    def _definition(self, node: Node) -> str:
-        op, whole = node.op, self._sort(node) == "Int"
+    def _definition(self, node: Node, op: Literal["sum", "max", "floor", FormulaOp]) -> str:
+        whole = self._sort(node) == "Int"
         if op == "sum":
             return self._number(node.poly, whole)
         if op == "in":
@@ -173,18 +179,18 @@ class Script:
                 return f"(to_int {self._number(argument, False)})"
             dividend = f"(* {_numeral(factor.numerator, True)} {self._name(atom)})"
             return f"(div {dividend} {_numeral(factor.denominator, True)})"
-        return self._quantified(node)
+        return self._quantified(node, op)
 
-    def _quantified(self, node: Node) -> str:
+    def _quantified(self, node: Node, op: Quantifier) -> str:
         level = _Level(sum(variable.support for variable in node.variables))
         self._levels.append(level)
         matrix = self._name(node.args[0])
         self._levels.pop()
         conditions = _joined("and", level.conditions, "true")
-        text = f"({'and' if node.op == 'exists' else '=>'} {conditions} {matrix})"
+        text = f"({'and' if op == 'exists' else '=>'} {conditions} {matrix})"
         lets = "".join(f"(let (({name} {value})) " for name, _, value in level.definitions)
         binders = " ".join(f"({name} {sort})" for name, sort in level.variables)
-        return f"({node.op} ({binders}) {lets}{text}{')' * len(level.definitions)})"
+        return f"({op} ({binders}) {lets}{text}{')' * len(level.definitions)})"
 
     def _literal(self, subject: Node, mask: int) -> str:
         name = self._name(subject)

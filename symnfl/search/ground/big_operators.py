@@ -10,7 +10,8 @@ from symnfl.budget import TooLarge
 from symnfl.logic.build import TRUE
 from symnfl.logic.terms import Term, domain_of
 from symnfl.logic.types import Seq
-from symnfl.search.formulas.nodes import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Formula, Number, Poly
+from symnfl.search.formulas.nodes import Formula, Number, Poly
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symnfl.search.ground.context import Context
 from symnfl.search.ground.values import Code, Scope, V, Value
 from symnfl.search.limits import MAX_ELEMENTS

@@ -120,7 +120,7 @@ class Grounder(Context):
         return counted
 
     def _memoised(self, term: Term, code: Code[Value], operations: int) -> Compiled:
-        """Shared subterms and loop invariants are worked out once."""
+        """Shared subterms and loop invariants are evaluated once."""
         memo: dict[Value, Value] = {}
         if term.free:
             self._memos.append((term.free, memo))

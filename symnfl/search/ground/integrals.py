@@ -8,26 +8,13 @@ from itertools import pairwise
 from flint import ctx, fmpq
 
 from symnfl.budget import TooLarge, Unsupported
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    POSITIVE,
-    ZERO,
-    Formula,
-    Node,
-    Number,
-    Rational,
-    are_rational,
-    as_number,
-    body,
-    collect,
-    outside_quantifiers,
-    sign_of,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, outside_quantifiers
 from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.formulas.numeric import Valuation, ends
+from symnfl.search.formulas.polynomials import are_rational, as_number, body, collect
+from symnfl.search.formulas.rationals import Rational
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, sign_of
 from symnfl.search.ground.context import Context
 from symnfl.search.ground.unknowns import SymbolicVariable
 

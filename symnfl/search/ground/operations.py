@@ -12,20 +12,9 @@ from flint import fmpq
 from symnfl.exact.scalars import OPERATIONS
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Function, Product
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    NONZERO,
-    POSITIVE,
-    Connective,
-    Formula,
-    Node,
-    Number,
-    Poly,
-    Rational,
-    int_if_whole,
-)
+from symnfl.search.formulas.nodes import Connective, Formula, Node, Number, Poly
+from symnfl.search.formulas.rationals import Rational, int_if_whole
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from symnfl.search.ground.context import Context
 from symnfl.search.ground.integrals import integral
 from symnfl.search.ground.values import Code, FunctionValue, Items, Scope, Value

@@ -21,18 +21,10 @@ from symnfl.logic.notation import refinements
 from symnfl.logic.terms import Term, domain_of, lam, unfold, variable
 from symnfl.logic.types import BOOL, INT, NAT, Function, Type, is_finite
 from symnfl.search.formulas.elimination import extreme, for_all, mean_over, settled_at_vertices, vertex_values
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    ONE,
-    POSITIVE,
-    Connective,
-    Formula,
-    Number,
-    Poly,
-    body,
-    parts_of,
-)
+from symnfl.search.formulas.nodes import Connective, Formula, Number, Poly, parts_of
+from symnfl.search.formulas.polynomials import ONE, body
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.sign_sets import NEGATIVE, POSITIVE
 from symnfl.search.ground.big_operators import Runs, domain_code
 from symnfl.search.ground.context import Context
 from symnfl.search.ground.instances import Instances
@@ -187,9 +179,8 @@ class Quantifiers:
     def in_closed_form(self, term: Term, scope: Scope, enumerated: Code[Value]) -> Value:
         """A `sum`, `min` or `max` over all the functions of a large type, read off one unknown function."""
         g, domain = self.g, domain_of(term.args[0])
-        if term in self._to_enumerate or g.shapes.has_at_most(
-            domain, _FEW_SUMMANDS if term.op == "sum" else _FEW_FUNCTIONS
-        ):
+        few = _FEW_SUMMANDS if term.op == "sum" else _FEW_FUNCTIONS
+        if term in self._to_enumerate or g.shapes.has_at_most(domain, few):
             return enumerated(scope)
         count = g.shapes.count(domain) if g.shapes.has_at_most(domain, MAX_ELEMENTS) else MAX_ELEMENTS
         result = None

@@ -10,7 +10,9 @@ from dataclasses import dataclass, field
 
 from symnfl.budget import TooLarge, Unsupported
 from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Refined, Seq, Type, erase
-from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, Formula, Node, Poly, as_number
+from symnfl.search.formulas.nodes import Formula, Node, Poly
+from symnfl.search.formulas.polynomials import as_number
+from symnfl.search.formulas.sign_sets import ANY_SIGN, NONNEGATIVE
 from symnfl.search.ground.values import BoundedSeq, Choice, UnboundedSeq, Value, Values
 from symnfl.search.limits import MAX_VARIABLES
 from symnfl.search.sizes import SizeNames, size_names

@@ -21,16 +21,9 @@ from symnfl.budget import Budget, TooLarge, Unsupported
 from symnfl.logic.terms import Term
 from symnfl.logic.types import BOOL, INT, REAL, Function, Product, Seq, Type, is_finite
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    NONNEGATIVE,
-    ZERO,
-    Formula,
-    Node,
-    Number,
-    Poly,
-    int_if_whole,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly
+from symnfl.search.formulas.rationals import int_if_whole
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, ZERO
 from symnfl.search.ground.shapes import Shapes
 
 Value: TypeAlias = "Formula | Number | Choice | FunctionValue | SequenceValue"

@@ -9,9 +9,12 @@ from flint import fmpq
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, completed
-from symnfl.search.formulas.nodes import REALS, ZERO, Formula, Node, Number, as_number, bits, body, terms_of
+from symnfl.search.formulas.nodes import Formula, Node, Number, bits
 from symnfl.search.formulas.normal import Normaliser
+from symnfl.search.formulas.polynomials import as_number, body, terms_of
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.sign_sets import ZERO
+from symnfl.search.formulas.traits import REALS
 
 
 class DomainReduction(Rewriter):

@@ -9,23 +9,13 @@ from flint import arb, ctx, fmpq
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, satisfies
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    ONE,
-    POSITIVE,
-    QUANTIFIERS,
-    Node,
-    Number,
-    Poly,
-    Rational,
-    blocks_of,
-    body,
-    floor,
-    int_if_whole,
-    parts_of,
-)
+from symnfl.search.formulas.nodes import Node, Number, Poly, blocks_of, parts_of
 from symnfl.search.formulas.numeric import Enclosure, Valuation
+from symnfl.search.formulas.polynomials import ONE, body
+from symnfl.search.formulas.rationals import Rational, floor, int_if_whole
 from symnfl.search.formulas.rewrite import facts_in
+from symnfl.search.formulas.sign_sets import NEGATIVE, POSITIVE
+from symnfl.search.formulas.traits import QUANTIFIERS
 from symnfl.search.methods.regions import is_linear_fact
 
 Box = dict[Node, tuple[Rational, Rational]]

@@ -1,4 +1,4 @@
-"""A linear formula that can hold if the given one can: each product, and each guard, becomes an unknown.
+"""Linear abstraction: each product and each guard becomes an unknown. That can hold if the formula can.
 
 That finds whatever follows by adding the hypotheses up. What a product's sign owes to its factors is put back
 where the formula compares both factors with 0.
@@ -8,24 +8,11 @@ from __future__ import annotations
 
 from itertools import combinations, islice
 
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONZERO,
-    POSITIVE,
-    REALS,
-    ZERO,
-    Formula,
-    Key,
-    Node,
-    Number,
-    as_number,
-    body,
-    monomial,
-    number,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, Key, Node, Number
 from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
+from symnfl.search.formulas.polynomials import as_number, body, monomial, number, terms_of
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
+from symnfl.search.formulas.traits import REALS
 
 _MOST_PAIRS = 3000
 

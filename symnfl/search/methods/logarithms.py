@@ -15,24 +15,12 @@ from math import prod
 from flint import fmpq, fmpq_mpoly
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    POSITIVE,
-    TRANSCENDENTALS,
-    ZERO,
-    Formula,
-    Node,
-    Number,
-    Poly,
-    as_number,
-    below,
-    blocks_of,
-    body,
-    collect,
-    int_if_whole,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, below, blocks_of
 from symnfl.search.formulas.normal import ExpressionSwell, Normaliser, from_flint
+from symnfl.search.formulas.polynomials import as_number, body, collect, terms_of
+from symnfl.search.formulas.rationals import int_if_whole
+from symnfl.search.formulas.sign_sets import NEGATIVE, POSITIVE, ZERO
+from symnfl.search.formulas.traits import TRANSCENDENTALS
 from symnfl.search.methods.regions import Barycentric, Form, Region, coordinates_of
 
 _MOST_FACES = 4096

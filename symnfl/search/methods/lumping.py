@@ -10,25 +10,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    FINITE,
-    QUANTIFIERS,
-    Formula,
-    Monomial,
-    Node,
-    Number,
-    Poly,
-    Rational,
-    are_rational,
-    below,
-    blocks_of,
-    body,
-    collect,
-    monomial,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, Monomial, Node, Number, Poly, below, blocks_of
 from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
+from symnfl.search.formulas.polynomials import are_rational, body, collect, monomial, terms_of
+from symnfl.search.formulas.rationals import Rational
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.traits import FINITE, QUANTIFIERS
 
 _MOST_COLUMNS = 16
 _MOST_FORMS = 24
@@ -159,12 +146,11 @@ def numbers_reading(formula: Node, block: Sequence[Node]) -> dict[int, Number]:
 
 
 class Replacer(Rewriter):
+    visits_all = True
+
     def __init__(self, algebra: Functions, block: Sequence[Node], replaced: dict[int, Number]) -> None:
         super().__init__(algebra, {entry: replaced[entry.id] for entry in block if entry.id in replaced})
         self.replaced, self.valued = replaced, -1
-
-    def touches(self, node: Node) -> bool:
-        return True
 
     def number(self, value: Number) -> Number:
         return super().number(self.replaced.get(id(value), value) if type(value) is Poly else value)

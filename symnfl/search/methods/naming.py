@@ -7,22 +7,12 @@ from collections.abc import Sequence
 from flint import fmpq_mat
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    NONNEGATIVE,
-    PRODUCTS,
-    QUANTIFIERS,
-    Formula,
-    Key,
-    Node,
-    Number,
-    Rational,
-    Terms,
-    as_number,
-    int_if_whole,
-    number,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, Key, Node, Number, Terms
 from symnfl.search.formulas.normal import Normaliser
+from symnfl.search.formulas.polynomials import as_number, number, terms_of
+from symnfl.search.formulas.rationals import Rational, int_if_whole
+from symnfl.search.formulas.sign_sets import NONNEGATIVE
+from symnfl.search.formulas.traits import PRODUCTS, QUANTIFIERS
 from symnfl.search.methods.lumping import Replacer, numbers_reading
 
 _FEWEST_ENTRIES = 8

@@ -8,7 +8,9 @@ from flint import fmpq
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, satisfies
-from symnfl.search.formulas.nodes import NEGATIVE, POSITIVE, ZERO, Node, Rational, int_if_whole
+from symnfl.search.formulas.nodes import Node
+from symnfl.search.formulas.rationals import Rational, int_if_whole
+from symnfl.search.formulas.sign_sets import NEGATIVE, POSITIVE, ZERO
 
 
 def point(algebra: Functions, support: int, round: int, random: Random) -> dict[Node, Rational]:

@@ -9,7 +9,11 @@ from typing import Literal
 
 from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values, without_private_choices
 from symnfl.search.formulas.models import Model, reconstruct_model, satisfies
-from symnfl.search.formulas.nodes import (
+from symnfl.search.formulas.nodes import Formula, Node, Number, parts_of
+from symnfl.search.formulas.normal import Normaliser
+from symnfl.search.formulas.rewrite import Rewriter, facts_in
+from symnfl.search.formulas.smtlib import Script
+from symnfl.search.formulas.traits import (
     GUARDS,
     INTEGERS,
     NONLINEAR,
@@ -17,14 +21,7 @@ from symnfl.search.formulas.nodes import (
     QUANTIFIERS,
     REALS,
     TRANSCENDENTALS,
-    Formula,
-    Node,
-    Number,
-    parts_of,
 )
-from symnfl.search.formulas.normal import Normaliser
-from symnfl.search.formulas.rewrite import Rewriter, facts_in
-from symnfl.search.formulas.smtlib import Script
 from symnfl.search.methods import logarithms
 from symnfl.search.methods.domain_reduction import DomainReduction
 from symnfl.search.methods.intervals import subdivide

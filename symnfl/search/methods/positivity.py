@@ -10,7 +10,8 @@ from operator import add
 
 from flint import fmpq, fmpq_mpoly
 
-from symnfl.search.formulas.nodes import ANY_SIGN, NONNEGATIVE, POSITIVE, bits
+from symnfl.search.formulas.nodes import bits
+from symnfl.search.formulas.sign_sets import ANY_SIGN, NONNEGATIVE, POSITIVE
 from symnfl.search.methods.regions import Barycentric
 
 _DEEPEST = 14

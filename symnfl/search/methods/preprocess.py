@@ -10,34 +10,13 @@ from flint import fmpq
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
-from symnfl.search.formulas.nodes import (
-    ANY_SIGN,
-    INTEGERS,
-    INVERSES,
-    NEGATIVE,
-    NONZERO,
-    ONE,
-    POSITIVE,
-    PRODUCTS,
-    REALS,
-    ZERO,
-    Formula,
-    Node,
-    Number,
-    Poly,
-    Terms,
-    as_number,
-    bits,
-    body,
-    int_if_whole,
-    mirrored,
-    number,
-    parts_of,
-    pruned,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Terms, bits, parts_of
 from symnfl.search.formulas.normal import ExpressionSwell, Normaliser, exact_quotient
+from symnfl.search.formulas.polynomials import ONE, as_number, body, number, pruned, terms_of
+from symnfl.search.formulas.rationals import int_if_whole
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
+from symnfl.search.formulas.sign_sets import ANY_SIGN, NEGATIVE, NONZERO, POSITIVE, ZERO, mirrored
+from symnfl.search.formulas.traits import INTEGERS, INVERSES, PRODUCTS, REALS
 from symnfl.search.methods.domain_reduction import solutions
 
 _MOST_ROUNDS = 6
@@ -46,7 +25,7 @@ _MOST_CLEARED = 6  # denominators of one comparison
 
 
 def propagated(algebra: Functions, formula: Formula) -> tuple[Formula, Model]:
-    """Simplifies each conjunct by the literals among the others. Forced choices leave the formula."""
+    """Unit propagation: each conjunct is simplified by the literals. Forced choices leave the formula."""
     forced: Model = {}
     for _ in range(_MOST_ROUNDS):
         conjuncts = parts_of("and", formula)
@@ -103,15 +82,14 @@ def _asserted(algebra: Functions, value: Number, signs: int) -> Formula:
 class Simplifier(Rewriter):
     """Puts each comparison into the shortest of its normal forms, in which most identities cancel."""
 
+    visits_all = True
+
     def __init__(self, normaliser: Normaliser, facts: Mapping[Node, int]) -> None:
         super().__init__(normaliser.algebra)
         self.normaliser, self.denominators = normaliser, facts
         self.solved: dict[Node, Number] = {}
         with self.algebra.budget.attempt(self.algebra.budget.left // 4):
             self.solved = solutions(normaliser, facts)
-
-    def touches(self, node: Node) -> bool:
-        return True
 
     def comparison(self, value: Number, signs: int) -> Formula:
         if type(value) is not Poly:

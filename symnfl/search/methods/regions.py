@@ -14,19 +14,11 @@ from itertools import groupby
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    FORMULA_OPS,
-    NEGATIVE,
-    NONZERO,
-    POSITIVE,
-    ZERO,
-    Node,
-    Number,
-    Poly,
-    Rational,
-    body,
-)
+from symnfl.search.formulas.nodes import FORMULA_OPS, Node, Number, Poly
 from symnfl.search.formulas.normal import ExpressionSwell
+from symnfl.search.formulas.polynomials import body
+from symnfl.search.formulas.rationals import Rational
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 from symnfl.search.methods.cones import Vector, dot, generators
 
 # A polynomial, and its degree in each block.

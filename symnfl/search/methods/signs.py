@@ -9,28 +9,22 @@ from flint import fmpq, fmpq_mpoly
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
-from symnfl.search.formulas.nodes import (
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, blocks_of, parts_of
+from symnfl.search.formulas.normal import ExpressionSwell
+from symnfl.search.formulas.polynomials import body
+from symnfl.search.formulas.rationals import Rational, int_if_whole
+from symnfl.search.formulas.rewrite import Rewriter, facts_in
+from symnfl.search.formulas.sign_sets import (
     ANY_SIGN,
     NEGATIVE,
-    NONLINEAR,
     NONZERO,
     POSITIVE,
     ZERO,
-    Formula,
-    Node,
-    Number,
-    Poly,
-    Rational,
-    blocks_of,
-    body,
-    int_if_whole,
     mirrored,
-    parts_of,
     product_signs,
     sign_of,
 )
-from symnfl.search.formulas.normal import ExpressionSwell
-from symnfl.search.formulas.rewrite import Rewriter, facts_in
+from symnfl.search.formulas.traits import NONLINEAR
 from symnfl.search.methods.positivity import NegativeAt, Positivity
 from symnfl.search.methods.regions import Barycentric, Region, coordinates_of
 
@@ -39,6 +33,8 @@ _MOST_FACTORED = 3000  # terms
 
 class Signs(Rewriter):
     """With `thorough`, it also factors and subdivides, and keeps as `suspects` where that fails."""
+
+    visits_all = True
 
     def __init__(self, algebra: Functions, formula: Formula, thorough: bool = False) -> None:
         super().__init__(algebra)
@@ -73,9 +69,6 @@ class Signs(Rewriter):
                 for v, x in model.items()
             ):
                 yield dict(model)
-
-    def touches(self, node: Node) -> bool:
-        return True
 
     def comparison(self, value: Number, signs: int) -> Formula:
         possible = self.signs(value, signs)

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import NONLINEAR, NONNEGATIVE, NUMERIC, Formula, Node, below, bits, parts_of
+from symnfl.search.formulas.nodes import Formula, Node, below, bits, parts_of
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
+from symnfl.search.formulas.sign_sets import NONNEGATIVE
+from symnfl.search.formulas.traits import NONLINEAR, NUMERIC
 
 
 def split(algebra: Functions, formula: Node) -> Iterator[Formula] | None:

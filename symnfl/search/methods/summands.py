@@ -5,27 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from symnfl.search.formulas.nodes import (
-    GUARDS,
-    MAXIMA,
-    NEGATIVE,
-    NONZERO,
-    ONE,
-    POSITIVE,
-    PRODUCTS,
-    Formula,
-    Node,
-    Number,
-    Poly,
-    Terms,
-    as_number,
-    blocks_of,
-    body,
-    collect,
-    number,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, Terms, blocks_of
 from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
+from symnfl.search.formulas.polynomials import ONE, as_number, body, collect, number, terms_of
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONZERO, POSITIVE
+from symnfl.search.formulas.traits import GUARDS, MAXIMA, PRODUCTS
 
 _MOST_PARTS = 4000
 

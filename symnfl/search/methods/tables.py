@@ -10,7 +10,11 @@ from typing import Literal
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
-from symnfl.search.formulas.nodes import FINITE, Node, Number, Rational, below, bits, sign_of, terms_of
+from symnfl.search.formulas.nodes import Node, Number, below, bits
+from symnfl.search.formulas.polynomials import terms_of
+from symnfl.search.formulas.rationals import Rational
+from symnfl.search.formulas.sign_sets import sign_of
+from symnfl.search.formulas.traits import FINITE
 
 # For each value of a number, the rows in which it has that value.
 Column = dict[Rational, int]

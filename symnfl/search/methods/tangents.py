@@ -1,4 +1,4 @@
-"""`exp` and `log` as unknowns that rational functions bound, more tightly wherever a false model turns up."""
+"""Abstraction refinement: `exp` and `log` become unknowns, bounded more tightly at each spurious model."""
 
 from __future__ import annotations
 
@@ -10,23 +10,12 @@ from flint import ctx, fmpq
 from symnfl.budget import Unsupported
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, at, completed
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    NONNEGATIVE,
-    NONPOSITIVE,
-    POSITIVE,
-    ZERO,
-    Formula,
-    Node,
-    Number,
-    Rational,
-    as_number,
-    below,
-    int_if_whole,
-    magnitude,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, below
 from symnfl.search.formulas.numeric import Valuation, ends
+from symnfl.search.formulas.polynomials import as_number
+from symnfl.search.formulas.rationals import Rational, int_if_whole, magnitude
 from symnfl.search.formulas.rewrite import Rewriter
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
 from symnfl.search.methods.taylor import taylor
 
 _MOST_COMPARED = 6  # applications of one function that are ordered pair by pair
@@ -34,6 +23,8 @@ _MOST_COMPARED = 6  # applications of one function that are ordered pair by pair
 
 class TangentBounds(Rewriter):
     """`relaxed()` can hold if the formula can. A higher `level` gives tighter bounds of higher degree."""
+
+    visits_all = True
 
     def __init__(self, algebra: Functions, formula: Node, level: int) -> None:
         super().__init__(algebra)
@@ -53,9 +44,6 @@ class TangentBounds(Rewriter):
 
     def relaxed(self) -> Formula:
         return self.algebra.all((self._matrix, *self._lemmas))
-
-    def touches(self, node: Node) -> bool:
-        return True
 
     def apply(self, atom: Node, arguments: list[Number]) -> Number:
         if atom.op not in ("exp", "log"):

@@ -8,22 +8,11 @@ from math import factorial
 from flint import fmpq
 
 from symnfl.search.formulas.functions import Functions
-from symnfl.search.formulas.nodes import (
-    NEGATIVE,
-    NONZERO,
-    POSITIVE,
-    TRANSCENDENTALS,
-    ZERO,
-    Formula,
-    Node,
-    Number,
-    Terms,
-    below,
-    body,
-    number,
-    terms_of,
-)
+from symnfl.search.formulas.nodes import Formula, Node, Number, Terms, below
 from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
+from symnfl.search.formulas.polynomials import body, number, terms_of
+from symnfl.search.formulas.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
+from symnfl.search.formulas.traits import TRANSCENDENTALS
 from symnfl.search.methods.signs import Signs
 
 
