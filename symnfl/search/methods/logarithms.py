@@ -91,7 +91,7 @@ def _without_logs(normaliser: Normaliser, tight: bool, formula: Node) -> Formula
 
 
 class _Gathered:
-    """`rest + sum(monomial * sum(exponent * log(factor))) / scale`. fmpq_mpoly other shape is refused."""
+    """`rest + sum(monomial * sum(exponent * log(factor))) / scale`. Any other shape is refused."""
 
     def __init__(self, algebra: Functions, value: Number) -> None:
         self.algebra = algebra
