@@ -238,7 +238,7 @@ class Renaming:
                 for key, weight in self._entries(value, domain, REAL):
                     merged[key] = merged.get(key, Fraction(0)) + weight
                 return normalised(merged)
-            case Function(domain, result):
+            case Function(domain, result) if isinstance(value, Table):
                 return Table(self._entries(value, domain, result), value.default)
         return value
 

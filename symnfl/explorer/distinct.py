@@ -10,7 +10,15 @@ from symnfl.counterexamples.side_conditions import all_of, differs, disjunction,
 from symnfl.counterexamples.simpler_values import Path, Renaming
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.provenance import WHOLE
-from symnfl.exact.values import Table, Value, elements, has_at_most, is_listable, is_literal, to_term
+from symnfl.exact.values import (
+    MOST_LISTED,
+    Table,
+    Value,
+    elements,
+    has_at_most,
+    is_listable,
+    to_term,
+)
 from symnfl.logic.build import number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, make
@@ -64,7 +72,10 @@ class Likeness:
         elif isinstance(type_, Function) and isinstance(value, Table) and value.literal_keys:
             domain, depth = self._sized.type(type_.domain), len(path)
             if reads is None or (*path, WHOLE) in reads:
-                reads, keys = None, list(elements(domain) if has_at_most(domain, 1 << 12) else value.entries)
+                if not has_at_most(domain, MOST_LISTED):
+                    yield whole
+                    return
+                reads, keys = None, list(elements(domain))
             else:
                 keys = [read[-1] for read in reads if len(read) == depth + 1 and read[:depth] == path]
             for key in keys:
@@ -72,7 +83,7 @@ class Likeness:
                 yield from self._entries(entry, reads)
         elif type_ == REAL:
             yield whole._replace(value=_NOT_ZERO) if self._by_shape and value != 0 else whole
-        elif not isinstance(type_, Function) or is_literal(value):
+        else:
             yield whole
 
     def _swaps(self) -> Iterator[Renaming]:

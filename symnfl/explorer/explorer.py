@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cmp_to_key
 from itertools import islice
 from math import prod
@@ -62,9 +63,10 @@ class Explorer:
             absences.append(result)
             if sum(not absence.certain for absence in absences) >= _MOST_DOUBTS:
                 break
-        if len(absences) == 1 or absences[0].tried:
-            return absences[0]
-        return _together(absences, self._widest[: len(absences)])
+        together = _together(absences, self._widest[: len(absences)])
+        if together.certain and len({absence.reason for absence in absences}) == 1:
+            return replace(absences[0], scope=together.scope, within=together.within)
+        return replace(together, tried=absences[0].tried) if together.certain else together
 
     def _frames(self, limits: dict[str, int]) -> list[Frame]:
         """One for each choice of sizes up to the limits at which the user's expressions type."""
@@ -145,7 +147,11 @@ class Explorer:
         refuting: bool,
     ) -> Optimisation:
         best = max(peaks, key=cmp_to_key(_compare_peaks))
-        scope = _span([frame for frame, _ in settled], _tightest(within for _, within in settled))
+        # The best value may lie outside the limits of another size, so limits that differ are all named.
+        if settled and all(within == settled[0][1] for _, within in settled):
+            scope = _span([frame for frame, _ in settled], settled[0][1])
+        else:
+            scope = "; ".join(_span([frame], within) for frame, within in settled)
         optimisation = Optimisation(
             str(self.narrowing.objective),
             maximize,
@@ -202,7 +208,7 @@ def _range(name: str, values: list[int]) -> str:
 def _together(absences: list[Absence], frames: list[Frame]) -> Absence:
     doubt = next((absence for absence in absences if not absence.certain), None)
     within = _tightest(absence.within for absence in absences)
-    return doubt or Absence(True, scope=_span(frames, within))
+    return doubt or Absence(True, scope=_span(frames, within), within=within)
 
 
 def _tightest(limits: Iterable[dict[str, int]]) -> dict[str, int]:

@@ -23,6 +23,7 @@ from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, make, type_variables_in
 from symnfl.logic.types import BOOL, INT, NAT, REAL, Seq, Type, erase
 from symnfl.registry.lookup import normal_name
+from symnfl.search.sizes import scope_names
 
 if TYPE_CHECKING:
     from symnfl.frontend.loader import Module
@@ -59,6 +60,11 @@ class Frame:
     @property
     def is_fixed(self) -> bool:
         return self.is_complete and len(self.fixed) == len(self.statement.parameters)
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Of the statement's types and parameters, also those that `restated` no longer has."""
+        return frozenset(scope_names(self.statement))
 
     def faults(self) -> str:
         """Which of the given values is not the `Nat`, `Prob` or `Dist` that it should be, and why."""

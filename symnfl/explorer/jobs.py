@@ -25,7 +25,7 @@ def searched(frame: Frame, statement: Statement) -> SearchOutcome:
     """The search's answer for a restatement of the frame."""
     sequences = (p.name for p in statement.parameters if isinstance(p.variable.type, Seq))
     lengths = tuple((name, frame.sizes[name]) for name in sequences if name in frame.sizes)
-    return refute(statement, SearchOptions(scope=lengths))
+    return refute(statement, SearchOptions(scope=lengths, reserved=frame.names))
 
 
 def explained(frame: Frame, instance: Instance) -> Found:
@@ -67,10 +67,12 @@ def _try_values(frame: Frame) -> Found | Absence:
     if faults := frame.faults():
         return Absence(False, faults, found)
     if not judge(frame.statement, found.instance, decide_closed).meets_hypotheses:
-        return Absence(True, "these values do not meet the hypotheses", found)
-    if judgement.meets_hypotheses:
-        return Absence(True, "the claim holds at these values", found)
-    return Absence(True, "these values do not meet the further conditions", found)
+        reason = "these values do not meet the hypotheses"
+    elif judgement.meets_hypotheses:
+        reason = "the claim holds at these values"
+    else:
+        reason = "these values do not meet the further conditions"
+    return Absence(True, reason, found, scope=described(frame.sizes))
 
 
 def limits_of(frame: Frame, outcome: SearchOutcome) -> dict[str, int]:

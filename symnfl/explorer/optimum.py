@@ -93,7 +93,7 @@ class _Climb:
         self._statement = replace(statement, claims=(FALSE,)) if claim_aside else statement
         usual = {name: DEFAULT_MAGNITUDE for names in sizes.values() for name in names if name}
         scope = usual | dict(statement.scope) | frame.sizes | within
-        self._options = SearchOptions(scope=tuple(scope.items()))
+        self._options = SearchOptions(scope=tuple(scope.items()), reserved=frame.names)
         self._questions = self._work = 0
         self._best = Instance({}, {})
         self._low: Real = ONE  # the objective at `_best`

@@ -122,7 +122,7 @@ class _Size:
         self.g = g = Grounder(sizes, budget, simplify="equations" not in options.without)
         g.open_value = self._open_value
         g.quantifiers.levels = {name: sizes[name] for name in plan.quantified}
-        g.quantifiers.reserved = frozenset(plan.names)
+        g.quantifiers.reserved = options.reserved.union(plan.names)
         g.quantifiers.integers_open = plan.bounded != plan.with_integers
         self.portfolio = Portfolio(g.normaliser, options)
         self.symmetry = Symmetry(g.shapes, plan.unordered if self.portfolio.uses("symmetry") else ())

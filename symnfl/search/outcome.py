@@ -33,6 +33,8 @@ class SearchOptions:
     # `light` is a sanity check of about 0.2 s: it may stop short of a `scope` line, and is then `unknown`.
     effort: Effort = "normal"
     seed: int = 0
+    # Names that no quantified variable's size may take, such as those of parameters that were given values.
+    reserved: frozenset[str] = frozenset()
     without: frozenset[str] = frozenset()
     keep_queries: bool = False
 

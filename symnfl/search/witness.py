@@ -57,8 +57,13 @@ class Witness:
         sized = self._sized(declared)
         match declared:
             case Refined("Dist", Function(domain)):
-                size = self.g.shapes.count(erase(domain))
-                return self.term(value or (1, *[0] * (size - 1)), Function(domain, REAL))
+                if value is not None:
+                    return self.term(value, Function(domain, REAL))
+                if self.g.shapes.has_at_most(erase(domain), _FILLED):
+                    return self.term(
+                        (1, *[0] * (self.g.shapes.count(erase(domain)) - 1)), Function(domain, REAL)
+                    )
+                return make("table", self.term(None, erase(domain)), _numeral(1, REAL), type=sized)
             case Product(items):
                 return make("tuple", *map(self.term, cast(Items, value or (None,) * len(items)), items))
             case Seq(item):

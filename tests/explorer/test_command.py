@@ -215,3 +215,47 @@ def test_the_size_of_a_sequence_is_its_length_alone(run):
     assert (best["value"], best["scope"]) == ("64", "s = 1, s.integers <= 6")
     (found,) = answer(run, path, "kraft", "--size", "s=2")["counterexamples"]
     assert sorted(symnfl.evaluate(found["values"]["s"])) == [0, 3]
+
+
+@pytest.fixture
+def traps(tmp_path):
+    path = tmp_path / "traps.nfl"
+    path.write_text("""
+def never(t: Int): Bool = all(binomial(n, 2) != t for n in Nat)
+
+conjecture hidden(n: Nat, x: Prob):
+    show x > 1/2 implies never(4947 + n)
+
+conjecture nowhere(f: Nat -> Bool):
+    show all(not f(k) for k in Nat)
+
+conjecture uneven[X](n: Nat):
+    assume n <= 100
+    assume card(X) == 1 or 2 ** n >= 1
+    show False
+    scope X <= 2
+
+conjecture few[X](x: X):
+    show card(X) <= 60
+""")
+    return path
+
+
+def test_a_bound_is_named_even_if_a_parameter_with_a_value_has_its_name(run, traps):
+    _, out, _ = run("explore", traps, "hidden", "--size", "n=3")
+    assert "No counterexample for n = 3, n_ <= " in out
+
+
+def test_a_function_on_an_infinite_type_does_not_stand_for_all_the_others(run, traps):
+    found = answer(run, traps, "nowhere", "--count", 2)
+    assert len(found["counterexamples"]) == 2 or not found["no_more"]["certain"]
+
+
+def test_an_optimum_lies_within_the_limits_that_are_named(run, traps):
+    best = answer(run, traps, "uneven", "--maximize", "n")["optimum"]
+    assert (best["value"], best["scope"]) == ("100", "X = 1; X = 2, n <= 6")
+
+
+def test_values_that_fit_many_sizes_name_those_that_were_tried(run, traps):
+    _, out, _ = run("explore", traps, "few", "--with", "x=1")
+    assert "No counterexample for 2 <= X <= 6: the claim holds" in out

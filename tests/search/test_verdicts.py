@@ -70,3 +70,27 @@ def test_the_guard_catches_a_method_that_rules_out_everything(faulty):
     faulty.setattr(Portfolio, "attempt", lambda *_, **__: False)
     found = outcome("(x: Real)", "show x == 123")
     assert found.status == "unknown" and found.internal_error
+
+
+@pytest.mark.parametrize(
+    ("head", "lines"),
+    [
+        # A witness must not give values to a quantifier's own variables.
+        (
+            "(f: Int -> Real, x: Nat)",
+            [
+                "let y = x + any(index(a) * index(b) == x for a, b in Fin[100] * Fin[50])",
+                "show f(y) < f(y) + 1",
+            ],
+        ),
+        # The second pass over a weakened claim meets the first pass's Skolem constant.
+        (
+            "(f: Real -> Real, F: (Fin[5] -> Bool) -> Real)",
+            ["show all(any(f(c) + F(h) >= f(0) + F(h) for c in Real) for h in Fin[5] -> Bool)"],
+        ),
+        ("(D: Dist[Fin[70] -> Bool], x: Real)", ["show x * x >= 0"]),
+    ],
+)
+def test_true_statements_raise_no_alarm(head, lines):
+    found = outcome(head, *lines)
+    assert (found.status, found.internal_error) == ("settled", "")

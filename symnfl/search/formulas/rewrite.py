@@ -23,7 +23,7 @@ class Rewriter:
     def __init__(
         self, algebra: Functions, values: Mapping[Node, Number] = {}, facts: Mapping[Node, int] = {}
     ) -> None:
-        self.algebra, self.facts = algebra, facts
+        self.algebra, self._values, self.facts = algebra, values, facts
         self.known: dict[Node, Number] = {a: 0 for a, s in facts.items() if s == ZERO and a.op != "choice"}
         self.known.update(values)
         self._formulas: dict[Node, Formula] = {}
@@ -49,9 +49,19 @@ class Rewriter:
                 result = self.algebra.join(formula.op, map(self.formula, formula.args))
             else:
                 assert formula.op in ("exists", "forall")
-                result = self.algebra.quantify(formula.op, formula.variables, self.formula(formula.args[0]))
+                matrix = self._inside(formula).formula(formula.args[0])
+                result = self.algebra.quantify(formula.op, formula.variables, matrix)
             self._formulas[formula] = result
         return result
+
+    def _inside(self, quantifier: Node) -> Rewriter:
+        """What is known of a variable says nothing of it where a quantifier binds it."""
+        bound = sum(variable.support for variable in quantifier.variables)
+        if not any(node.support & bound for node in (*self._values, *self.facts)):
+            return self
+        values = {node: value for node, value in self._values.items() if not node.support & bound}
+        facts = {node: mask for node, mask in self.facts.items() if not node.support & bound}
+        return Rewriter(self.algebra, values, facts)
 
     def literal(self, subject: Node, mask: int) -> Formula:
         left = self.facts.get(subject, subject.signs)
