@@ -73,6 +73,7 @@ class Quantifiers:
         self.reserved: frozenset[str] = frozenset()
         self.integers_open = False  # whether bounding a parameter's integers might help
         self._instances = Instances(g)
+        self._skolemised: dict[Hashable, SymbolicVariable] = {}
         self.weakened = False
         self.instantiating = False
         self._assuming = False
@@ -82,6 +83,7 @@ class Quantifiers:
     def all_asserted(self, assertions: Sequence[tuple[Term, bool]]) -> list[Formula]:
         """It stops at a hypothesis, a term that is asserted true, if that cannot hold."""
         self._instances = Instances(self.g)
+        self._skolemised.clear()
         self.weakened = False
         # The first pass shows where the unknown functions are read, and so which instances are of use.
         for instantiating in (False, True):
@@ -239,7 +241,7 @@ class Quantifiers:
         g = self.g
         if self.is_enumerable(term):
             return self._exactly(term, scope, truth)
-        key = memo_key(term, scope), truth
+        key = memo_key(term, scope), truth, self._assuming
         if key not in self._asserted:
             g.budget.spend(10)
             self._asserted[key] = self._assert(term, scope, truth)
@@ -318,6 +320,8 @@ class Quantifiers:
             symbolic = SymbolicVariable(
                 name, self.levels, splittable=g.shapes.has_at_most(declared, _MOST_ENUMERATED)
             )
+            # The second pass meets the first pass's Skolem constant again.
+            symbolic = self._skolemised.setdefault(memo_key(term, scope), symbolic)
             try:
                 return over([(True, [self._skolem_constant(term, scope, declared, symbolic)])], filters)
             except NeedsCases as needed:
