@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from symnfl.bounds.data.counting import Counts, count
-from symnfl.bounds.data.table import ReadOptions
+from symnfl.bounds.counting import Counts, count
 from symnfl.bounds.numbers import Real, exact, round_up, strictly_inside_unit, whole
 from symnfl.bounds.paper import closed_form_bound, paper_bound
 from symnfl.bounds.sharp import sharp_bound
 from symnfl.errors import InputError
+from symnfl.tables.table import ReadOptions
 
 # The registry entries that prove each figure. They are only cited: nothing here depends on them.
 PROVED_BY = {

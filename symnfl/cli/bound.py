@@ -19,7 +19,7 @@ def bound(
     file: Annotated[
         str | None,
         typer.Argument(
-            help="CSV, TSV, whitespace columns, Parquet, xlsx, ARFF or libsvm; - for standard input.",
+            help="CSV, TSV, whitespace columns, JSON, Parquet, a workbook, ARFF or libsvm; - for standard input.",
         ),
     ] = None,
     label: Annotated[
@@ -51,7 +51,7 @@ def bound(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     file_format: Annotated[
         str | None,
-        typer.Option("--format", help="csv, arff, libsvm, xlsx or parquet.", rich_help_panel=_READING),
+        typer.Option("--format", help="csv, json, arff, libsvm, xlsx or parquet.", rich_help_panel=_READING),
     ] = None,
     separator: Annotated[
         str | None,
@@ -85,12 +85,12 @@ def bound(
     ] = None,
 ) -> None:
     """Bound the gap between the error on unseen cases and the usual error, for your data."""
-    from symnfl.bounds.data.counting import Counts, count
-    from symnfl.bounds.data.table import ReadOptions
+    from symnfl.bounds.counting import Counts, count
     from symnfl.bounds.figure import figure1, require_plotting
     from symnfl.bounds.guarantee import bound_for, checked_error
     from symnfl.bounds.numbers import strictly_inside_unit, whole
     from symnfl.cli import guarantees
+    from symnfl.tables.table import ReadOptions
 
     # Every argument is checked before a read that may take minutes.
     options = ReadOptions(file_format, separator, quote, header, skip, decimal, encoding, sheet)

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from rich import progress as bars
 from rich.console import Console
 
-from symnfl.bounds.data.table import Progress
 from symnfl.bounds.guarantee import PROVED_BY, Bound, checked_error, ots_errors
 from symnfl.bounds.numbers import exact
 from symnfl.bounds.paper import paper_bound, rows_for_paper_bound
 from symnfl.bounds.sharp import rows_for_sharp_bound, sharp_bound
 from symnfl.bounds.table1 import TABLE1
+from symnfl.tables.table import Progress
 
 SECONDS_BEFORE_A_BAR = 0.5
 SECONDS_BETWEEN_LINES = 3.0

@@ -1,7 +1,6 @@
 """`symnfl prior`."""
 
 import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,7 +10,12 @@ from symnfl.priors.learners import DEFAULT_BUDGET
 
 
 def prior(
-    file: Annotated[Path, typer.Argument(help="A table of labellings and probabilities, such as `+-+ 0.4`.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            help="A table of labellings and probabilities, such as `+-+ 0.4`; - for standard input."
+        ),
+    ],
     normalize: Annotated[
         bool, typer.Option("--normalize", "--normalise", help="Divide the weights by their sum.")
     ] = False,

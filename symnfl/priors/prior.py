@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -48,10 +48,12 @@ def wrong_total(total: Fraction, remedy: str) -> str:
     if not total:
         return "the weights sum to 0, not 1: at least one must be positive"
     with_decimals = spellings.figure(total)
-    if "/" in with_decimals:
+    if abs(total - 1) < Fraction(1, 1000):
+        with localcontext(prec=6):
+            gap = Decimal(abs(total - 1).numerator) / total.denominator
+        with_decimals = f"1 {'+' if total > 1 else '-'} {gap:g}"
+    elif "/" in with_decimals:
         with_decimals = f"{float(total):.6g} ({total})"
-    elif abs(total - 1) < Fraction(1, 1000):
-        with_decimals = f"1 {'+' if total > 1 else '-'} {spellings.figure(abs(total - 1)).lstrip('≈')}"
     return f"the weights sum to {with_decimals}, not 1; pass {remedy} to divide each by their sum"
 
 

@@ -6,12 +6,15 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from pathlib import Path
+from typing import NamedTuple
 
 from symnfl.errors import InputError
 from symnfl.priors import spellings
-from symnfl.priors.grids import Grid, Row, grids, splits
 from symnfl.priors.prior import Prior, exact_total, wrong_total
+from symnfl.tables.pairs import grids, splits
+from symnfl.tables.source import Source, open_source, scratch_folder
+
+MAX_BYTES = 64 * 2**20
 
 _WEIGHT_NAME = re.compile(
     r"(?:pr?|w|n|%)(?:\s*[(\[].*)?$|.*(?:prob|prior|weight|mass|count|freq|percent|pct|chance|share)", re.I
@@ -30,6 +33,14 @@ _labelling = lru_cache(maxsize=4096)(spellings.labelling)
 _weight = lru_cache(maxsize=4096)(spellings.weight)
 
 
+class Row(NamedTuple):
+    line: int
+    cells: tuple[str, ...]
+
+
+Grid = list[Row]
+
+
 class _Fault(Exception):
     def __init__(self, line: int, cause: str) -> None:
         self.line, self.cause = line, cause
@@ -43,13 +54,21 @@ class _Reading:
 
 def read_prior(path: str | os.PathLike[str], *, normalize: bool = False) -> Prior:
     """The prior in a table of labellings and probabilities. `normalize` divides the weights by their sum."""
-    return read_prior_offering(Path(path), normalize, "normalize=True")
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the path of a file, not {type(path).__name__}")
+    return read_prior_offering(path, normalize, "normalize=True")
 
 
-def read_prior_offering(path: Path, normalize: bool, remedy: str) -> Prior:
+def read_prior_offering(path: str | os.PathLike[str], normalize: bool, remedy: str) -> Prior:
+    with scratch_folder() as scratch, open_source(path, scratch, lambda _: None, MAX_BYTES) as source:
+        return _prior_in(source, normalize, remedy)
+
+
+def _prior_in(source: Source, normalize: bool, remedy: str) -> Prior:
     readings: list[_Reading] = []
     faults: list[tuple[int, _Fault]] = []
-    for grid in grids(path):
+    for records in grids(source):
+        grid = [Row(line, tuple(cells)) for line, cells in records]
         try:
             readings.append(_read_either_way_up(grid))
         except _Fault as fault:
@@ -57,11 +76,11 @@ def read_prior_offering(path: Path, normalize: bool, remedy: str) -> Prior:
                 faults.append((sum(_is_entry(row.cells) for row in grid[:_SAMPLE]), fault))
     if not readings:
         if not faults:
-            raise InputError(f"{path}: there is no prior here: {_EXAMPLE}")
+            raise source.error(None, f"there is no prior here: {_EXAMPLE}")
         # Grids come with the more deliberate separators first.
         most = max(entries for entries, _ in faults)
         likeliest = next(fault for entries, fault in faults if 2 * entries >= most)
-        raise InputError(f"{path}:{likeliest.line}: {likeliest.cause}")
+        raise source.error(likeliest.line, likeliest.cause)
     try:
         chosen, *others = [r for r in readings if exact_total(r.weights.values()) == 1] or readings
         if any(other.weights != chosen.weights for other in others):
@@ -71,7 +90,7 @@ def read_prior_offering(path: Path, normalize: bool, remedy: str) -> Prior:
             raise InputError(wrong_total(total, remedy))
         return Prior(chosen.weights, cases=chosen.cases, normalize=normalize)
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise source.error(None, str(error)) from None
 
 
 def _read_either_way_up(grid: Grid) -> _Reading:

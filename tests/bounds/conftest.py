@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from symnfl.bounds.data.counting import count
-from symnfl.bounds.data.table import ReadOptions
+from symnfl.bounds.counting import count
+from symnfl.tables.table import ReadOptions
 
 SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 

@@ -5,7 +5,7 @@ import random
 import duckdb
 import pytest
 
-from symnfl.bounds.data import counting, tally
+from symnfl.bounds import counting, tally
 from symnfl.errors import InputError
 
 NUMBERS = [

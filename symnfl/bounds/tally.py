@@ -1,18 +1,19 @@
 """Counting distinct rows one by one. This defines r; `bulk` is a faster way to the same number."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from itertools import islice, repeat
 from pathlib import Path
 
-from symnfl.bounds.data.database import connect, file_literal, run
-from symnfl.bounds.data.table import Progress, Row, SparseRow, Table
-from symnfl.bounds.data.values import Kind, Meaning
+from symnfl.tables.table import Row, SparseRow, Table
+from symnfl.tables.values import Kind, Meaning
 
 # The columns that make up a feature vector, each with the way it is read.
 View = Mapping[int, Meaning]
 
 MOST_DIGESTS_IN_MEMORY = 1_000_000
+_DIGEST_SIZE = 16
 _CELLS_AT_ONCE = 50_000
 _MOST_TOKENS_KEPT = 50_000
 
@@ -33,37 +34,42 @@ class _Tokens(dict[str, str]):
 
 
 class _Distinct:
-    """Counts distinct keys by their 128-bit digests, which go to disk when they are many."""
+    """Counts distinct keys by their digests. When those are many they go to disk, a file for each first byte."""
 
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         self._digests: set[bytes] = set()
 
     def add(self, keys: Iterable[str]) -> None:
-        self._digests.update(
-            [blake2b(key.encode("utf-8", "surrogatepass"), digest_size=16).digest() for key in keys]
-        )
+        encoded = (key.encode("utf-8", "surrogatepass") for key in keys)
+        self._digests.update([blake2b(key, digest_size=_DIGEST_SIZE).digest() for key in encoded])
         if len(self._digests) > MOST_DIGESTS_IN_MEMORY:
             self._spill()
 
     def _spill(self) -> None:
-        with self._file.open("a", encoding="ascii") as file:
-            file.writelines(digest.hex() + "\n" for digest in self._digests)
+        self._folder.mkdir(exist_ok=True)
+        parts = defaultdict(list)
+        for digest in self._digests:
+            parts[digest[0]].append(digest)
+        for first, digests in parts.items():
+            with (self._folder / str(first)).open("ab") as file:
+                file.writelines(digests)
         self._digests.clear()
 
-    def count(self, progress: Progress) -> int:
-        if not self._file.exists():
+    def count(self) -> int:
+        if not self._folder.exists():
             return len(self._digests)
         self._spill()
-        digests = f"read_csv({file_literal(self._file)}, auto_detect = false, columns = {{digest: 'UUID'}})"
-        with connect(self._file.parent, "Counting over a million distinct rows") as connection:
-            return run(connection, f"SELECT count(DISTINCT digest) FROM {digests}", progress)
+        return sum(
+            len({part[i : i + _DIGEST_SIZE] for i in range(0, len(part), _DIGEST_SIZE)})
+            for part in map(Path.read_bytes, self._folder.iterdir())
+        )
 
 
 def count_dense(
-    table: Table, rows: Iterator[Row], views: Sequence[View], scratch: Path, progress: Progress
+    table: Table, rows: Iterator[Row], views: Sequence[View], scratch: Path, report: Callable[[int], None]
 ) -> tuple[int, list[int]]:
-    """The number of rows, and of distinct ones under each view."""
+    """The number of rows, and of distinct ones under each view. `report` hears how many have been read."""
     wanted = {pair for view in views for pair in view.items()}
     tokens = {meaning: _Tokens(meaning) for _, meaning in wanted}
     tallies = [_Distinct(scratch / f"digests{i}") for i in range(len(views))]
@@ -76,12 +82,16 @@ def count_dense(
             vectors = zip(repeat(""), *(read[pair] for pair in view.items()), strict=False)
             # No token holds a NUL, so the joined text determines the vector.
             tally.add(map("\0".join, islice(vectors, len(batch))))
-        progress(table.share_read())
-    return n, [tally.count(progress) for tally in tallies]
+        report(n)
+    return n, [tally.count() for tally in tallies]
 
 
 def count_sparse(
-    table: Table, rows: Iterator[SparseRow], omissions: Sequence[set[int]], scratch: Path, progress: Progress
+    table: Table,
+    rows: Iterator[SparseRow],
+    omissions: Sequence[set[int]],
+    scratch: Path,
+    report: Callable[[int], None],
 ) -> tuple[int, list[int]]:
     """The same, leaving out each set of columns in turn. Writing a default out changes nothing."""
     by_kind = {kind: _Tokens(Meaning(kind)) for kind in Kind}
@@ -105,5 +115,5 @@ def count_sparse(
         n += len(batch)
         for omitted, tally in zip(omissions, tallies, strict=True):
             tally.add(key(row, omitted) for row in batch)
-        progress(table.share_read())
-    return n, [tally.count(progress) for tally in tallies]
+        report(n)
+    return n, [tally.count() for tally in tallies]

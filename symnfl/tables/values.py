@@ -4,16 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
 from enum import Enum
 
 MISSING = ""
-
-# These two classes hold literal characters, so that duckdb's regular expressions can use them too.
-SPACES = "\t\n\v\f\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
-INVISIBLES = "\x01-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff"
 
 MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "<null>", "\\n"})
 MISSING_IN_THIS_CASE = frozenset({"None", "NaT"})
@@ -25,9 +22,10 @@ MISSING_AMONG_NUMBERS = MISSING_WORDS | {
 }
 BOOLEANS = ("true", "false")
 
-_SPACE = re.compile(f"[{SPACES}]")
-_INVISIBLE = re.compile(f"[\x00{INVISIBLES}]")
-_CANONICAL = re.compile(r"0|-?(?:[1-9][0-9]{0,99}|0(?=\.))(?:\.[0-9]{0,99}[1-9])?")
+_SPACE = re.compile(r"\s")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_INTEGER = "0|-?[1-9][0-9]{0,29}"
+_CANONICAL = re.compile(rf"{_INTEGER}|-?(?:0|[1-9][0-9]{{0,29}})\.[0-9]{{0,29}}[1-9]")
 _PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
 _DECORATED = re.compile(
     r"(?P<open>\(?)(?P<sign>[+-]?) ?(?P<before>[$€£¥]?) ?(?P<late_sign>-?)"
@@ -61,6 +59,13 @@ class Meaning:
     thousands: str = ""  # the mark that groups digits in "1,234" or "1.234"; any other is a decimal mark
     loose: bool = False  # also merge what is only probably the same, such as "Yes" and "yes."
 
+    @property
+    def own_tokens(self) -> str | None:
+        """A pattern for common cells that `token` leaves as they are, so that a caller need not ask."""
+        if self.kind is not Kind.NUMBER:
+            return None
+        return _INTEGER if self.thousands == "." else _CANONICAL.pattern
+
     def token(self, cell: str) -> str:
         if self.kind is Kind.NUMBER and not (self.thousands == "." and "." in cell):
             if _CANONICAL.fullmatch(cell):
@@ -71,7 +76,12 @@ class Meaning:
         if self.kind is Kind.CATEGORY:
             return MISSING if text in ("?", "<null>") else text
         if self.loose:
-            text = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip("'\"").rstrip(".")
+            # A file joined from UTF-8 and Windows-1252 parts spells é in two ways.
+            with suppress(UnicodeError):
+                text = text.encode("cp1252").decode()
+            text = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip("'\"").rstrip(".,;")
+        elif self.kind is not Kind.TEXT:
+            text = text.rstrip(",;")  # stray separators at a line's end
         lower = text.lower()
         if self.kind is not Kind.TEXT or self.loose:
             if lower in MISSING_AMONG_NUMBERS:
@@ -92,6 +102,10 @@ def tidy(cell: str) -> str:
 
 def is_missing(text: str) -> bool:
     return text.lower() in MISSING_AMONG_NUMBERS
+
+
+def is_word(text: str) -> bool:
+    return not is_missing(text) and _kind_of_value(text) is Kind.TEXT
 
 
 def number_token(text: str, thousands: str = "") -> str | None:
@@ -151,8 +165,8 @@ def kind_of(cells: Sequence[str]) -> Kind:
     by_cell: Counter[Kind] = Counter()
     by_value: Counter[Kind] = Counter()
     for cell, count in counts[:: len(counts) // _MOST_VALUES_TO_JUDGE + 1]:
-        if not is_missing(text := tidy(cell)):
-            kind = kind_of_value(text)
+        if not is_missing(text := tidy(cell).rstrip(",;")):
+            kind = _kind_of_value(text)
             by_cell[kind] += count
             by_value[kind] += 1
     for kind in (Kind.NUMBER, Kind.DATE):
@@ -161,21 +175,17 @@ def kind_of(cells: Sequence[str]) -> Kind:
     return Kind.TEXT
 
 
-def kind_of_value(text: str) -> Kind:
-    return (
-        Kind.NUMBER
-        if _PLAIN.fullmatch(text) or number_token(text)
-        else Kind.DATE
-        if date_token(text)
-        else Kind.TEXT
-    )
+def _kind_of_value(text: str) -> Kind:
+    if _PLAIN.fullmatch(text) or number_token(text):
+        return Kind.NUMBER
+    return Kind.DATE if date_token(text) else Kind.TEXT
 
 
 def decimal_marks(cells: Sequence[str]) -> tuple[set[str], str | None]:
     """The decimal marks that a column's numbers prove, and one such as "1,234" that fits either."""
     marks, doubtful = set(), None
     for cell in dict.fromkeys(cells):
-        if ("," in cell or "." in cell) and (parts := _DECORATED.fullmatch(tidy(cell))):
+        if ("," in cell or "." in cell) and (parts := _DECORATED.fullmatch(tidy(cell).rstrip(",;"))):
             digits = parts["digits"]
             last = digits[max(digits.rfind(","), digits.rfind("."))]
             if _EITHER_WAY.fullmatch(digits):

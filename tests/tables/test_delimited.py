@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from symnfl.bounds.data.counting import count
+from symnfl.bounds.counting import count
 from symnfl.errors import InputError
 
 HEADER = "size,colour,weight,kind\n"

@@ -5,12 +5,15 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 from itertools import pairwise
 
-from symnfl.bounds.data.values import MISSING, Kind, Meaning
+from symnfl.tables.values import MISSING, Kind, Meaning
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|uuid|guid|key|idx|rowid)($|[\W_])|^(#|no\.?|nr\.?|index|row|unnamed: 0)$"
     r"|^(row|record|sample|case|serial|instance|s|sr|sl)[\W_]*(code)?[\W_]*(no\.?|num|number|names?)$|_name$)"
     r"|[a-z](Id|ID)$"
+)
+_SUBJECT_NAME = re.compile(
+    r"(?i:(.*[\W_])?id|(subject|patient|participant)[\W_]*(id|no|number)?)|.*[a-z]I[dD]"
 )
 _WHOLE = re.compile(r"-?[0-9]{1,40}")
 _ENOUGH_ROWS = 20
@@ -25,6 +28,10 @@ class Suspicion(Enum):
 
 def has_id_name(name: str) -> bool:
     return bool(_ID_NAME.search(name))
+
+
+def names_a_subject(name: str) -> bool:
+    return bool(_SUBJECT_NAME.fullmatch(name))
 
 
 def suspicions(

@@ -1,27 +1,25 @@
 """n and r for a table, with an account of how it was read."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from symnfl.bounds.data import values
-from symnfl.bounds.data.bulk import count_in_bulk, suits_bulk
-from symnfl.bounds.data.columns import Columns, describe, ranges, select
-from symnfl.bounds.data.formats import read_file
-from symnfl.bounds.data.frames import read_frame
-from symnfl.bounds.data.identifiers import Suspicion, has_id_name, suspicions
-from symnfl.bounds.data.source import open_source
-from symnfl.bounds.data.table import Progress, ReadOptions, Table, excerpt, sample_size
-from symnfl.bounds.data.tally import View, count_dense, count_sparse
-from symnfl.bounds.data.values import Kind, Meaning
+from symnfl.bounds.bulk import MOST_COLUMNS, count_in_bulk
+from symnfl.bounds.identifiers import Suspicion, has_id_name, names_a_subject, suspicions
+from symnfl.bounds.tally import View, count_dense, count_sparse
 from symnfl.errors import InputError
+from symnfl.tables import values
+from symnfl.tables.columns import Columns, describe, ranges, roles
+from symnfl.tables.formats import read_file
+from symnfl.tables.frames import read_frame
+from symnfl.tables.source import Source, open_source, scratch_folder
+from symnfl.tables.table import Progress, ReadOptions, Table, excerpt, sample_size
+from symnfl.tables.values import Kind, Meaning
 
 FEWEST_BYTES_FOR_BULK = 4_000_000
-_LABEL_NAME = re.compile(r"class|label|target|outcome", re.IGNORECASE)
+_MOST_SUBJECTS = 3
 _NEARLY_EQUAL = (
     "some texts differ only in letter case, spacing, a final period or the like; if they mean the same"
 )
@@ -57,38 +55,36 @@ def count(
         raise InputError(f"--decimal: expected '.' or ',', not {options.decimal!r}")
     if options.skip is not None and options.skip < 0:
         raise InputError(f"--skip: expected a number of lines, not {options.skip}")
-    with TemporaryDirectory(prefix="symnfl-") as folder:
-        job = _Job(label, ignore, options.decimal, Path(folder), progress)
+    with scratch_folder() as scratch:
         if not isinstance(data, str | os.PathLike):
-            for option in fields(options):
-                if option.name != "decimal" and getattr(options, option.name) is not None:
-                    raise InputError(f"{option.name} applies to files only")
-            return job.count("the data", read_frame(data), large=False)
-        with open_source(os.fsdecode(data), job.scratch, progress) as source:
-            large = source.size >= FEWEST_BYTES_FOR_BULK
-            return job.count(source.name, read_file(source, options), large)
+            for option, value in vars(options).items():
+                if option != "decimal" and value is not None:
+                    raise InputError(f"{option} applies to files only")
+            return _Job(read_frame(data), None, options.decimal, scratch, progress).count(label, ignore)
+        with open_source(data, scratch, progress) as source:
+            table = read_file(source, options)
+            return _Job(table, source, options.decimal, scratch, progress).count(label, ignore)
 
 
 @dataclass(frozen=True)
 class _Job:
-    label: Columns | None
-    ignore: Columns | None
+    table: Table
+    source: Source | None
     decimal: str | None
     scratch: Path
     progress: Progress
 
-    def count(self, name: str, table: Table, large: bool) -> Counts:
+    def count(self, wanted_label: Columns | None, ignore: Columns | None) -> Counts:
+        table, name = self.table, self.source.name if self.source else "the data"
         try:
-            label, ignored = self._roles(table)
+            label, ignored = roles(table, wanted_label, ignore)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
         omitted = {*label, *ignored}
         if len(omitted) == table.width:
             raise InputError(f"{name}: no feature column is left; see --label and --ignore")
-        if table.sparse_rows is None:
-            n, distinct, doubts = self._count_dense(table, omitted, ignored, large)
-        else:
-            n, distinct, doubts = self._count_sparse(table, omitted, ignored)
+        tally = self._count_dense if table.sparse_rows is None else self._count_sparse
+        n, distinct, doubts = tally(omitted, ignored)
         if not n:
             raise InputError(f"{name}: has no rows")
         told = distinct[0]
@@ -101,49 +97,36 @@ class _Job:
         how["features"] = f"{table.width - len(omitted)} of {table.width} columns"
         return Counts(n, n - distinct[0], how, tuple(table.warnings))
 
-    def _roles(self, table: Table) -> tuple[list[int], list[int]]:
-        ignored = set(table.unused)
-        if self.ignore is not None:
-            chosen = select(table, self.ignore, "--ignore")
-            # Only the word "none" brings back the columns that the format leaves out.
-            ignored = set() if not chosen and "none" in str(self.ignore).lower() else ignored | set(chosen)
-        if self.label is not None:
-            label = select(table, self.label, "--label")
-        elif table.width - len(table.unused) == 1:
-            label = []
-        else:
-            label = sorted(table.label or [table.width - 1])
-            likely = [
-                c for c, name in table.names.items() if _LABEL_NAME.fullmatch(name) and c not in ignored
-            ]
-            if likely and not set(likely) & set(label):
-                table.warnings.append(
-                    f"{describe(table, likely[:1])} is named like a label, but counts as a feature; "
-                    f"if it is the label, pass --label {likely[0] + 1}"
-                )
-        return label, sorted(ignored - set(label))
+    def _report(self, rows: int) -> None:
+        height = self.table.height
+        self.progress(rows / height if height else self.source.share_read if self.source else None)
 
-    def _count_dense(
-        self, table: Table, omitted: set[int], ignored: list[int], large: bool
-    ) -> tuple[int, list[int], list[_Doubt]]:
+    def _count_dense(self, omitted: set[int], ignored: list[int]) -> tuple[int, list[int], list[_Doubt]]:
+        table = self.table
         sample = list(islice(table.rows, sample_size(table.width)))
         columns = {c: cells for c, cells in enumerate(zip(*sample, strict=True)) if c not in omitted}
-        view, doubts = self._meanings(table, columns)
+        view, doubts = self._meanings(columns)
         doubts += _identifier_doubts(table, columns, view, ignored)
-        if loose := {
-            c: replace(meaning, loose=True) for c, meaning in view.items() if meaning.kind is Kind.TEXT
-        }:
+        if loose := {c: replace(m, loose=True) for c, m in view.items() if m.kind is Kind.TEXT}:
             doubts.append(_Doubt(view | loose, _NEARLY_EQUAL))
-        views = [view, *(doubt.view for doubt in doubts)]
-        scan = table.scan() if large and suits_bulk(views) else None
-        if scan and (counts := count_in_bulk(scan, sample, views, self.scratch, self.progress)):
-            return *counts, doubts
-        n, distinct = count_dense(table, chain(sample, table.rows), views, self.scratch, self.progress)
-        return n, distinct, doubts
+        subjects = [c for c in (*view, *ignored) if names_a_subject(table.names.get(c, ""))][:_MOST_SUBJECTS]
+        views = [view, *(doubt.view for doubt in doubts), *({c: Meaning(Kind.TEXT)} for c in subjects)]
+        is_large = self.source and self.source.path.stat().st_size >= FEWEST_BYTES_FOR_BULK
+        scan = table.scan() if is_large and table.width <= MOST_COLUMNS else None
+        counts = count_in_bulk(scan, views, self.scratch, self.progress) if scan else None
+        n, distinct = counts or count_dense(
+            table, chain(sample, table.rows), views, self.scratch, self._report
+        )
+        for c, ids in zip(subjects, distinct[len(doubts) + 1 :], strict=True):
+            if 1 < ids < n:
+                table.warnings.append(
+                    f"several rows share an id: {describe(table, [c])} has {ids:,} values in {n:,} rows; "
+                    "rows from one subject are not independent, which voids the bound"
+                )
+        return n, distinct[: len(doubts) + 1], doubts
 
-    def _count_sparse(
-        self, table: Table, omitted: set[int], ignored: list[int]
-    ) -> tuple[int, list[int], list[_Doubt]]:
+    def _count_sparse(self, omitted: set[int], ignored: list[int]) -> tuple[int, list[int], list[_Doubt]]:
+        table = self.table
         assert table.sparse_rows is not None
         sample = list(islice(table.sparse_rows, 500))
         suspects = {0, 1, *(c for c, name in table.names.items() if has_id_name(name))} - omitted
@@ -156,12 +139,11 @@ class _Job:
         doubts = _identifier_doubts(table, columns, view, ignored)
         omissions = [omitted, *(omitted | (view.keys() - doubt.view.keys()) for doubt in doubts)]
         rows = chain(sample, table.sparse_rows)
-        return *count_sparse(table, rows, omissions, self.scratch, self.progress), doubts
+        return *count_sparse(table, rows, omissions, self.scratch, self._report), doubts
 
-    def _meanings(
-        self, table: Table, columns: Mapping[int, Sequence[str]]
-    ) -> tuple[dict[int, Meaning], list[_Doubt]]:
+    def _meanings(self, columns: Mapping[int, Sequence[str]]) -> tuple[dict[int, Meaning], list[_Doubt]]:
         """Each column's kind, and for numbers which mark is the decimal one."""
+        table = self.table
         view = {c: Meaning(table.kinds.get(c) or values.kind_of(cells)) for c, cells in columns.items()}
         numeric = [c for c in columns if view[c].kind is Kind.NUMBER]
         with_commas = self.decimal is None and any("," in "".join(columns[c]) for c in numeric)

@@ -1,19 +1,64 @@
-"""Which columns the user means: by name, number from 1, range or comma list."""
+"""Which columns are the label and which are left out. Users give a name, a number, a range or a list."""
 
 import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from itertools import groupby
+from itertools import chain, groupby, islice
 from numbers import Integral
 
-from symnfl.bounds.data.table import Table, counted, excerpt
-from symnfl.bounds.data.values import tidy
 from symnfl.errors import InputError
+from symnfl.tables.table import Table, counted, excerpt
+from symnfl.tables.values import number_token, tidy
 
 Columns = str | int | Iterable[str | int]
 
 _NUMBERS = re.compile(r"([0-9]{1,18})(?:\s*(?:-|–|:|\.\.)\s*([0-9]{1,18})?)?")
+_LABEL_NAME = re.compile(r"(?:class|label|target|outcome)([ _.-]?\d+)?", re.IGNORECASE)
 _MOST_NAMES_SHOWN = 12
+
+
+def roles(table: Table, label: Columns | None, ignore: Columns | None) -> tuple[list[int], list[int]]:
+    """The label's columns, and the others that are no features."""
+    ignored = set(table.unused)
+    if ignore is not None:
+        chosen = select(table, ignore, "--ignore")
+        # Only the word "none" brings back the columns that the format leaves out.
+        ignored = set() if not chosen and "none" in str(ignore).lower() else ignored | set(chosen)
+    labels = _default_label(table, ignored) if label is None else select(table, label, "--label")
+    return labels, sorted(ignored - set(labels))
+
+
+def _own_label(table: Table) -> list[int]:
+    return sorted(table.label) or [next(c for c in range(table.width - 1, -2, -1) if c not in table.unused)]
+
+
+def _default_label(table: Table, ignored: set[int]) -> list[int]:
+    label = [] if table.width - len(table.unused) == 1 else _own_label(table)
+    sample = list(islice(table.rows, 20))
+    table.rows = chain(sample, table.rows)
+    cells = [row[_own_label(table)[-1]] for row in sample]
+    if cells and not label and all(re.search(r"[,;\t]", cell) and not number_token(cell) for cell in cells):
+        table.warnings.append(
+            f"the table has one column, whose cells look like whole rows (such as {excerpt(cells[0])}), "
+            "so no label was left out; split them into columns, or pass --label none"
+        )
+    doubt = table.label_doubt
+    if cells and all(cell.startswith("['") and "', '" in cell for cell in cells):
+        doubt = "its cells are lists"
+    if label and doubt:
+        table.warnings.append(f"the label was taken to be {describe(table, label)}, but {doubt}; see --label")
+    named = {
+        c: m for c, name in table.names.items() if c not in ignored and (m := _LABEL_NAME.fullmatch(name))
+    }
+    # Beside a label that is named as one, only Class1, Class2, … are further labels.
+    likely = [c for c in named if c not in label and all(named[own][1] for own in label if own in named)]
+    if likely:
+        numbers = ",".join(ranges([c for c in named if named[c][1]] or likely[:1]))
+        table.warnings.append(
+            f"{describe(table, likely[:1])} is named like a label, but counts as a feature; "
+            f"if it is one, pass --label {numbers}"
+        )
+    return label
 
 
 def select(table: Table, columns: Columns, flag: str) -> list[int]:
@@ -41,7 +86,7 @@ def _select_item(table: Table, text: str, flag: str) -> Sequence[int]:
     if named:
         return named
     if text.lower() in ("none", "first", "last"):
-        return {"none": [], "first": [0], "last": table.label[-1:] or [table.width - 1]}[text.lower()]
+        return {"none": [], "first": [0], "last": _own_label(table)[-1:]}[text.lower()]
     if "," in text and text.strip(", "):
         parts = [part.strip() for part in text.split(",")]
         return [column for part in parts if part for column in _select_item(table, part, flag)]

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from symnfl.bounds.data.source import Source
-from symnfl.bounds.data.splitting import BLANKS
-from symnfl.bounds.data.table import ReadOptions, SparseRow, Table, excerpt
-from symnfl.bounds.data.values import is_missing, number_token
+from symnfl.tables.source import Source
+from symnfl.tables.splitting import BLANKS
+from symnfl.tables.table import Line, ReadOptions, SparseRow, Table, excerpt
+from symnfl.tables.values import is_missing, number_token
 
 _INDEX = re.compile(r"(?<![^\s,])([0-9]{1,18}):")
 _NOT_FEATURES = ("qid", "sid", "cost")
 _SIZES = re.compile(r"\d+\s+\d+(\s+\d+)?")
 
 
-def is_libsvm(lines: list[tuple[int, str]]) -> bool:
+def is_libsvm(lines: list[Line]) -> bool:
     rows = [tokens for _, line in lines if (tokens := _text(line).split())][:200]
     paired = [pairs for tokens in rows if len(pairs := _after_label(tokens)) > 0]
     fitting = sum(all(map(_is_pair, pairs[:20])) for pairs in paired)
@@ -51,9 +51,9 @@ def _is_value(text: str) -> bool:
 
 
 def read_libsvm(source: Source, options: ReadOptions) -> Table:
-    def lines() -> Iterator[tuple[int, str]]:
-        for number, line in source.lines():
-            if number > (options.skip or 0) and (text := _text(line)):
+    def lines() -> Iterator[Line]:
+        for number, line in source.lines(options.skip):
+            if text := _text(line):
                 yield number, text
 
     def rows() -> Iterator[SparseRow]:
@@ -81,6 +81,6 @@ def read_libsvm(source: Source, options: ReadOptions) -> Table:
     for _, text in lines():
         if indices := list(map(int, _INDEX.findall(text))):
             shift, highest = shift or int(min(indices) == 0), max(highest, *indices)
-    table = Table(highest + shift + 1, sparse_rows=rows(), names={0: "label"}, label=(0,), decimal=".")
+    table = Table(highest + shift + 1, sparse_rows=rows(), names={0: "label"}, label=(0,))
     table.how.update(format=f"libsvm (index {1 - shift} is column 2)", header="none")
     return table

@@ -1,8 +1,8 @@
 import pytest
 
-from symnfl.bounds.data.columns import select
-from symnfl.bounds.data.table import Table
 from symnfl.errors import InputError
+from symnfl.tables.columns import select
+from symnfl.tables.table import Table
 
 NAMES = ["id", "x-box", "Weight, kg", "twice", "twice", "2", "1999", "Größe"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from symnfl.bounds.data.values import Kind, Meaning
+from symnfl.tables.values import Kind, Meaning
 
 POINT, COMMA = Meaning(Kind.NUMBER, thousands=","), Meaning(Kind.NUMBER, thousands=".")
 TEXT, DATE = Meaning(Kind.TEXT), Meaning(Kind.DATE)

@@ -1,23 +1,20 @@
 """What every reader is told, and what it hands back."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from symnfl.bounds.data.values import Kind
+from symnfl.tables.values import Kind
 
 Row = Sequence[str]
 SparseRow = Mapping[int, str]
-Record = tuple[int, list[str]]  # a line number, from 1, and the cells that start there
+Line = tuple[int, str]  # a line's number, from 1, and its text
+Record = tuple[int, list[str]]  # a line's number, and the cells that start there
 Progress = Callable[[float | None], None]  # the share that has been read, where it is known
-
-MOST_SAMPLE_ROWS = 5000
-_MOST_SAMPLE_CELLS = 200_000
-_FEWEST_SAMPLE_ROWS = 60
 
 
 def sample_size(width: int) -> int:
     """How many rows the guesses about a table rest on."""
-    return min(max(_MOST_SAMPLE_CELLS // max(width, 1), _FEWEST_SAMPLE_ROWS), MOST_SAMPLE_ROWS)
+    return min(max(200_000 // max(width, 1), 200), 5000)
 
 
 @dataclass(frozen=True)
@@ -36,14 +33,14 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Scan:
-    """The same rows as a duckdb table expression, with columns c0, c1, …."""
+    """The same rows as a duckdb table expression, with text columns c0, c1, …, and how to check that."""
 
     source: str
-    is_row_count: Callable[[int], bool]  # a scan that finds another number has misread the file
-    typed: Mapping[int, str] = field(default_factory=dict)  # SQL for columns that are not text
-    not_a_row: str = "false"  # SQL that is true where only the row-by-row reader can judge
-    quote: str = ""
-    printable: bool = False  # no cell holds an ASCII control character
+    width: int
+    height: int  # a scan that finds another number of rows has misread the file
+    watch: Sequence[tuple[int, str]] = ()  # a line with a cell that matches its pattern may be no row
+    is_row: Callable[[list[str]], bool] = lambda cells: True
+    is_misread: Callable[[str], bool] = lambda cell: False
 
 
 @dataclass
@@ -57,12 +54,21 @@ class Table:
     names: Mapping[int, str] = field(default_factory=dict)
     kinds: Mapping[int, Kind] = field(default_factory=dict)  # where the format declares them
     label: Sequence[int] = ()  # the format's own; else the last column
+    label_doubt: str | None = None  # why that may be the wrong one
     unused: Sequence[int] = ()  # columns that the format says are no features
-    decimal: str | None = None  # the mark to assume where the numbers prove neither
+    decimal: str | None = "."  # the mark to assume where the numbers prove neither
     how: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    share_read: Callable[[], float | None] = lambda: None
+    height: int | None = None  # where it is known before the rows are read
     scan: Callable[[], Scan | None] = lambda: None
+
+
+def trimmed(cells: Iterable[str]) -> list[str]:
+    """Without the spaces around each cell, and without the empty cells at the end."""
+    texts = [cell.strip() for cell in cells]
+    while texts and not texts[-1]:
+        texts.pop()
+    return texts
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,0 +1,59 @@
+"""Which separator and quote a text file uses."""
+
+import re
+from dataclasses import replace
+
+from symnfl.errors import InputError
+from symnfl.tables.source import Source
+from symnfl.tables.splitting import COMMENT_MARKS, NO_SEPARATOR, WHITESPACE, Dialect
+from symnfl.tables.table import Line, ReadOptions
+from symnfl.tables.values import number_token
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
+SEPARATORS |= {"whitespace": WHITESPACE, "none": NO_SEPARATOR}
+_CANDIDATES = ",;\t| :^~\x01\x1f"
+_QUOTES = {"double": '"', "single": "'", "none": ""}
+_LINES_TO_JUDGE = 80
+_CHARACTERS_TO_JUDGE = 30_000
+
+
+def choose_dialect(source: Source, lines: list[Line], options: ReadOptions) -> Dialect:
+    from clevercsv import Detector
+
+    separator = None if options.separator is None else _named_separator(options.separator)
+    texts = [text for _, text in lines if not text.lstrip().startswith(COMMENT_MARKS)]
+    texts = texts if len(texts) > 1 else [text for _, text in lines]
+    # Titles come first and notes last, so a long file is judged by lines from its middle.
+    texts = texts[max(len(texts) - _LINES_TO_JUDGE, 0) // 2 :][:_LINES_TO_JUDGE]
+    texts = texts[: max(_CHARACTERS_TO_JUDGE // max(map(len, texts)), 5)]
+    sample = "\n".join(re.sub(" +", " ", text.strip(" ")) for text in texts)
+    found = Detector().detect(sample, delimiters=[separator] if separator else _CANDIDATES)
+    if separator is None:
+        if found is None:
+            raise source.error(lines[0][0], "the separator is ambiguous; choose with --separator")
+        separator = _widened(found.delimiter or NO_SEPARATOR, texts)
+    dialect = Dialect(separator, "'" if found and found.quotechar == "'" else '"')
+    if options.quote is None:
+        return dialect
+    if (quote := _QUOTES.get(options.quote.lower(), options.quote)) not in _QUOTES.values():
+        raise InputError(f"--quote: expected double, single or none, not {options.quote!r}")
+    return replace(dialect, quote=quote)
+
+
+def _named_separator(text: str) -> str:
+    separator = (SEPARATORS | {"space": WHITESPACE, "\\t": "\t"}).get(text.lower(), text)
+    if not separator or any(character.isalnum() or character in "\"'\r" for character in separator):
+        raise InputError(f"--separator: expected punctuation or one of {', '.join(SEPARATORS)}, not {text!r}")
+    return separator
+
+
+def _widened(delimiter: str, texts: list[str]) -> str:
+    """A CSV delimiter is one character, but `::` and runs of blanks are separators too."""
+    if delimiter == ":" and "::" in texts[-1]:
+        return "::"
+    if delimiter == "\t":
+        is_ragged = len({text.count("\t") for text in texts}) > 1 == len({len(t.split()) for t in texts})
+        words = texts[-1].split("\t")[0].split()
+        if is_ragged or (len(words) > 2 and all(map(number_token, words))):
+            return WHITESPACE
+    return delimiter
