@@ -11,7 +11,8 @@ from symnfl.tables.values import number_token
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
 SEPARATORS |= {"whitespace": WHITESPACE, "none": NO_SEPARATOR}
-_CANDIDATES = ",;\t| :^~\x01\x1f"
+_USUAL = ",;\t|\x01\x1f"
+_WITHIN_A_VALUE = re.compile(r'"[^"]*"|(?<=\d),(?=\d)|(?<![\d.:])\d\d?(:\d\d)+(?![\d.:])|://')
 _QUOTES = {"double": '"', "single": "'", "none": ""}
 _LINES_TO_JUDGE = 80
 _CHARACTERS_TO_JUDGE = 30_000
@@ -27,7 +28,7 @@ def choose_dialect(source: Source, lines: list[Line], options: ReadOptions) -> D
     texts = texts[max(len(texts) - _LINES_TO_JUDGE, 0) // 2 :][:_LINES_TO_JUDGE]
     texts = texts[: max(_CHARACTERS_TO_JUDGE // max(map(len, texts)), 5)]
     sample = "\n".join(re.sub(" +", " ", text.strip(" ")) for text in texts)
-    found = Detector().detect(sample, delimiters=[separator] if separator else _CANDIDATES)
+    found = Detector().detect(sample, delimiters=[separator] if separator else _candidates(texts))
     if separator is None:
         if found is None:
             raise source.error(lines[0][0], "the separator is ambiguous; choose with --separator")
@@ -47,10 +48,19 @@ def _named_separator(text: str) -> str:
     return separator
 
 
+def _candidates(texts: list[str]) -> str:
+    """Values often hold spaces and colons, so those can separate only where nothing usual does."""
+    lower = [_WITHIN_A_VALUE.sub("", text) for text in texts[len(texts) // 2 :]]
+    common = {c for c in _USUAL + ":^~" if 3 * sum(c in text for text in lower) > len(lower)}
+    return _USUAL if common & set(_USUAL) else _USUAL + " " + "".join(common)
+
+
 def _widened(delimiter: str, texts: list[str]) -> str:
     """A CSV delimiter is one character, but `::` and runs of blanks are separators too."""
     if delimiter == ":" and "::" in texts[-1]:
         return "::"
+    if delimiter == " " and " " not in texts[0] and not any(map(number_token, " ".join(texts).split())):
+        return NO_SEPARATOR  # phrases under one name
     if delimiter == "\t":
         is_ragged = len({text.count("\t") for text in texts}) > 1 == len({len(t.split()) for t in texts})
         words = texts[-1].split("\t")[0].split()

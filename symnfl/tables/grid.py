@@ -88,7 +88,7 @@ class Grid:
         notes: list[Record] = []  # below the table, unless another row follows
         for record in records:
             line, cells = record
-            if not notes and len(cells) == width and not any([match(cells[i]) for i, match in watch]):
+            if not notes and len(cells) == width and not any(match(cells[i]) for i, match in watch):
                 yield cells
             elif what := self._filler(cells):
                 self._skip(what, line)

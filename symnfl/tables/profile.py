@@ -56,8 +56,9 @@ class Profile:
         self._counts = [Counter(cells) for cells in zip(*rows, strict=True)]
         # Headers and notes are at the ends, so the lines in the middle say what a row is like.
         margin = min((len(rows) + 1) // 3, _MOST_LINES_AT_AN_END)
-        middle = rows[margin : len(rows) - margin // 2]
+        middle = rows[margin : max(len(rows) - margin, margin + 1)]
         self.columns = [Column(cells) for cells in zip(*middle, strict=True)]
+        self._has_categories = all(c.is_typed or 2 * len(c.counts) <= len(middle) for c in self.columns)
         self._fewest_filled = min((sum(map(bool, row)) for row in middle), default=0)
 
     def texts(self, cells: Row) -> tuple[str, ...]:
@@ -86,7 +87,7 @@ class Profile:
 
     def fits_wholly(self, cells: Row) -> bool:
         fit = self.fit(cells)
-        return not fit.foreign and not fit.is_thin
+        return not fit.foreign and not fit.is_thin and (fit.fitting >= fit.new or not self._has_categories)
 
     def is_note(self, cells: Row) -> bool:
         """Whether more speaks against this line being a row than for it: a title, a header, a total."""
