@@ -108,7 +108,8 @@ def _load_tokens(database: _Database, scan: Scan, readings: list[_Reading], file
                     respelt.add(i)
                     tokens.write(f'{{"reading":{i},"cell":{json.dumps(cell)},"token":{json.dumps(token)}}}\n')
     schema = "format = 'newline_delimited', columns = {reading: 'INT', cell: 'VARCHAR', token: 'VARCHAR'}"
-    next(database.run(f"CREATE TEMP TABLE tokens AS FROM read_json({file_literal(file)}, {schema})", 0.4))
+    if respelt:
+        next(database.run(f"CREATE TEMP TABLE tokens AS FROM read_json({file_literal(file)}, {schema})", 0.4))
     return respelt
 
 

@@ -81,7 +81,7 @@ class _Job:
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
         omitted = {*label, *ignored}
-        if len(omitted) == table.width:
+        if len(omitted) >= table.width:
             raise InputError(f"{name}: no feature column is left; see --label and --ignore")
         tally = self._count_dense if table.sparse_rows is None else self._count_sparse
         n, distinct, doubts = tally(omitted, ignored)

@@ -27,7 +27,7 @@ def choose_dialect(source: Source, lines: list[Line], options: ReadOptions) -> D
     # Titles come first and notes last, so a long file is judged by lines from its middle.
     texts = texts[max(len(texts) - _LINES_TO_JUDGE, 0) // 2 :][:_LINES_TO_JUDGE]
     texts = texts[: max(_CHARACTERS_TO_JUDGE // max(map(len, texts)), 5)]
-    sample = "\n".join(re.sub(" +", " ", text.strip(" ")) for text in texts)
+    sample = "\n".join(re.sub(" +", " ", text.replace("\0", "").strip(" ")) for text in texts)
     found = Detector().detect(sample, delimiters=[separator] if separator else _candidates(texts))
     if separator is None:
         if found is None:

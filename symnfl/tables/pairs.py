@@ -7,8 +7,9 @@ import csv
 import re
 from collections.abc import Iterator
 
+from symnfl.tables.records import read_json
 from symnfl.tables.source import Source
-from symnfl.tables.table import Record, trimmed
+from symnfl.tables.table import ReadOptions, Record, trimmed
 from symnfl.tables.workbook import is_workbook, open_sheets
 
 _DELIMITERS = ("\t", ";", "|", ",", "&")
@@ -17,6 +18,7 @@ _WORD = re.compile(r"""(?:"[^"]*"|\[[^\][]*\]|\([^()]*\)|\s+/\s+|\s+%|\S)+""")
 # Not `#NAME?` and its like, which is what a spreadsheet makes of the labelling +-+.
 _COMMENT = re.compile(r"(?<!\S)(?:#(?![A-Z/0]+[?!]|N/A|[,;\t])|//).*|^\s*%(?![,;\t]).*|^sep=.$")
 _RULE = re.compile(r"\s*(?:\|[\s|:-]*-{3}[\s|:-]*|[=_─]{3,}[\s=_─]*|`{3}\w*)")
+_JSON_RECORDS = re.compile(r"\s*(\[|\{.*\} *\n)\s*\{")
 _ENTRY = re.compile(r"""(\[[^\][]*\]|\([^()]*\)|"[^"]*"|'[^']*'|[^\s,:]+)\s*:\s*([^,\s][^,\n]*)\s*,?\s*""")
 
 
@@ -28,7 +30,11 @@ def grids(source: Source) -> Iterator[list[Record]]:
         return
     lines = [_COMMENT.sub("", line) for _, line in source.lines()]
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
-    if braced := re.fullmatch(r"\s*(?:\w+\s*=\s*)?\{\s*(.*)\}\s*", text := "\n".join(lines), re.DOTALL):
+    if _JSON_RECORDS.match(text := "\n".join(lines)):
+        table = read_json(source, ReadOptions())
+        yield list(enumerate(map(trimmed, [table.names.values(), *table.rows])))
+        return
+    if braced := re.fullmatch(r"\s*(?:\w+\s*=\s*)?\{\s*(.*)\}\s*", text, re.DOTALL):
         yield list(_entries(source, text, *braced.span(1)))
         return
     for delimiter in (*(d for d in _DELIMITERS if d in text), *([":"] if _ARROW.search(text) else []), " "):

@@ -12,15 +12,15 @@ from enum import Enum
 
 MISSING = ""
 
-MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "<null>", "\\n"})
-MISSING_IN_THIS_CASE = frozenset({"None", "NaT"})
+_MISSING_WORDS = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "<null>", "\\n"})
+_MISSING_IN_THIS_CASE = frozenset({"None", "NaT"})
 # In a text column these may be categories of their own: "none" for a pension, "-" for a sign.
-MISSING_AMONG_NUMBERS = MISSING_WORDS | {
+_MISSING_AMONG_NUMBERS = _MISSING_WORDS | {
     *("none", "nat", "nil", "missing", "-nan", "+nan", "n.a.", "n.a", "#na", "(null)"),
     *("-", "--", "---", "–", "—", ".", "..", "...", "??", "*"),
     *("#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
 }
-BOOLEANS = ("true", "false")
+_BOOLEANS = ("true", "false")
 
 _SPACE = re.compile(r"\s")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
@@ -84,13 +84,13 @@ class Meaning:
             text = text.rstrip(",;")  # stray separators at a line's end
         lower = text.lower()
         if self.kind is not Kind.TEXT or self.loose:
-            if lower in MISSING_AMONG_NUMBERS:
+            if lower in _MISSING_AMONG_NUMBERS:
                 return MISSING
             if token := date_token(text) if self.kind is Kind.DATE else number_token(text, self.thousands):
                 return token
-        if lower in MISSING_WORDS or text in MISSING_IN_THIS_CASE:
+        if lower in _MISSING_WORDS or text in _MISSING_IN_THIS_CASE:
             return MISSING
-        return lower if lower in BOOLEANS else text
+        return lower if lower in _BOOLEANS else text
 
 
 def tidy(cell: str) -> str:
@@ -101,7 +101,7 @@ def tidy(cell: str) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return text.lower() in MISSING_AMONG_NUMBERS
+    return text.lower() in _MISSING_AMONG_NUMBERS
 
 
 def is_word(text: str) -> bool:

@@ -171,4 +171,4 @@ def _is_data(rows: list[list[str]]) -> bool:
     """Most cells of data are numbers, or recur in their column. Those of notes are neither."""
     counts = Counter(cell for cells in rows for cell in enumerate(cells) if cell[1])
     values = sum(count for (_, text), count in counts.items() if count > 1 or number_token(text))
-    return len(rows) >= 5 and values > 0.6 * counts.total()
+    return len(rows) >= 3 and values > 0.6 * counts.total()
