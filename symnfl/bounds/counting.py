@@ -60,7 +60,8 @@ def count(
             for option, value in vars(options).items():
                 if option != "decimal" and value is not None:
                     raise InputError(f"{option} applies to files only")
-            return _Job(read_frame(data), None, options.decimal, scratch, progress).count(label, ignore)
+            table = read_frame(data, label is not None)
+            return _Job(table, None, options.decimal, scratch, progress).count(label, ignore)
         with open_source(data, scratch, progress) as source:
             table = read_file(source, options)
             return _Job(table, source, options.decimal, scratch, progress).count(label, ignore)
@@ -107,16 +108,18 @@ class _Job:
         columns = {c: cells for c, cells in enumerate(zip(*sample, strict=True)) if c not in omitted}
         view, doubts = self._meanings(columns)
         doubts += _identifier_doubts(table, columns, view, ignored)
-        if loose := {c: replace(m, loose=True) for c, m in view.items() if m.kind is Kind.TEXT}:
+        is_large = self.source is not None and self.source.size >= FEWEST_BYTES_FOR_BULK
+        # Comparing millions of distinct texts loosely would take far longer than the count.
+        texts = [c for c in view if not is_large or len(set(columns[c])) < 0.95 * len(sample)]
+        if loose := {c: replace(view[c], loose=True) for c in texts if view[c].kind is Kind.TEXT}:
             doubts.append(_Doubt(view | loose, _NEARLY_EQUAL))
         subjects = [c for c in (*view, *ignored) if names_a_subject(table.names.get(c, ""))][:_MOST_SUBJECTS]
         views = [view, *(doubt.view for doubt in doubts), *({c: Meaning(Kind.TEXT)} for c in subjects)]
-        is_large = self.source and self.source.path.stat().st_size >= FEWEST_BYTES_FOR_BULK
-        scan = table.scan() if is_large and table.width <= MOST_COLUMNS else None
-        counts = count_in_bulk(scan, views, self.scratch, self.progress) if scan else None
-        n, distinct = counts or count_dense(
-            table, chain(sample, table.rows), views, self.scratch, self._report
-        )
+        counts = None
+        if is_large and table.batches and table.width <= MOST_COLUMNS:
+            counts = count_in_bulk(table.batches(), views, self.scratch, self._report)
+        rows = chain(sample, table.rows)
+        n, distinct = counts or count_dense(table, rows, views, self.scratch, self._report)
         for c, ids in zip(subjects, distinct[len(doubts) + 1 :], strict=True):
             if 1 < ids < n:
                 table.warnings.append(

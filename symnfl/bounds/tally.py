@@ -18,7 +18,7 @@ _CELLS_AT_ONCE = 50_000
 _MOST_TOKENS_KEPT = 50_000
 
 
-class _Tokens(dict[str, str]):
+class Tokens(dict[str, str]):
     """A meaning's tokens, remembered: most columns repeat a few values."""
 
     def __init__(self, meaning: Meaning) -> None:
@@ -71,7 +71,7 @@ def count_dense(
 ) -> tuple[int, list[int]]:
     """The number of rows, and of distinct ones under each view. `report` hears how many have been read."""
     wanted = {pair for view in views for pair in view.items()}
-    tokens = {meaning: _Tokens(meaning) for _, meaning in wanted}
+    tokens = {meaning: Tokens(meaning) for _, meaning in wanted}
     tallies = [_Distinct(scratch / f"digests{i}") for i in range(len(views))]
     n = 0
     while batch := list(islice(rows, _CELLS_AT_ONCE // table.width + 20)):
@@ -94,7 +94,7 @@ def count_sparse(
     report: Callable[[int], None],
 ) -> tuple[int, list[int]]:
     """The same, leaving out each set of columns in turn. Writing a default out changes nothing."""
-    by_kind = {kind: _Tokens(Meaning(kind)) for kind in Kind}
+    by_kind = {kind: Tokens(Meaning(kind)) for kind in Kind}
     tokens = {column: by_kind[kind] for column, kind in table.kinds.items()}
     numbers = by_kind[Kind.NUMBER]
     defaults = {column: tokens[column][cell] for column, cell in table.defaults.items()}

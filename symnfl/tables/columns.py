@@ -43,7 +43,7 @@ def _default_label(table: Table, ignored: set[int]) -> list[int]:
             "so no label was left out; split them into columns, or pass --label none"
         )
     doubt = table.label_doubt
-    if cells and all(cell.startswith("['") and "', '" in cell for cell in cells):
+    if cells and all(cell.startswith(("['", "[('")) and ", " in cell for cell in cells):
         doubt = "its cells are lists"
     if label and doubt:
         table.warnings.append(f"the label was taken to be {describe(table, label)}, but {doubt}; see --label")

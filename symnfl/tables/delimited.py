@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from symnfl.tables.database import file_literal, literal
+from symnfl.tables.batches import plain_batches
 from symnfl.tables.dialect import SEPARATORS, choose_dialect
 from symnfl.tables.grid import Grid
 from symnfl.tables.source import Source
 from symnfl.tables.splitting import BLANKS, COMMENT_MARKS, WHITESPACE, Dialect, Splitter
-from symnfl.tables.table import Line, ReadOptions, Record, Scan, Table
+from symnfl.tables.table import Line, ReadOptions, Record, Table
 from symnfl.tables.values import number_token
 
 _LINES_TO_JUDGE = 500
@@ -61,7 +61,7 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
 
     advice = f"mend it, or pass --separator if the separator is not {separator}"
     grid = Grid(table, records(), options, source.error, advice, dialect.separator == WHITESPACE)
-    table.scan = lambda: _scan(source, dialect, grid)
+    table.batches = lambda: plain_batches(source, dialect, grid)
     return table
 
 
@@ -81,24 +81,3 @@ def _usual_width(rows: list[list[str]], dialect: Dialect) -> int:
     if dialect.separator == WHITESPACE and not number_token("".join(rows[0][:1])):
         widths.reverse()
     return Counter(widths).most_common(1)[0][0]
-
-
-def _scan(source: Source, dialect: Dialect, grid: Grid) -> Scan | None:
-    separator, quote = dialect.separator, dialect.quote
-    if not source.encoding.startswith("utf-8") or len(separator.encode()) != 1 or separator in " \n":
-        return None
-    with source.path.open("rb") as lines:
-        height = sum(map(bool, map(bytes.strip, islice(lines, grid.first_line - 1, None))))
-    columns = ", ".join(f"c{i}: 'VARCHAR'" for i in range(grid.table.width))
-    return Scan(
-        f"read_csv({file_literal(source.path)}, auto_detect = false, header = false, "
-        f"skip = {grid.first_line - 1}, delim = {literal(separator)}, quote = {literal(quote)}, "
-        f"escape = {literal(quote)}, columns = {{{columns}}}, strict_mode = true, compression = 'none', "
-        "hive_partitioning = false, buffer_size = 4194304)",
-        grid.table.width,
-        height,
-        grid.watch,
-        grid.is_row,
-        # duckdb does not see a quote that follows spaces.
-        is_misread=lambda cell: cell.startswith(" ") and cell.lstrip()[:1] == (quote or None),
-    )

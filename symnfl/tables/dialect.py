@@ -52,7 +52,10 @@ def _candidates(texts: list[str]) -> str:
     """Values often hold spaces and colons, so those can separate only where nothing usual does."""
     lower = [_WITHIN_A_VALUE.sub("", text) for text in texts[len(texts) // 2 :]]
     common = {c for c in _USUAL + ":^~" if 3 * sum(c in text for text in lower) > len(lower)}
-    return _USUAL if common & set(_USUAL) else _USUAL + " " + "".join(common)
+    if common & set(_USUAL):
+        return _USUAL
+    is_spaced = all(number_token(text.partition(" ")[0]) for text in lower)
+    return _USUAL + " " + "".join(() if is_spaced else common)
 
 
 def _widened(delimiter: str, texts: list[str]) -> str:

@@ -14,17 +14,20 @@ from symnfl.tables.records import cell_text, read_records
 from symnfl.tables.table import Row, Table, counted, sample_size
 
 _CELLS_AT_ONCE = 500_000
+_MOST_PARTS = 4  # as from train_test_split
 _FILE_NAME = re.compile(r"\.(csv|tsv|tab|txt|data?|arff|xlsx?|ods|parquet|jsonl?|gz|bz2|xz|zst|zip)$", re.I)
 
 _Block = Callable[[int, int], Sequence[Sequence[Any]]]
 
 
-def read_frame(data: Any) -> Table:
+def read_frame(data: Any, is_label_chosen: bool) -> Table:
     libraries = {base.__module__.partition(".")[0] for base in type(data).__mro__}
     if "polars" in libraries and hasattr(data, "collect"):
         data = data.collect()
     if len(getattr(data, "shape", ())) == 1 and len(data) and isinstance(next(iter(data)), Mapping):
-        return _list(list(data))
+        return _list(list(data), is_label_chosen)
+    if isinstance(data, list | tuple) or ("numpy" in libraries and getattr(data, "ndim", 0) == 1):
+        _refuse_file_names(data)
     if "pandas" in libraries and hasattr(data, "iloc"):
         return _pandas(data.to_frame() if data.ndim == 1 else data)
     if "polars" in libraries and hasattr(data, "slice"):
@@ -32,7 +35,7 @@ def read_frame(data: Any) -> Table:
     if "numpy" in libraries and len(getattr(data, "shape", ())) > 0:
         return _numpy(data)
     if isinstance(data, list | tuple):
-        return _list(data)
+        return _list(data, is_label_chosen)
     expected = "a path, a numpy array, a pandas or polars frame, or a list of rows"
     raise InputError(f"expected {expected}, not {type(data).__name__}")
 
@@ -63,18 +66,20 @@ def _numpy(array: Any) -> Table:
     return _table("numpy array", len(array), width, names, lambda start, stop: rows[start:stop].tolist())
 
 
-def _list(items: Sequence[Any]) -> Table:
-    if any(isinstance(item, os.PathLike) for item in items) or (
-        items and all(isinstance(i, str) and (_FILE_NAME.search(i) or os.path.isfile(i)) for i in items)
-    ):
+def _refuse_file_names(items: Sequence[Any]) -> None:
+    def is_file(item: Any) -> bool:
+        is_name = isinstance(item, str) and bool(_FILE_NAME.search(item) or os.path.isfile(item))
+        return is_name or isinstance(item, os.PathLike)
+
+    if len(items) and all(map(is_file, items)):
         raise InputError("expected one file, not a list of files; join their rows, or bound each by itself")
+
+
+def _list(items: Sequence[Any], is_label_chosen: bool) -> Table:
     if items and all(isinstance(item, Mapping) for item in items):
         return read_records(lambda: iter(items), "list of records")
     rows = [_row(item) for item in items]
-    are_arrays = isinstance(items, tuple) and len(items) <= 4 and any(hasattr(i, "shape") for i in items)
-    # Of X and y as lists, the first holds lists and the second does not; two such tables hold only lists.
-    nested = [all(isinstance(cell, list | tuple | Mapping) for cell in row) and bool(row) for row in rows[:4]]
-    if are_arrays or any(map(_is_table, items)) or (len(items) <= 4 and any(nested)):
+    if _are_tables(items, is_label_chosen):
         raise InputError(
             "expected a list of rows, not several tables or columns such as (X, y); "
             'join them into one table, or pass the features alone with label="none"'
@@ -101,12 +106,24 @@ def _row(item: Any) -> Sequence[Any]:
     return [value]
 
 
-def _is_table(item: Any) -> bool:
-    """A frame, a matrix, or a frame's column, which has a name where a frame's row has a number."""
-    is_column = isinstance(getattr(item, "name", 0), str) and hasattr(item, "to_frame")
-    return len(getattr(item, "shape", ())) > 1 or (
-        is_column and not isinstance(next(iter(getattr(item, "index", [0])), 0), str)
-    )
+def _are_tables(items: Sequence[Any], is_label_chosen: bool) -> bool:
+    """Many matrices may be images, and many pairs of vectors may be rows. A few are (X, y) or its like."""
+    are_few = len(items) <= _MOST_PARTS
+    for item in items[:_MOST_PARTS]:
+        cells = _row(item)
+        is_matrix = len(cells) > 0 and all(isinstance(cell, list | tuple | Mapping) for cell in cells)
+        # A frame's column has a name and numbered entries; its row has a number and named entries.
+        is_column = hasattr(item, "to_frame") and isinstance(item.name, str)
+        is_column = is_column and not isinstance(next(iter(getattr(item, "index", ())), 0), str)
+        is_part = are_few and isinstance(items, tuple) and len(getattr(item, "shape", ())) > 0
+        if (
+            hasattr(item, "columns")
+            or is_column
+            or is_part
+            or (is_matrix and (are_few or not (is_label_chosen or len(cells) == 2)))
+        ):
+            return True
+    return False
 
 
 def _table(description: str, height: int, width: int, names: Sequence[object], block: _Block) -> Table:

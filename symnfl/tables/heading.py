@@ -66,7 +66,10 @@ def _lines_above(records: list[Record], profile: Profile) -> int:
         fit, has_width = profile.fit(cells), profile.has_width(cells)
         # Below the header, a name with nothing beside it is a row whose values are missing.
         is_note = profile.is_note(cells) and (fit.foreign > 0 or not has_header)
-        if is_note or (fit.foreign and has_width and i == end and is_header(cells, profile)[0]):
+        stands_apart = _is_after_gap(records, i + 1) > _is_after_gap(records, i + 2)
+        if is_note or (
+            fit.foreign and has_width and (stands_apart or (i == end and is_header(cells, profile)[0]))
+        ):
             end, has_header = i + 1, has_header or _has_names(cells, profile)
         elif i == end and (
             profile.is_comment(cells) or _RULE.fullmatch("".join(cells)) if has_header else not has_width

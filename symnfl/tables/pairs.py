@@ -32,7 +32,8 @@ def grids(source: Source) -> Iterator[list[Record]]:
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
     if _JSON_RECORDS.match(text := "\n".join(lines)):
         table = read_json(source, ReadOptions())
-        yield list(enumerate(map(trimmed, [table.names.values(), *table.rows])))
+        rows = ([cell.replace("'", "") for cell in row] for row in table.rows)  # lists quote their entries
+        yield list(enumerate(map(trimmed, [table.names.values(), *rows])))
         return
     if braced := re.fullmatch(r"\s*(?:\w+\s*=\s*)?\{\s*(.*)\}\s*", text, re.DOTALL):
         yield list(_entries(source, text, *braced.span(1)))

@@ -1,58 +1,59 @@
 """Parquet files."""
 
 import json
-import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 
-from symnfl.errors import InputError, MissingExtra
-from symnfl.tables.database import connect, file_literal
+from symnfl.errors import MissingExtra
 from symnfl.tables.source import Source
-from symnfl.tables.table import ReadOptions, Row, Scan, Table, sample_size
+from symnfl.tables.table import ReadOptions, Table, excerpt
 from symnfl.tables.values import Kind
 
-_NUMERIC = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DECIMAL\(.*\)|FLOAT|DOUBLE")
-_MEMORY_MB = 1500  # a row group is decoded whole
+_CELLS_AT_ONCE = 4_000_000
 
 
 def read_parquet(source: Source, options: ReadOptions) -> Table:
     try:
-        import duckdb
+        import polars as pl
     except ImportError:
         raise MissingExtra("Reading Parquet", "data") from None
 
-    def damaged(error: Exception) -> InputError:
-        return source.error(None, f"is not a readable Parquet file: {str(error).splitlines()[0]}")
-
-    connection = source.stack.enter_context(connect(source.scratch, _MEMORY_MB))
-    file = file_literal(source.path)
-    relation = f"read_parquet({file}, hive_partitioning = false)"
-    try:
-        names, types, *_ = zip(*connection.execute(f"DESCRIBE FROM {relation}").fetchall(), strict=True)
-        [(height,)] = connection.execute(f"SELECT count(*) FROM {relation}").fetchall()
-        metadata = dict(connection.execute(f"SELECT key, value FROM parquet_kv_metadata({file})").fetchall())
-        # pandas stores a frame's index as the last columns, where the label would be looked for.
-        index = json.loads(metadata.get(b"pandas", "{}")).get("index_columns", [])
-    except (duckdb.Error, ValueError, AttributeError) as error:
-        raise damaged(error) from None
-    columns = ", ".join(f"c{i}" for i in range(len(names)))
-    texts = f"(SELECT coalesce(COLUMNS(*)::VARCHAR, '') FROM {relation}) AS texts({columns})"
-
-    def rows() -> Iterator[Row]:
+    @contextmanager
+    def reading() -> Iterator[None]:
         try:
-            cursor = connection.execute(f"FROM {texts}")
-            while batch := cursor.fetchmany(sample_size(len(names))):
-                yield from batch
-        except duckdb.Error as error:
-            raise damaged(error) from None
+            yield
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError) as error:
+            raise source.error(None, f"is not a readable Parquet file: {excerpt(str(error))}") from None
 
-    typed = {i: type_ for i, type_ in enumerate(types) if type_ != "VARCHAR"}
+    def as_text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
+        if dtype.is_nested():
+            return pl.struct(column).struct.json_encode()
+        if dtype == pl.Binary:
+            return column.bin.encode("hex")
+        return (column.to_physical() if dtype.is_temporal() else column).cast(pl.String)
+
+    def batches() -> Iterator[pl.DataFrame]:
+        texts = [as_text(pl.nth(i), dtype).alias(str(i)) for i, dtype in enumerate(schema.dtypes())]
+        step = _CELLS_AT_ONCE // len(schema) + 1
+        for start in range(0, height, step):
+            with reading():
+                batch = file.slice(start, step).collect().select(texts).fill_null("")
+            yield batch
+
+    with reading():
+        file = pl.scan_parquet(source.path.resolve(), glob=False, hive_partitioning=False)
+        schema, height = file.collect_schema(), file.select(pl.len()).collect().item()
+        # pandas stores a frame's index as the last columns, where the label would be looked for.
+        metadata = pl.read_parquet_metadata(source.stack.enter_context(source.path.open("rb")))
+        index = json.loads(metadata.get("pandas", "{}")).get("index_columns", [])
+    typed = {i: dtype for i, dtype in enumerate(schema.dtypes()) if dtype not in (pl.String, pl.Categorical)}
     return Table(
-        len(names),
-        rows(),
-        names=dict(enumerate(names)),
-        kinds={i: Kind.NUMBER if _NUMERIC.fullmatch(type_) else Kind.CATEGORY for i, type_ in typed.items()},
-        unused=[i for i, name in enumerate(names) if name in index or name.startswith("__index_level_")],
+        len(schema),
+        (row for batch in batches() for row in batch.iter_rows()),
+        names=dict(enumerate(schema)),
+        kinds={i: Kind.NUMBER if dtype.is_numeric() else Kind.CATEGORY for i, dtype in typed.items()},
+        unused=[i for i, name in enumerate(schema) if name in index or name.startswith("__index_level_")],
         how={"format": "Parquet", "header": "its schema"},
         height=height,
-        scan=lambda: Scan(texts, len(names), height),
+        batches=batches,
     )

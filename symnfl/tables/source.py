@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
-from typing import IO
+from typing import IO, TextIO
 
 from symnfl.errors import InputError
 from symnfl.tables.table import Line, Progress
@@ -60,6 +60,10 @@ class Source:
     def head(self) -> bytes:
         return next(self.blocks(), b"")
 
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size
+
     @cached_property
     def encoding(self) -> str:
         import chardet
@@ -75,16 +79,18 @@ class Source:
         found = chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"]
         return codecs.lookup(found or "utf-8").name
 
-    def lines(self, skip: int | None = None) -> Iterator[Line]:
-        """Numbered lines, without their line ends, whichever kind those are."""
-        size = self.path.stat().st_size
+    def text(self) -> TextIO:
         # Windows-1252 leaves five bytes undefined, which other code pages use for letters.
         errors = "backslashreplace" if self.encoding == "cp1252" else "strict"
+        return self.path.open(encoding=self.encoding, errors=errors)
+
+    def lines(self, skip: int | None = None) -> Iterator[Line]:
+        """Numbered lines, without their line ends, whichever kind those are."""
         try:
-            with self.path.open(encoding=self.encoding, errors=errors) as text:
+            with self.text() as text:
                 for number, line in enumerate(text, 1):
                     if number % 1000 == 1:
-                        self.share_read = text.buffer.tell() / size
+                        self.share_read = text.buffer.tell() / self.size
                     if number > (skip or 0):
                         yield number, line.rstrip("\n\x1a").lstrip("\ufeff")
         except UnicodeError:
@@ -136,7 +142,7 @@ def open_source(
             if error.errno in _DISK_FULL:
                 raise
             raise source.error(None, f"cannot read: {error.strerror}") from None
-        if most_bytes is not None and source.path.stat().st_size > most_bytes:
+        if most_bytes is not None and source.size > most_bytes:
             raise source.error(None, f"may have at most {most_bytes >> 20} MB")
         yield source
 

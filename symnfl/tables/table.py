@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from symnfl.tables.values import Kind
+
+if TYPE_CHECKING:
+    from polars import DataFrame
 
 Row = Sequence[str]
 SparseRow = Mapping[int, str]
@@ -31,16 +35,8 @@ class ReadOptions:
     sheet: str | int | None = None
 
 
-@dataclass(frozen=True)
-class Scan:
-    """The same rows as a duckdb table expression, with text columns c0, c1, …, and how to check that."""
-
-    source: str
-    width: int
-    height: int  # a scan that finds another number of rows has misread the file
-    watch: Sequence[tuple[int, str]] = ()  # a line with a cell that matches its pattern may be no row
-    is_row: Callable[[list[str]], bool] = lambda cells: True
-    is_misread: Callable[[str], bool] = lambda cell: False
+class NotPlain(Exception):
+    """The file has lines that only the row-by-row reader can judge."""
 
 
 @dataclass
@@ -60,7 +56,7 @@ class Table:
     how: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     height: int | None = None  # where it is known before the rows are read
-    scan: Callable[[], Scan | None] = lambda: None
+    batches: Callable[[], Iterator["DataFrame"]] | None = None  # the same rows, faster
 
 
 def trimmed(cells: Iterable[str]) -> list[str]:

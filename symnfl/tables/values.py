@@ -60,11 +60,13 @@ class Meaning:
     loose: bool = False  # also merge what is only probably the same, such as "Yes" and "yes."
 
     @property
-    def own_tokens(self) -> str | None:
+    def own_tokens(self) -> str:
         """A pattern for common cells that `token` leaves as they are, so that a caller need not ask."""
-        if self.kind is not Kind.NUMBER:
-            return None
-        return _INTEGER if self.thousands == "." else _CANONICAL.pattern
+        if self.kind is Kind.NUMBER:
+            return _INTEGER if self.thousands == "." else _CANONICAL.pattern
+        if self.kind is Kind.DATE:
+            return "[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}:[0-9]{2}"
+        return "" if self.loose else "[!-~]*[0-9][!-~]*|[!-~][ -~]{6,}[!-~]"
 
     def token(self, cell: str) -> str:
         if self.kind is Kind.NUMBER and not (self.thousands == "." and "." in cell):
@@ -154,7 +156,7 @@ def date_token(text: str) -> str | None:
             moment = datetime.fromisoformat(moment.isoformat() + parts[8]).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-    return f"{moment:%Y-%m-%d %H:%M:%S}.{(parts[7] or '').rstrip('0')}"
+    return _without_trailing_zeros(f"{moment.replace(tzinfo=None)}.{parts[7] or ''}")
 
 
 def kind_of(cells: Sequence[str]) -> Kind:

@@ -14,7 +14,7 @@ from symnfl.errors import MissingExtra
 from symnfl.tables.grid import Grid
 from symnfl.tables.source import Source
 from symnfl.tables.table import ReadOptions, Record, Table, excerpt, trimmed
-from symnfl.tables.values import number_token
+from symnfl.tables.values import is_word
 
 _ROWS_TO_COMPARE_SHEETS = 300
 _ROWS_TO_FIND_THE_EDGES = 5000
@@ -169,6 +169,6 @@ def _candidates(source: Source, sheets: list[Sheet], wanted: str | int | None) -
 
 def _is_data(rows: list[list[str]]) -> bool:
     """Most cells of data are numbers, or recur in their column. Those of notes are neither."""
-    counts = Counter(cell for cells in rows for cell in enumerate(cells) if cell[1])
-    values = sum(count for (_, text), count in counts.items() if count > 1 or number_token(text))
-    return len(rows) >= 3 and values > 0.6 * counts.total()
+    counts = Counter(cell for cells in rows[1:] for cell in enumerate(cells) if cell[1])
+    values = sum(count for (_, text), count in counts.items() if count > 1 or not is_word(text))
+    return len(rows) > 3 and values > 0.6 * counts.total()

@@ -1,3 +1,6 @@
+from dataclasses import make_dataclass
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -21,6 +24,14 @@ ARRAY = np.array([[1, 2, 0], [1, 2, 1], [0.0, 3, 0], [-0.0, 3, 1], [np.nan, 4, 0
         pd.DataFrame(COLUMNS).astype({"t": "category"}).set_axis(list("uvwxyz")),
         pl.DataFrame(COLUMNS),
         pl.LazyFrame(COLUMNS),
+        pd.DataFrame(COLUMNS).to_dict("records"),
+        pd.Series(pd.DataFrame(COLUMNS).to_dict("records")),
+        list(pd.DataFrame(COLUMNS).itertuples(index=False)),
+        [row for _, row in pd.DataFrame(COLUMNS).iterrows()],
+        pl.DataFrame(COLUMNS).to_struct(),
+        [["x", "t", "y"], *ARRAY.astype(str).tolist()],
+        np.vstack([["x", "t", "y"], ARRAY]),
+        list(ARRAY),
         ARRAY,
         ARRAY.astype(np.float32),
         ARRAY.astype(str),
@@ -46,7 +57,10 @@ def test_nothing_is_rounded():
     assert symnfl.bound(pl.Series([1, 2]).cast(pl.Datetime("ns"))).r == 0
     long = np.zeros((3, 2000))
     long[0, 1000] = 1e-12
-    assert symnfl.bound(pd.Series(list(long))).r == symnfl.bound(long.reshape(3, 40, 50), label="none").r == 1
+    assert [symnfl.bound(x, label="none").r for x in (pd.Series(list(long)), long.reshape(3, 40, 50))] == [
+        1,
+        1,
+    ]
 
 
 def test_doubts_are_python_warnings():
@@ -79,3 +93,57 @@ def test_the_error_on_unseen_cases():
 def test_bad_arguments(data, arguments):
     with pytest.raises(symnfl.InputError):
         symnfl.bound(data, **arguments)
+
+
+X, Y, FRAME = ARRAY[:, :2], ARRAY[:, 2], pd.DataFrame(COLUMNS)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ((X, Y), "several tables"),
+        ([X, Y], "several tables"),
+        ((X.tolist(), Y.tolist()), "several tables"),
+        ((X[:, 0], Y), "several tables"),
+        ((X, X, Y, Y), "several tables"),
+        ((FRAME[["x", "t"]], FRAME["y"]), "several tables"),
+        ([FRAME] * 6, "several tables"),
+        ([FRAME[name] for name in FRAME], "several tables"),
+        (pl.DataFrame(COLUMNS).get_columns(), "several tables"),
+        ([ARRAY.tolist()] * 6, "several tables"),
+        ([FRAME.to_dict("records")] * 6, "several tables"),
+        (["train.csv", "test.csv"], "list of files"),
+        (np.array(["train.csv", "test.csv"]), "list of files"),
+        ((Path("train"), Path("test")), "list of files"),
+        ([make_dataclass("Row", "xy")(1, y) for y in "ab"], "columns of a Row"),
+        ([{"x": 1}, [1]], "columns of a dict"),
+        (COLUMNS, "not dict"),
+    ],
+)
+def test_what_is_no_list_of_rows_is_refused(data, message):
+    with pytest.raises(symnfl.InputError, match=message):
+        symnfl.bound(data)
+
+
+def test_pairs_of_features_and_label():
+    assert symnfl.bound(list(zip(X, Y, strict=True))) == symnfl.bound(n=6, r=3)
+
+
+def test_a_list_of_images():
+    assert symnfl.bound([np.eye(3), np.ones((3, 3))] * 3, label="none") == symnfl.bound(n=6, r=4)
+
+
+@pytest.mark.parametrize(
+    ("data", "warning"),
+    [
+        (["1,2,a", "1,2,b"], "look like whole rows"),
+        (pd.Series(ARRAY.tolist()), "look like whole rows"),
+        (list(FRAME.iterrows()), "its cells are lists"),
+        (list(FRAME.to_dict("index").items()), "its cells are lists"),
+        ([list(range(50)), [0, 1] * 25], "2 rows of 50 columns"),
+    ],
+)
+def test_rows_that_may_hide_their_label(data, warning):
+    with pytest.warns(UserWarning) as raised:
+        symnfl.bound(data)
+    assert warning in " ".join(str(doubt.message) for doubt in raised)

@@ -1,12 +1,13 @@
-"""duckdb's count of a large file must be the row-by-row count, or give way to it."""
+"""polars' count of a large file must be the row-by-row count, or give way to it."""
 
 import random
 
 import duckdb
 import pytest
 
-from symnfl.bounds import counting, tally
+from symnfl.bounds import bulk, counting, tally
 from symnfl.errors import InputError
+from symnfl.tables import batches
 
 NUMBERS = [
     *("1", "1.0", " 01.00 ", "+1", "1e0", "1.000000000000000000e+00", "1.000000000000000000", "10", "1e1"),
@@ -36,13 +37,14 @@ TEXTS = [
         "a b",
         "a\xa0b",
     ),
-    *("", "?", "NA", "None", "none", "true", "TRUE", '"a""b"', 'a"b', '"a;b,c"', "01", "x" * 40),
+    *("", "?", "NA", "None", "none", "true", "TRUE", '"a""b"', '"a;b,c"', "01", "x" * 40),
 ]
 DATES = ["2024-01-02", "2024-01-03", "2023-01-02", "", "NaT"]
 ODD_CELLS = [
     *("1_0", "1e400", "1e-400", "(1)", "−1", "abc", "1\t", "a\tb", "a\x7f", "2024/01/02", "2024-01-02 00:00"),
     *(
         ' "red"',
+        'a"b',
         '  "red"',
         '"red" ',
         '"red" x',
@@ -64,14 +66,18 @@ ODD_LINES = [
     "1{s}red",
     "1{s}red{s}{s}a{s}",
     "\x1a",
+    "Source: a survey{s}{s}{s}",
+    "Source: a survey",
     "Total{s}{s}{s}",
 ]
 
 
 @pytest.fixture
 def both_ways(read, monkeypatch):
-    """Count some content each way, and tell whether duckdb saw it through."""
+    """Count some content each way, and tell whether polars saw it through."""
     answers = []
+    monkeypatch.setattr(batches, "_CHARACTERS_AT_ONCE", 3000)
+    monkeypatch.setattr(bulk, "HASHES_AT_ONCE", 150)
     in_bulk = counting.count_in_bulk
     monkeypatch.setattr(counting, "count_in_bulk", lambda *a: answers.append(in_bulk(*a)) or answers[-1])
 
@@ -81,7 +87,7 @@ def both_ways(read, monkeypatch):
             counts = read(content, **options)
         except InputError as error:
             return str(error)
-        return counts.n, counts.r
+        return counts.n, counts.r, counts.how
 
     def both_ways(content, **options):
         answers.clear()

@@ -83,7 +83,7 @@ def test_a_header_cannot_drive_the_terminal(run):
 
 
 def test_a_missing_extra_gets_a_hint(run, monkeypatch):
-    monkeypatch.setitem(sys.modules, "duckdb", None)
+    monkeypatch.setitem(sys.modules, "polars", None)
     status, _, err = run("-", b"PAR1\0")
     assert status == 2 and '"data" extra' in err
 

@@ -6,9 +6,9 @@ from pathlib import Path
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
-def run(*arguments):
+def run(*arguments, piped=None):
     command = [sys.executable, "-m", "symnfl", "prior", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
+    return subprocess.run(command, input=piped, capture_output=True, encoding="utf-8", timeout=60)
 
 
 def analysed(*arguments):
@@ -47,3 +47,8 @@ def test_parity_is_learnt_from_two_examples_and_not_from_one():
     assert two["bayes_optimal"] == "1/2"
     text = run(EXAMPLES / "parity.txt").stdout
     assert "No learner gains at n = 0, 1." in text and "perfect from n = 2" in text
+
+
+def test_standard_input():
+    assert json.loads(run("-", "--json", piped="++ 1/4\n-- 3/4\n").stdout)["marginals"] == ["1/4", "1/4"]
+    assert run("-", piped="++ 1\n-x 0\n").stderr.startswith("standard input:2: ")

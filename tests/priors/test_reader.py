@@ -56,6 +56,8 @@ SPELLINGS = [
     "name,f,p\nprior A,001,4/10\nprior B,011,0.5\nprior C,100,0.1\n",
     "f,p\n,%\n001,40%\n011,50%\n100,10%\n",
     '```json\n{"001": 0.4, "011": 0.5, "100": 0.1}\n```\n',
+    '[{"f": "001", "p": 0.4},\n {"f": "011", "p": 0.5}, {"f": "100", "p": 0.1}]',
+    "".join(f'{{"f": {f}, "p": 0.{p}}}\n' for f, p in [([0, 0, 1], 4), ([0, 1, 1], 5), ([1, 0, 0], 1)]),
     "--+ -++ +--\n0.4 0.5 0.1\n",
     ",,\n,labelling,p\n,001,0.4\n,011,0.5\n,100,0.1\n",
 ]
@@ -158,6 +160,8 @@ def test_a_wrong_sum_is_given(read):
     assert set(read(text, normalize=True).weights.values()) == {Fraction(1, 3)}
     with pytest.raises(InputError, match=r"sum to 1 \+ 4e-17"):
         read("+ 0.30000000000000004\n- 0.7\n")
+    with pytest.raises(InputError, match=r"sum to 1 \+ 0\.000004, not 1"):
+        read("+ 0.400004\n- 0.6\n")
 
 
 def test_a_missing_file_or_a_folder(tmp_path):

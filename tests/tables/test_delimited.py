@@ -96,7 +96,16 @@ SAME_TABLE = {
         name: CSV.encode(name)
         for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
     },
-    "two encodings": CSV.replace("red", "réd", 1).encode().replace(b"red", "réd".encode("latin-1")),
+    "a NUL": CSV.replace("red", "red\0", 1),
+    "a source below": CSV + "\nSource: a survey, 2024\n(6 rows)\n",
+    "a padded legend below": CSV + ",,,\nLegend,,,\n1) an estimate,,,\nRows,6,,\n",
+    "a note below spaces": CSV.replace(",", " ") + "6 rows selected.\n",
+    "statistics below": CSV + "Mean,,2.96,\nStd,,0.9,\n",
+    "two rows of units": HEADER + "length,,mass,\ncm,,kg,\n" + ROWS,
+    "stray commas": EUROPEAN.replace("b\n", "b,,\n") + ";;;,,\n",
+    "stray semicolons": CSV.replace("b\n", "b;;\n") + ";;;\n",
+    "Orange": (HEADER + "c,d,c,d\n,,,class\n" + ROWS).replace(",", "\t"),
+    "Orange, no roles": (HEADER + "c,d,c,d\n,,,\n" + ROWS).replace(",", "\t"),
     "gzip": gzip.compress(CSV.encode()),
     "bzip2": bz2.compress(CSV.encode()),
     "xz": lzma.compress(CSV.encode()),
@@ -177,8 +186,7 @@ def test_what_is_a_row_and_what_is_a_repeat(read, content, n, r):
         (",,\n,,\n", "has no rows"),
         (gzip.compress(CSV.encode())[:-12], "damaged or cut short"),
         (zipped(a=CSV, b=CSV), "zip archive of 2 files"),
-        (bytes(range(256)) * 4, "neither text nor"),
-        ('{"a": 1, "b": 2}\n', "is JSON"),
+        (bytes(range(256)) * 4, "not a text file"),
         ("<!DOCTYPE html>\n<html>", "HTML"),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "Git LFS pointer"),
     ],
@@ -211,7 +219,7 @@ def test_flags_override_each_guess(read):
         ({"separator": "x"}, "--separator: expected"),
         ({"quote": "`"}, "--quote: expected"),
         ({"decimal": ";"}, "--decimal: expected"),
-        ({"format": "xls"}, "--format: expected"),
+        ({"format": "doc"}, "--format: expected"),
         ({"sheet": "one"}, "--sheet does not apply"),
         ({"skip": 99}, "no rows below line 99"),
     ],
@@ -247,6 +255,10 @@ def test_the_account_of_the_reading(read):
         ('"x;y"\n"1;a"\n"1;b"\n', "cells look like whole rows"),
         ("fig,oak\nplum,elm\nlime,ash\n", "line 1 may be data or column names"),
         ('x\ty\n1\t"a\n2\tb\n', "line 2 opens a quote"),
+        ("x,y\nrosé,1\n".encode() + "rosé,2\n".encode("cp1252"), "r would be 1"),
+        (CSV + "Second batch,,,\n" + ROWS, "line 8, which starts with 'Second batch', does not fit"),
+        ("x,Class1,Class2\n1,0,1\n1,1,1\n", "pass --label 2,3"),
+        ("patient_id,x,y\n1,5,a\n1,6,b\n2,7,a\n", "several rows share an id"),
     ],
 )
 def test_doubts_are_told(read, content, warning):
@@ -264,3 +276,45 @@ def test_the_public_data_sets(shared_data, shared_table):
     for known in files:
         counts = count(shared_data / known["file"], known["label"], known["ignore"].strip("-") or None)
         assert (counts.n, counts.r) == (int(known["n"]), int(known["r"])), known["file"]
+
+
+def test_a_late_accent_decides_the_encoding(read):
+    counts = read(("x,y\n" + "a,1\n" * 20_000 + "é\xa0,1\né,2\n").encode("cp1252"))
+    assert (counts.n, counts.r, counts.how["encoding"]) == (20_002, 20_000, "Windows-1252")
+
+
+def test_an_id_that_is_left_out_may_still_be_shared(read):
+    rows = "".join(f"{min(i, 5998)},{i / 8},a\n" for i in range(6000))
+    [warning] = read("id,x,y\n" + rows, ignore="id").warnings
+    assert "5,999 values in 6,000 rows" in warning
+
+
+def test_rows_with_gaps_are_rows_at_either_end(read):
+    counts = read("name,x,z,y\nAda,,,\n" + "".join(f"n{i},{i},2,a\n" for i in range(9)) + "Zoe,3,,\n")
+    assert (counts.n, counts.how.get("skipped")) == (11, None)
+
+
+def test_notes_below_a_long_table_are_named(read):
+    counts = read(CSV + ROWS * 1000 + "Source: a survey,,,\n")
+    assert (counts.n, counts.how["skipped"]) == (6006, "1 note line (line 6008)")
+
+
+def test_orange_says_what_each_column_is_for(read):
+    counts = read("kind\tname\tlegs\nd\tstring\td\nclass\tmeta\n" + "a\tAl\ttwo\nb\tBo\ttwo\n")
+    assert (counts.n, counts.r) == (2, 1)
+    assert (counts.how["label"], counts.how["ignored"]) == ("column 1 ('kind')", "column 2 ('name')")
+
+
+@pytest.mark.parametrize("levels", ["group,1,1,2\nunit,1,2,1\n", "group,1,1,2\nside,left,right,left\n"])
+def test_pandas_header_of_several_levels(read, levels):
+    counts = read(levels + ",,,\n" + "".join(f"{i},0.5,{i % 3}.5,1.5\n" for i in range(24)), ignore=1)
+    assert (counts.n, counts.r) == (24, 21)
+
+
+def test_the_layouts_of_public_data(shared_data, shared_table):
+    files = shared_table("layouts/expected.tsv")
+    assert files
+    for known in files:
+        counts = count(shared_data / "layouts" / known["file"])
+        is_excused = known["enough_if_it_names"] != "-" and "--label" in " ".join(counts.warnings)
+        assert counts.n == int(known["n"]) and (counts.r == int(known["r"]) or is_excused), known["file"]

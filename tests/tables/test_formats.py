@@ -1,6 +1,7 @@
 import datetime
 import gzip
 import io
+import zipfile
 
 import duckdb
 import openpyxl
@@ -176,3 +177,85 @@ def test_a_stored_pandas_index_is_neither_label_nor_feature(read, tmp_path):
     metadata = """, KV_METADATA {pandas: '{"index_columns": ["key"]}'}"""
     counts = read(parquet(tmp_path, "SELECT 1 AS x, i % 2 AS y, i AS key FROM range(4) t(i)", metadata))
     assert (counts.r, counts.how["label"], counts.how["ignored"]) == (3, "column 2 ('y')", "column 3 ('key')")
+
+
+def test_meka_labels_are_doubted_after_a_filter(read):
+    stale = ARFF.replace("'wines'", "'wines: -C 2 -weka.filters.unsupervised.attribute.Remove-R1'")
+    assert "see --label" in read(stale + "1,red,x,a\n").warnings[0]
+    assert read(stale + "1,red,x,a\n", label="class").warnings == ()
+
+
+def test_a_small_first_sheet_is_read_and_the_larger_one_named(read):
+    counts = read(workbook(train=CELLS, lookup=[["k", "v"], *([i, i % 7] for i in range(200))]))
+    assert counts.n == 5 and "'lookup'; choose with --sheet" in counts.warnings[0]
+
+
+def test_a_formula_without_a_value_is_told(read):
+    counts = read(workbook(data=[["x", "z", "y"], [1, 2, "a"], [1, "=A3*2", "b"], [2, None, "a"]]))
+    assert counts.n == 3 and "no stored value were read as blank (1, such as 'data!B3')" in counts.warnings[0]
+
+
+def test_an_old_excel_file(read):
+    xlwt = pytest.importorskip("xlwt")
+    book, saved = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("data")
+    for line, row in enumerate([["x", "z", "y"], [1, 2.5, "a"], [1.0, 2.5, "b"], [3, 4.5, "a"]], 2):
+        for column, value in enumerate(row):
+            sheet.write(line, column, value)
+    book.save(saved)
+    counts = read(saved.getvalue())
+    assert (counts.n, counts.r, counts.how["format"], counts.how["header"]) == (3, 1, "xls", "line 3")
+
+
+def test_an_open_document_file(read):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'
+    rows = [row.format(times, "".join(map(cell.format, cells))) for times, cells in [(1, "xy"), (3, "1a")]]
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="data">{"".join(rows)}</table:table>')
+    counts = read(saved.getvalue())
+    assert (counts.n, counts.r, counts.how["format"]) == (3, 2, "ods")
+
+
+RECORDS = ['{"a": 1, "b": [2, 3], "y": 0}', '{"b": [2.0, 3], "a": 1e0, "y": 1}', '{"b": null, "y": 1}']
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\n".join(RECORDS),
+        "\r\n\r\n".join(RECORDS).encode("utf-16"),
+        f"[{', '.join(RECORDS)}]",
+        "[\n" + ",\n".join(RECORDS) + "\n]\n",
+        f'{{"version": 2, "data": [{", ".join(RECORDS)}]}}',
+        "[[1, 2, 0], [1.0, 2, 1], [3, 2, 1]]",
+        "[1, 2, 0]\n[1.0, 2, 1]\n[3, 2, 1]\n",
+        '{"x": {"a": 1, "y": 0}}\n{"x": {"a": 1, "y": 1}}\n{"x": {"a": 1.00000000000000000001, "y": 1}}',
+    ],
+)
+def test_json(read, content):
+    counts = read(content)
+    assert (counts.n, counts.r, counts.warnings) == (3, 1, ())
+
+
+def test_json_keys_in_another_order_put_the_label_in_doubt(read):
+    assert "see --label" in read('{"a": 1, "y": 0}\n{"y": 1, "a": 1}\n').warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n".join(RECORDS)[:-1], ":3: is not valid JSON"),
+        ('{"a": {"0": 1, "1": 1}, "y": {"0": 0, "1": 1}}', "no list of rows"),
+        ('{"a": [1, 1], "y": [0, 1]}', "no list of rows"),
+        ('{"train": [{"a": 1}], "test": [{"a": 2}]}', "no list of rows"),
+        ("[[1, 2], [3]]", "record 2 is not an array of 2 values"),
+        ('[{"a": 1}, 7]', "record 2 is not an object"),
+    ],
+)
+def test_json_that_is_no_table(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content)

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from symnfl.tables.values import Kind, Meaning
 
@@ -60,3 +62,13 @@ def test_spellings_of_one_value(meaning, cells):
 )
 def test_different_values(meaning, cells):
     assert len({meaning.token(cell) for cell in cells}) == len(cells)
+
+
+@pytest.mark.parametrize(
+    "meaning", [POINT, COMMA, TEXT, DATE, Meaning(Kind.CATEGORY), Meaning(Kind.TEXT, loose=True)]
+)
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.data())
+def test_a_cell_that_need_not_be_looked_up_is_its_own_token(meaning, data):
+    cell = data.draw(st.from_regex(meaning.own_tokens, fullmatch=True))
+    assert meaning.token(cell) == cell
