@@ -10,11 +10,10 @@ from fractions import Fraction
 from itertools import pairwise
 from math import ceil, comb, isqrt, perm
 
-from flint import arb, ctx
+from flint import arb
 
 from symnfl.bounds.numbers import (
     MOST_ROWS,
-    PRECISION,
     Real,
     ball,
     checked,
@@ -23,6 +22,7 @@ from symnfl.bounds.numbers import (
     round_up,
     strictly_inside_unit,
     upper_end,
+    working_precision,
 )
 
 _MOST_EXACT_ROWS = 300
@@ -38,7 +38,7 @@ def paper_bound(n: int, r: int, delta: Real = 0.05) -> float:
 def closed_form_bound(n: int, r: int, delta: Real = 0.05) -> float:
     """3 √((log(4/δ) + 2r log n) / (2n)). It may exceed 1."""
     risk = checked(n, r, delta)
-    with ctx.workprec(PRECISION):
+    with working_precision():
         return round_up(upper_end(3 * ((ball(4 / risk).log() + 2 * r * arb(n).log()) / (2 * n)).sqrt()))
 
 
@@ -68,14 +68,14 @@ class DeltaSeries:
     def __init__(self, n: int, r: int) -> None:
         self.n, self.r = n, r
         self._log_coefficients: dict[int, arb] = {}
-        with ctx.workprec(PRECISION):
+        with working_precision():
             self._log_n = arb(n).log()
             self._log_n_factorial = _log_factorial(n)
             self._log_r_factorial = _log_factorial(r)
 
     def is_at_most(self, delta: Fraction, p: Fraction) -> bool:
         """True only when certain. A tie too close to settle counts as False, which rounds B up."""
-        with ctx.workprec(PRECISION):
+        with working_precision():
             limit = ball(delta)
             for effort in range(_FINEST_EFFORT + 1):
                 low, high = self.enclose(p, effort)
@@ -87,7 +87,7 @@ class DeltaSeries:
 
     def enclose(self, p: Fraction, effort: int) -> tuple[arb, arb]:
         """Balls below and above Δ, from about 2^effort terms for each standard deviation of k."""
-        with ctx.workprec(PRECISION):
+        with working_precision():
             log_odds, log_none = ball(p / (1 - p)).log(), self.n * ball(1 - p).log()
 
             def log_term(k: int) -> arb:

@@ -2,11 +2,10 @@
 
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
 from symnfl.bounds.numbers import (
     MOST_ROWS,
-    PRECISION,
     Real,
     ball,
     checked,
@@ -14,6 +13,7 @@ from symnfl.bounds.numbers import (
     round_up,
     strictly_inside_unit,
     upper_end,
+    working_precision,
 )
 
 _FAMILY = range(64)
@@ -35,7 +35,7 @@ def _unrounded(n: int, r: int, delta: Fraction) -> Fraction:
     best = Fraction(1)
     if n < 2:
         return best
-    with ctx.workprec(PRECISION):
+    with working_precision():
         # At j = 0, s is 1, and a single repeat makes that member say nothing.
         for j in _FAMILY[1:] if r else _FAMILY:
             s = (arb(2) ** j).rsqrt()

@@ -34,7 +34,7 @@ class Tokens(dict[str, str]):
 
 
 class _Distinct:
-    """Counts distinct keys by their digests. When those are many they go to disk, a file for each first byte."""
+    """Counts distinct keys by their digests. When those are many they go to disk, by first byte."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

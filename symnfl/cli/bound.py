@@ -19,7 +19,7 @@ def bound(
     file: Annotated[
         str | None,
         typer.Argument(
-            help="CSV, TSV, whitespace columns, JSON, Parquet, a workbook, ARFF or libsvm; - for standard input.",
+            help="Delimited text, JSON, Parquet, a workbook, ARFF or libsvm; - for standard input.",
         ),
     ] = None,
     label: Annotated[

@@ -5,17 +5,21 @@ import inspect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations
 from math import comb
+from numbers import Integral
 from typing import Any, Protocol
 
 from symnfl.errors import InputError
 from symnfl.priors import spellings
 from symnfl.priors.learners import DEFAULT_BUDGET, position_bits, predictions
-from symnfl.priors.prior import Prior, whole_weights
+from symnfl.priors.prior import Prior, require_prior, whole_weights
 
 Examples = list[tuple[Any, bool]]
-_Predict = Callable[[Examples, list[Any]], Iterable[Any]]
+# From the cases that are seen, their labels and the unseen cases, to a guess for each of the latter.
+_Predict = Callable[[Sequence[int], Sequence[bool], Sequence[int]], Iterable[Any]]
+_ROWS_IN_A_TRIAL_FIT = 64
 
 
 class Classifier(Protocol):
@@ -42,10 +46,11 @@ def tegp(
     label, or the probability with which the learner says `+`. `inputs` has each case's input: by default,
     the tuple of the bits of its position. The learner sees each training set once, whatever the target.
     """
+    require_prior(prior)
     cases = len(prior.cases)
-    if not 0 <= n < cases:
+    if not isinstance(n, Integral) or not 0 <= n < cases:
         raise InputError(
-            f"n is {n}; to leave one of the {cases} cases unseen it must be from 0 to {cases - 1}"
+            f"n is {n!r}; to leave one of the {cases} cases unseen it must be from 0 to {cases - 1}"
         )
     if predictions(prior, n) > budget:
         needed = spellings.figure(Fraction(predictions(prior, n)))
@@ -53,7 +58,7 @@ def tegp(
     points = _bit_tuples(cases) if inputs is None else _rows(inputs)
     if len(points) != cases:
         raise InputError(f"there are {len(points)} inputs for {cases} cases")
-    predict = _predictor(learner, n)
+    predict = _predictor(learner, n, points, inputs)
     counts, total = whole_weights(prior)
     margin = Fraction(0)
     for seen in combinations(range(cases), n):
@@ -62,8 +67,7 @@ def tegp(
         for f in counts:
             consistent[tuple(f[e] == "+" for e in seen)].append(f)
         for labels, targets in consistent.items():
-            examples = [(points[e], label) for e, label in zip(seen, labels, strict=True)]
-            for e, guess in zip(unseen, predict(examples, [points[e] for e in unseen]), strict=True):
+            for e, guess in zip(unseen, predict(seen, labels, unseen), strict=True):
                 lead = sum(counts[f] if f[e] == "+" else -counts[f] for f in targets)
                 margin += (2 * _chance_of_plus(guess) - 1) * lead
     return margin / (2 * total * comb(cases, n) * (cases - n))
@@ -78,47 +82,66 @@ def _rows(inputs: Any) -> list[Any]:
     return list(inputs.to_numpy() if hasattr(inputs, "to_numpy") else inputs)
 
 
-def _predictor(learner: Any, n: int) -> _Predict:
+def _predictor(learner: Any, n: int, points: list[Any], inputs: Any) -> _Predict:
     if isinstance(learner, type) and hasattr(learner, "fit"):
         raise InputError(f"pass a classifier, not its class: {learner.__name__}()")
-    if hasattr(learner, "fit") and hasattr(learner, "predict"):
+    # Until they are fitted, some of scikit-learn's classifiers have `predict` only on their class.
+    if hasattr(learner, "fit") and any(hasattr(owner, "predict") for owner in (learner, type(learner))):
         if n == 0:
             raise InputError("a classifier cannot be fitted on no examples: n must be at least 1")
-        return lambda examples, unseen: _fit_and_predict(learner, examples, unseen)
+        return _classifier_predictor(learner, points, inputs)
     if not callable(learner):
         raise InputError(f"{learner!r} is neither a function nor a classifier with fit and predict")
     try:
         inspect.signature(learner).bind([])
+        is_curried = True
     except TypeError:
-        return lambda examples, unseen: [learner(examples.copy(), x) for x in unseen]
+        is_curried = False
 
-    def predict(examples: Examples, unseen: list[Any]) -> Iterable[Any]:
-        hypothesis = learner(examples)
+    def predict(seen: Sequence[int], labels: Sequence[bool], unseen: Sequence[int]) -> Iterable[Any]:
+        examples = [(points[e], label) for e, label in zip(seen, labels, strict=True)]
+        hypothesis = learner(examples) if is_curried else lambda x: learner(examples.copy(), x)
         if not callable(hypothesis):
             raise InputError(f"learner(examples) gave {hypothesis!r}, not a function from inputs to labels")
-        return map(hypothesis, unseen)
+        return [hypothesis(points[e]) for e in unseen]
 
     return predict
 
 
-def _fit_and_predict(classifier: Any, examples: Examples, unseen: list[Any]) -> Iterable[Any]:
-    if hasattr(classifier, "get_params"):
-        from sklearn.base import clone
+def _classifier_predictor(classifier: Any, points: list[Any], inputs: Any) -> _Predict:
+    def rows(cases: Sequence[int]) -> Any:
+        """A frame stays a frame, since a pipeline may pick its columns by name."""
+        if hasattr(inputs, "columns"):
+            return getattr(inputs, "iloc", inputs)[list(cases)]
+        return [points[e] for e in cases]
 
-        fresh = clone(classifier)
-    else:
-        fresh = copy.deepcopy(classifier)
-    labels = [int(label) for _, label in examples]
-    try:
-        fresh.fit([x for x, _ in examples], labels)
-    except ValueError as error:
-        # Logistic regression and its like refuse a training set with one class.
-        if len(set(labels)) > 1 or "class" not in str(error).splitlines()[0].lower().replace(
-            "classifier", ""
-        ):
-            raise
-        return labels[:1] * len(unseen)
-    return list(fresh.predict(unseen))
+    def fitted(cases: Sequence[int], labels: Iterable[int]) -> Any:
+        if hasattr(classifier, "get_params"):
+            from sklearn.base import clone
+
+            fresh = clone(classifier)
+        else:
+            fresh = copy.deepcopy(classifier)
+        fresh.fit(rows(cases), list(map(int, labels)))
+        return fresh
+
+    @cache
+    def fit_on_two_classes() -> None:
+        trial = range(_ROWS_IN_A_TRIAL_FIT)
+        fitted([i % len(points) for i in trial], [i.bit_count() % 2 for i in trial])
+
+    def predict(seen: Sequence[int], labels: Sequence[bool], unseen: Sequence[int]) -> Iterable[Any]:
+        try:
+            model = fitted(seen, labels)
+        except ValueError:
+            if len(set(labels)) > 1:
+                raise
+            # Logistic regression and its like refuse one class. Any other fault shows with two as well.
+            fit_on_two_classes()
+            return [labels[0]] * len(unseen)
+        return list(model.predict(rows(unseen)))
+
+    return predict
 
 
 def _chance_of_plus(guess: Any) -> Fraction:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
+from numbers import Integral
 from types import MappingProxyType
 from typing import Any
 
@@ -21,6 +22,7 @@ Weight = Fraction | Decimal | int | float | str
 
 HALF = Fraction(1, 2)
 MAX_UNIFORM_CASES = 20
+_MOST_CUTS = 64
 _OPPOSITE = str.maketrans("+-", "-+")
 _LARGEST_DENOMINATOR = 10**spellings.MAX_DIGITS
 
@@ -57,6 +59,12 @@ def wrong_total(total: Fraction, remedy: str) -> str:
     return f"the weights sum to {with_decimals}, not 1; pass {remedy} to divide each by their sum"
 
 
+def require_prior(given: object) -> None:
+    if not isinstance(given, Prior):
+        advice = "read a file with read_prior(path), or make one with Prior(weights)"
+        raise InputError(f"expected a Prior, not {type(given).__name__}; {advice}")
+
+
 def _as_labelling(given: Any) -> str:
     if isinstance(given, str):
         found = spellings.labelling(given)
@@ -88,6 +96,11 @@ class Prior:
         cases: Sequence[str] | None = None,
         normalize: bool = False,
     ) -> None:
+        if not hasattr(weights, "items"):
+            example = '{"+": 0.5, "-": 0.5}'
+            raise InputError(
+                f"expected a weight for each labelling, such as {example}, not {type(weights).__name__}"
+            )
         read: dict[str, Fraction] = {}
         for given, weight in weights.items():
             labelling = _as_labelling(given)
@@ -96,6 +109,8 @@ class Prior:
             read[labelling] = _as_weight(weight)
         if not read:
             raise InputError("a prior needs at least one labelling")
+        if not isinstance(cases, Sized | None):
+            raise InputError(f"cases must list the cases' names, not be {cases!r}")
         count = len(next(iter(read)) if cases is None else cases)
         if ragged := next((labelling for labelling in read if len(labelling) != count), None):
             raise InputError(f"the labelling {ragged} has length {len(ragged)}, not {count}")
@@ -109,7 +124,7 @@ class Prior:
     @classmethod
     def uniform(cls, cases: int) -> Prior:
         """Every labelling of so many cases, equally likely."""
-        if not 1 <= cases <= MAX_UNIFORM_CASES:
+        if not isinstance(cases, Integral) or not 1 <= cases <= MAX_UNIFORM_CASES:
             raise InputError(f"a uniform prior is listed in full, so it has 1 to {MAX_UNIFORM_CASES} cases")
         return cls(dict.fromkeys(every_labelling(cases), 1), normalize=True)
 
@@ -171,20 +186,20 @@ class Prior:
         counts, total = whole_weights(self)
         # Of the many priors at that distance, disturb few labellings: start with those most like `best`.
         order = sorted(counts, key=lambda f: sum(a != b for a, b in zip(f, best, strict=True)))
-        labels, masses = [list(f) for f in order], [2 * counts[f] for f in order]
+        # For each labelling and case, how much of its weight has that case's label changed.
+        changes: defaultdict[str, dict[int, int]] = defaultdict(dict)
         for e, marginal in enumerate(self.marginals):
-            excess, i = int(abs(marginal - HALF) * 2 * total), 0
+            excess, donors = int(abs(marginal - HALF) * 2 * total), (f for f in order if f[e] == best[e])
             while excess:
-                if labels[i][e] == best[e]:
-                    if masses[i] > excess:
-                        labels.insert(i, labels[i].copy())
-                        masses[i : i + 1] = excess, masses[i] - excess
-                    labels[i][e] = opposite(best[e])
-                    excess -= masses[i]
-                i += 1
+                f = next(donors)
+                changes[f][e] = min(excess, 2 * counts[f])
+                excess -= changes[f][e]
         merged: Counter[str] = Counter()
-        for f, mass in zip(labels, masses, strict=True):
-            merged["".join(f)] += mass
+        for f in order:
+            for mass, changed in _pieces(2 * counts[f], changes.get(f, {})):
+                merged["".join(opposite(label) if e in changed else label for e, label in enumerate(f))] += (
+                    mass
+                )
         return Prior(merged, cases=self.cases, normalize=True)
 
     def __eq__(self, other: object) -> bool:
@@ -198,6 +213,22 @@ class Prior:
 
     def _repr_html_(self) -> str:
         return as_html(self)
+
+
+def _pieces(mass: int, amounts: Mapping[int, int]) -> Iterator[tuple[int, set[int]]]:
+    """Split a mass into pieces, each with some cases, so that the pieces of case e sum to its amount."""
+    cuts = sorted({0, *amounts.values(), mass})
+    if len(cuts) <= max(_MOST_CUTS, mass.bit_length()):
+        for low, high in pairwise(cuts):
+            yield high - low, {e for e, amount in amounts.items() if amount >= high}
+        return
+    # A piece for each amount would make the result quadratic in the cases; powers of two sum to any amount.
+    bits = mass.bit_length() - 1
+    rest = mass - (2**bits - 1)
+    yield rest, {e for e, amount in amounts.items() if amount >= rest}
+    left = {e: amount - rest if amount >= rest else amount for e, amount in amounts.items()}
+    for bit in range(bits):
+        yield 2**bit, {e for e, amount in left.items() if amount >> bit & 1}
 
 
 def whole_weights(prior: Prior) -> tuple[dict[str, int], int]:

@@ -14,13 +14,16 @@ from symnfl.tables.splitting import BLANKS, COMMENT_MARKS, WHITESPACE, Dialect, 
 from symnfl.tables.table import Line, ReadOptions, Record, Table
 from symnfl.tables.values import number_token
 
-_LINES_TO_JUDGE = 500
+_FEWEST_LINES_TO_JUDGE, _LINES_TO_JUDGE = 60, 500
 _EXCEL_HINT = re.compile(r'"?sep=(\W)"?\W*', re.IGNORECASE)
 
 
 def first_lines(source: Source, skip: int | None) -> list[Line]:
     """The lines, other than blank ones, that the guesses about the format rest on."""
-    return list(islice((line for line in source.lines(skip) if line[1].strip(BLANKS)), _LINES_TO_JUDGE))
+    lines = (line for line in source.lines(skip) if line[1].strip(BLANKS))
+    first = list(islice(lines, _FEWEST_LINES_TO_JUDGE))
+    is_wide = sum(len(text) for _, text in first) > 500_000
+    return first if is_wide else [*first, *islice(lines, _LINES_TO_JUDGE)]
 
 
 def read_delimited(source: Source, options: ReadOptions) -> Table:

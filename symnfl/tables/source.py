@@ -5,7 +5,6 @@ import errno
 import os
 import signal
 import sys
-import threading
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
+from threading import current_thread, main_thread
 from typing import IO, TextIO
 
 from symnfl.errors import InputError
@@ -29,12 +29,14 @@ def scratch_folder() -> Iterator[Path]:
     """A temporary folder that is removed even if the process is told to stop."""
     with ExitStack() as stack:
         for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
-            if threading.current_thread() is threading.main_thread() and not signal.getsignal(stop):
+            if current_thread() is main_thread() and signal.getsignal(stop) is signal.SIG_DFL:
                 signal.signal(stop, lambda number, _: sys.exit(128 + number))
                 stack.callback(signal.signal, stop, signal.SIG_DFL)
         try:
             yield Path(stack.enter_context(TemporaryDirectory(prefix="symnfl-")))
         except OSError as error:
+            if error.errno not in _DISK_FULL:
+                raise InputError(f"{error.filename or 'cannot read'}: {error.strerror}") from None
             cause = f"cannot write in the temporary folder: {error.strerror}"
             raise InputError(f"{gettempdir()}: {cause}; make room there, or set TMPDIR") from None
 

@@ -1,6 +1,9 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import make_dataclass
 from pathlib import Path
 
+import flint
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -83,6 +86,7 @@ def test_the_error_on_unseen_cases():
         (ARRAY, {"n": 5, "r": 0}),
         (ARRAY, {"header": True}),
         (ARRAY, {"delta": 5}),
+        (ARRAY, {"delta": "0." + "9" * 400}),
         (np.zeros((0, 3)), {}),
         ([[1, 2], [3]], {}),
         ([[object(), 1]], {}),
@@ -147,3 +151,15 @@ def test_rows_that_may_hide_their_label(data, warning):
     with pytest.warns(UserWarning) as raised:
         symnfl.bound(data)
     assert warning in " ".join(str(doubt.message) for doubt in raised)
+
+
+def test_threads_leave_arbs_precision_alone():
+    sizes, precision, interval = [10**4, 10**5] * 4, flint.ctx.prec, sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            results = list(threads.map(lambda n: symnfl.bound(n=n, r=3), sizes))
+    finally:
+        sys.setswitchinterval(interval)
+    assert flint.ctx.prec == precision
+    assert results == [symnfl.bound(n=n, r=3) for n in sizes]

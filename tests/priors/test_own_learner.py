@@ -66,3 +66,28 @@ def test_each_training_set_is_seen_once():
 def test_bad_calls(learner, n, options, message):
     with pytest.raises(InputError, match=message):
         tegp(SINGLE_BITS, learner, n, **options)
+
+
+def test_a_fault_in_a_classifier_is_not_taken_for_a_single_class(tree):
+    with pytest.raises(ValueError, match="class_weight"):
+        tegp(SINGLE_BITS, tree.set_params(class_weight="typo"), 1)
+
+
+def test_classifiers_made_of_others(tree):
+    from sklearn.ensemble import StackingClassifier
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import GridSearchCV
+
+    constant = Prior({"+++++": 0.5, "-----": 0.5})
+    assert tegp(constant, GridSearchCV(LogisticRegression(), {"C": [1]}, cv=2), 4) == Fraction(1, 2)
+    assert tegp(constant, StackingClassifier([("tree", tree)], cv=2), 1) == Fraction(1, 2)
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_pipeline_picks_a_frames_columns_by_name(tree, library):
+    from sklearn.compose import make_column_transformer
+    from sklearn.pipeline import make_pipeline
+
+    frame = pytest.importorskip(library).DataFrame({"noise": [3, 1, 4, 2], "sign": [1, 1, 0, 0]})
+    pipeline = make_pipeline(make_column_transformer(("passthrough", ["sign"])), tree)
+    assert tegp(Prior({"++--": 1}), pipeline, 3, inputs=frame) == Fraction(1, 2)

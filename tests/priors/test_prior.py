@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import symnfl
 from symnfl import InputError, Prior, analyse_prior, tegp
+from symnfl.priors.prior import _pieces
 
 HALF = Fraction(1, 2)
 
@@ -130,3 +132,39 @@ def test_a_notebook_shows_names_as_text():
     for html in (prior._repr_html_(), analyse_prior(prior)._repr_html_()):
         assert "&lt;b&gt;x" in html and "<b>" not in html
     assert "\x1b" not in repr(analyse_prior(prior))
+
+
+def test_the_nearest_symmetric_prior_does_not_grow_with_the_cases():
+    chance = random.Random(1)
+    weights = {"".join(chance.choices("+-", k=1500)): chance.randrange(1, 10**6) for _ in range(14)}
+    prior = Prior(weights, normalize=True)
+    nearest = prior.nearest_symmetric()
+    assert len(set(prior.marginals)) > 1400 and nearest.is_symmetric
+    assert len(nearest.weights) <= 14 * 64
+
+
+@pytest.mark.parametrize("amounts", [[0, 3, 3, 100], list(range(101)), list(range(1, 129))])
+def test_the_pieces_of_a_weight_sum_to_each_amount(amounts):
+    pieces = list(_pieces(max(amounts), dict(enumerate(amounts))))
+    assert sum(mass for mass, _ in pieces) == max(amounts)
+    assert [sum(mass for mass, cases in pieces if e in cases) for e in range(len(amounts))] == amounts
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: Prior([0.5, 0.5]), "a weight for each labelling"),
+        (lambda: Prior("table1.csv"), "a weight for each labelling"),
+        (lambda: Prior({"+": 1}, cases=1), "names"),
+        (lambda: Prior.uniform("3"), "1 to 20 cases"),
+        (lambda: analyse_prior("table1.csv"), "read_prior"),
+        (lambda: analyse_prior(Prior.uniform(1), top="2"), "top must be"),
+        (lambda: analyse_prior(Prior.uniform(1), budget=None), "budget"),
+        (lambda: symnfl.tegp({"+": 1}, max, 0), "expected a Prior"),
+        (lambda: symnfl.tegp(Prior.uniform(3), max, 1.5), "n is 1.5"),
+        (lambda: symnfl.read_prior({"+": 1}), "path of a file"),
+    ],
+)
+def test_arguments_of_the_wrong_type(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
