@@ -12,7 +12,8 @@ from symnfl.tables.values import number_token
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|"}
 SEPARATORS |= {"whitespace": WHITESPACE, "none": NO_SEPARATOR}
 _USUAL = ",;\t|\x01\x1f"
-_WITHIN_A_VALUE = re.compile(r'"[^"]*"|(?<=\d),(?=\d)|(?<![\d.:])\d\d?(:\d\d)+(?![\d.:])|://')
+_QUOTED = re.compile(r'(?<![\w"\\])"(?:[^"]|"")*+"(?![\w"])')
+_WITHIN_A_VALUE = re.compile(r"(?<=\d),(?=\d)|(?<![\d.:])\d\d?(:\d\d)+(?![\d.:])|://")
 _QUOTES = {"double": '"', "single": "'", "none": ""}
 _LINES_TO_JUDGE = 80
 _CHARACTERS_TO_JUDGE = 30_000
@@ -24,6 +25,8 @@ def choose_dialect(source: Source, lines: list[Line], options: ReadOptions) -> D
     separator = None if options.separator is None else _named_separator(options.separator)
     texts = [text for _, text in lines if not text.lstrip().startswith(COMMENT_MARKS)]
     texts = texts if len(texts) > 1 else [text for _, text in lines]
+    # What stands in quotes says nothing of the separator, and may run over several lines.
+    texts = _QUOTED.sub('"x"', "\n".join(texts)).split("\n")
     # Titles come first and notes last, so a long file is judged by lines from its middle.
     texts = texts[max(len(texts) - _LINES_TO_JUDGE, 0) // 2 :][:_LINES_TO_JUDGE]
     texts = texts[: max(_CHARACTERS_TO_JUDGE // max(map(len, texts)), 5)]

@@ -32,6 +32,7 @@ class Splitter:
 
     dialect: Dialect
     width: int | None = None
+    has_line_breaks: bool = False  # some cell surely runs over several lines, so others may too
     stray_quote: int = 0  # the latest line whose opening quote was taken as text
     swallowing: int = 0  # the last line of a record whose lines each look like a whole row
 
@@ -77,7 +78,9 @@ class Splitter:
         for escape in (None, "\\"):
             if self._fits(cells := self._parse(looking_ahead(), escape)):
                 taken = [line, *(text for _, text in islice(lines, "".join(cells).count("\n")))]
-                if len(cells) > 1 and all(len(text.split(separator)) == len(cells) for text in taken):
+                if len(cells) == 1 or any(len(text.split(separator)) != len(cells) for text in taken):
+                    self.has_line_breaks = True
+                elif not self.has_line_breaks:
                     self.swallowing = number + len(taken) - 1
                 return cells
         self.stray_quote = number

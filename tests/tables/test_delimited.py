@@ -150,6 +150,8 @@ def test_one_table_in_many_forms(read, form):
         ("value\n1\n2\n1.0\n", 3, 1),
         ("city\nParis\nNew York\nRome\nParis\n", 4, 1),
         ("10:30\n11:45\n10:30\n", 3, 1),
+        ('text,y\n"one\ntwo",a\n"so, so\nbad",b\n"one\ntwo",b\n', 3, 1),
+        ("text\ty\n" + '"a, b c\nd, e f\ng, h i"\tyes\n' * 100, 100, 99),
         ("a,b,y\nab,c,1\na,bc,1\n", 2, 0),
     ],
 )
