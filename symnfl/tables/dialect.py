@@ -67,9 +67,11 @@ def _widened(delimiter: str, texts: list[str]) -> str:
         return "::"
     if delimiter == " " and " " not in texts[0] and not any(map(number_token, " ".join(texts).split())):
         return NO_SEPARATOR  # phrases under one name
-    if delimiter == "\t":
-        is_ragged = len({text.count("\t") for text in texts}) > 1 == len({len(t.split()) for t in texts})
-        words = texts[-1].split("\t")[0].split()
-        if is_ragged or (len(words) > 2 and all(map(number_token, words))):
+    rows = texts[len(texts) // 3 :]
+    if delimiter == "\t" and len({len(text.split()) for text in rows}) == 1:
+        # Tabs may only line the columns up: then their number varies, or spaces set numbers apart too.
+        words = rows[-1].split("\t")[0].split()
+        tabs = {text.count("\t") for text in texts[1:] if "\t" in text} | {text.count("\t") for text in rows}
+        if len(tabs) > 1 or (len(words) > 2 and all(map(number_token, words))):
             return WHITESPACE
     return delimiter

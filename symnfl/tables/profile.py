@@ -75,7 +75,7 @@ class Profile:
         for text, column, counts in zip(row, self.columns, self._counts, strict=False):
             if is_missing(text):
                 continue
-            if counts[text] > copies or (column.is_typed and not is_word(text)):
+            if counts[text] > max(copies, column.refuses_words) or (column.is_typed and not is_word(text)):
                 fitting += 1
             elif column.refuses_words:
                 foreign += 1

@@ -37,6 +37,9 @@ SAME_TABLE = {
     **{f"no header, {s!r}": ROWS.replace(",", s) for s in (";", "\t", " ", " , ")},
     "uneven tabs": ROWS.replace(",", "\t").replace("\tblue", "\t\tblue"),
     "tabs and spaces": ROWS.replace(",", "\t").replace("\tblue", " blue"),
+    "uneven tabs under a short header": "colour weight kind\n"
+    + ROWS.replace(",", " \t").replace("\tblue", "\t\tblue"),
+    "prose that starts with a name": "size is in cm, at most\n" + CSV.replace(",", " "),
     "decimal commas": EUROPEAN,
     "decimal commas, no header": EUROPEAN.partition("\n")[2],
     "decimal commas in spaces": EUROPEAN.partition("\n")[2].replace(";", " "),
