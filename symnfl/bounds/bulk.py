@@ -37,10 +37,7 @@ def count_in_bulk(
         for batch in batches:
             unknown = batch.select(unknown_cells).row(0, named=True)
             hashes = batch.select(
-                pl.nth(c)
-                .replace({cell: token for cell in unknown[name] if (token := tokens[m][cell]) != cell})
-                .hash()
-                .alias(name)
+                pl.nth(c).replace(_respellings(unknown[name], tokens[m])).hash().alias(name)
                 for (c, m), name in names.items()
             )
             files.append(scratch / f"hashes{len(files)}")
@@ -61,3 +58,7 @@ def count_in_bulk(
             distinct[i] += pl.concat(column.filter(column % parts == part) for column in columns).n_unique()
             report(n)
     return n, distinct
+
+
+def _respellings(cells: list[str], tokens: Tokens) -> dict[str, str]:
+    return {cell: token for cell in cells if (token := tokens[cell]) != cell}

@@ -23,7 +23,7 @@ _READERS: dict[str, tuple[Callable[[Source, ReadOptions], Table], set[str]]] = {
     "parquet": (read_parquet, set()),
 }
 _ALIASES = {"tsv": "csv", "keel": "arff", "svmlight": "libsvm", "jsonl": "json", "xls": "xlsx", "ods": "xlsx"}
-_ENCODING_NAMES = {"utf-8-sig": "UTF-8", "cp1252": "Windows-1252"}
+_ENCODING_NAMES = {"ascii": "UTF-8", "utf-8-sig": "UTF-8", "cp1252": "Windows-1252"}
 _JSON = re.compile(r'(//.*\n|```.*\n)*\s*((\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*[\[\n]|\[[^\]\n]*,.*\]\n\[)')
 _NO_TABLES = {
     rb"\x1f\x9d": "packed with compress; unpack it first, with gzip -d",

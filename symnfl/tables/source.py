@@ -21,7 +21,7 @@ from symnfl.tables.table import Line, Progress
 _BLOCK = 1 << 16
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # Left to choose among all encodings, a detector takes a short Western file for Thai or Cyrillic.
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252"
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be cp1252"
 
 
 @contextmanager

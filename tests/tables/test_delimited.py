@@ -271,6 +271,7 @@ def test_doubts_are_told(read, content, warning):
 
 
 def test_plain_data_raises_no_doubt(read):
+    assert read("a;b\n1;7,0\n").how["encoding"] == "UTF-8"
     assert read(CSV).warnings == ()
     assert read("".join(f"{i / 7},{i % 3},a\n" for i in range(1, 50))).warnings == ()
 
