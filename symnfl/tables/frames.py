@@ -116,12 +116,8 @@ def _are_tables(items: Sequence[Any], is_label_chosen: bool) -> bool:
         is_column = hasattr(item, "to_frame") and isinstance(item.name, str)
         is_column = is_column and not isinstance(next(iter(getattr(item, "index", ())), 0), str)
         is_part = are_few and isinstance(items, tuple) and len(getattr(item, "shape", ())) > 0
-        if (
-            hasattr(item, "columns")
-            or is_column
-            or is_part
-            or (is_matrix and (are_few or not (is_label_chosen or len(cells) == 2)))
-        ):
+        may_be_row = not are_few and (is_label_chosen or len(cells) == 2)
+        if hasattr(item, "columns") or is_column or is_part or (is_matrix and not may_be_row):
             return True
     return False
 

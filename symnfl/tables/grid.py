@@ -7,7 +7,7 @@ from itertools import chain, dropwhile, islice
 
 from symnfl.errors import InputError
 from symnfl.tables.heading import find_heading
-from symnfl.tables.profile import TOTALS, Profile, filled
+from symnfl.tables.profile import TOTALS, Profile, filled, is_total
 from symnfl.tables.table import ReadOptions, Record, Row, Table, counted, excerpt, sample_size
 from symnfl.tables.values import number_token, tidy
 
@@ -92,9 +92,7 @@ class Grid:
                 yield cells
             elif what := self._filler(cells):
                 self._skip(what, line)
-            elif len(notes) < _MOST_NOTES and (
-                not profile.fits_wholly(cells) and notes or profile.is_note(cells)
-            ):
+            elif len(notes) < _MOST_NOTES and profile.is_note(cells, follows_a_note=bool(notes)):
                 notes.append(record)
             else:
                 yield from map(self._row, [*notes, record])
@@ -102,9 +100,7 @@ class Grid:
                     self._warn(notes[0])
                 notes.clear()
         for line, cells in notes:
-            self._skip(
-                "totals row" if re.match(f"(?i)({TOTALS})\\W*$", filled(cells)[0]) else "note line", line
-            )
+            self._skip("totals row" if is_total(cells) else "note line", line)
         if len(notes) > _MOST_NOTES_WITHOUT_WARNING:
             self.table.warnings.append(
                 f"the {len(notes)} lines from line {notes[0][0]} on do not fit the columns, and were left out"

@@ -51,29 +51,21 @@ def find_heading(records: list[Record], profile: Profile, options: ReadOptions) 
 def _lines_above(records: list[Record], profile: Profile) -> int:
     """The heading ends with the last line that is no row, before the first that wholly fits."""
     # Export details may fit the columns by chance, but then an empty line and a header follow them.
-    details = max(
-        (
-            i
-            for i, (_, cells) in enumerate(records[: min(_MOST_DETAIL_LINES, len(records) // 2 + 1)])
-            if _is_after_gap(records, i) > _is_after_gap(records, i + 1)
-            and profile.is_note(cells)
-            and _has_names(cells, profile)
-        ),
-        default=0,
-    )
+    top = range(min(_MOST_DETAIL_LINES, len(records) // 2 + 1))
+    starts = [(i, records[i][1]) for i in top if _starts_a_block(records, i)]
+    details = max((i for i, line in starts if profile.is_note(line) and _has_names(line, profile)), default=0)
     end, has_header = 0, False
     for i, (_, cells) in enumerate(records[:-1]):
         fit, has_width = profile.fit(cells), profile.has_width(cells)
         # Below the header, a name with nothing beside it is a row whose values are missing.
         is_note = profile.is_note(cells) and (fit.foreign > 0 or not has_header)
-        stands_apart = _is_after_gap(records, i + 1) > _is_after_gap(records, i + 2)
-        if is_note or (
-            fit.foreign and has_width and (stands_apart or (i == end and is_header(cells, profile)[0]))
-        ):
+        if fit.foreign and has_width and not is_note:
+            # A header of numbers, with a word among them, as pandas writes for several levels.
+            is_note = _starts_a_block(records, i + 1) or (i == end and is_header(cells, profile)[0])
+        is_decoration = profile.is_comment(cells) or _RULE.fullmatch("".join(cells))
+        if is_note:
             end, has_header = i + 1, has_header or _has_names(cells, profile)
-        elif i == end and (
-            profile.is_comment(cells) or _RULE.fullmatch("".join(cells)) if has_header else not has_width
-        ):
+        elif i == end and (is_decoration if has_header else not has_width):
             end = i + 1
         elif i >= details and (profile.fits_wholly(cells) or i > end + _MOST_DETAIL_LINES):
             break
@@ -97,6 +89,11 @@ def _choose_header(heading: Heading, first: Record, profile: Profile, options: R
 
 def _is_after_gap(records: list[Record], i: int) -> bool:
     return 0 < i < len(records) and records[i][0] > records[i - 1][0] + 1
+
+
+def _starts_a_block(records: list[Record], i: int) -> bool:
+    """With an empty line after every row, a gap says nothing."""
+    return _is_after_gap(records, i) and not _is_after_gap(records, i + 1)
 
 
 def _has_names(cells: Row, profile: Profile) -> bool:

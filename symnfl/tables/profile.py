@@ -21,6 +21,10 @@ def filled(cells: Row) -> list[str]:
     return [text for text in map(tidy, cells) if text.strip(",;")]
 
 
+def is_total(cells: Row) -> bool:
+    return bool(_TOTAL.fullmatch("".join(filled(cells)[:1])))
+
+
 class Column:
     def __init__(self, cells: Sequence[str]) -> None:
         self.cells = cells
@@ -89,12 +93,13 @@ class Profile:
         fit = self.fit(cells)
         return not fit.foreign and not fit.is_thin and (fit.fitting >= fit.new or not self._has_categories)
 
-    def is_note(self, cells: Row) -> bool:
+    def is_note(self, cells: Row, follows_a_note: bool = False) -> bool:
         """Whether more speaks against this line being a row than for it: a title, a header, a total."""
+        if follows_a_note and not self.fits_wholly(cells):
+            return True
+        if is_total(cells) and any(column.is_typed for column in self.columns):
+            return all(counts[filled(cells)[0]] <= 1 for counts in self._counts)
         fit = self.fit(cells)
-        lead = next(iter(filled(cells)), "")
-        if _TOTAL.fullmatch(lead) and any(column.is_typed for column in self.columns):
-            return all(counts[lead] <= 1 for counts in self._counts)
         return bool(fit.foreign or fit.new) and fit.foreign + fit.is_thin > fit.fitting
 
     def is_comment(self, cells: Row) -> bool:
