@@ -53,7 +53,11 @@ class _LazyTable(Table):
         super().__init__((), default)
         self.entries = _LazyEntries(draw)
 
-    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+    def __hash__(self) -> int:
+        return id(self)
 
 
 class Source:

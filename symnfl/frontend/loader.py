@@ -81,7 +81,9 @@ class Loader:
 
     def _import(self, name: s.Name, source: Source, folder: Path) -> Module:
         file = f"{name.text}.nfl"
-        found = next((where / file for where in (folder, self.library) if os.path.isfile(where / file)), None)
+        found = next(
+            (where / file for where in (folder, self.library) if os.path.lexists(where / file)), None
+        )
         if found is None:
             known = [path.stem for where in (folder, self.library) for path in where.glob("*.nfl")]
             message = f"there is no {file} beside this file or in the library"

@@ -41,6 +41,8 @@ BIG_OPERATORS: frozenset[Op] = frozenset(
 DOMAINS: frozenset[Op] = frozenset({"universe", "range", "entries", "sequences"})
 _LEAVES = frozenset({"number", "element", "def", "var", "bound", "default", "self", "universe"})
 
+_WITH_DATA = frozenset({"var", "bound", "def", "self", "bool", "number", "element", "card", "project"})
+
 _FIXED: dict[Op, tuple[Type, ...]] = {
     "not": (BOOL, BOOL),
     **dict.fromkeys(("and", "or", "implies"), (BOOL, BOOL, BOOL)),
@@ -62,6 +64,8 @@ def result_type(op: Op, args: Sequence[Operand], data: Any, given: Type | None) 
     """The type of a term. `given` is needed only where the arguments do not determine it."""
     if any(arg.op in DOMAINS for arg in args[op in BIG_OPERATORS :]):
         raise IllTyped("a domain is not a value")
+    if data is not None and op not in _WITH_DATA:
+        raise IllTyped(f"{op} takes no data")
     if op in BIG_OPERATORS:
         found = _big_operator_type(op, args)
     else:

@@ -6,7 +6,6 @@ a run, including the files that are absent now and would hide a bundled one.
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 
 from symnfl.registry.cache import digest
@@ -28,7 +27,8 @@ def snapshot(files: Iterable[Path]) -> dict[str, str]:
     """A digest of each of these files, of the library's, and of those beside any of them."""
     from symnfl.frontend.reading import library_folder
 
-    waiting = [os.path.abspath(file) for file in (*files, library_folder() / "prelude.nfl")]
+    # `abspath` would cancel a `..` that follows a link, and so name another file.
+    waiting = [str(file.absolute()) for file in (*files, library_folder() / "prelude.nfl")]
     states: dict[str, str] = {}
     folders: set[str] = set()
     while waiting:
@@ -38,6 +38,8 @@ def snapshot(files: Iterable[Path]) -> dict[str, str]:
         states[path] = _state(path)
         for folder in {os.path.dirname(path), os.path.dirname(os.path.realpath(path))} - folders:
             folders.add(folder)
-            with suppress(OSError):
+            try:
                 waiting += (os.path.join(folder, n) for n in os.listdir(folder) if n.lower().endswith(".nfl"))
+            except OSError:
+                states[folder] = _state(folder)  # its times change when a file is added
     return states

@@ -70,6 +70,10 @@ def test_mistakes_come_in_order_and_loading_raises_them_all(check):
         "def abs(k: Int): Int = (k",
         "def abs'(k: Int): Int = k",
         "deff abs(k: Int): Int = k",
+        "def f: Int = 1\n Def abs(k: Int): Int = k",
+        "def [X] abs(k: Int): Int = k",
+        "include mine",
+        "use mine",
         "abs(k: Int): Int = k",
         "let abs = lambda (k: Int): k",
         "def f: Int = 1\n  def abs(k: Int): Int = k",
@@ -99,7 +103,18 @@ def test_a_failed_import_hides_a_built_in_type_that_a_file_beside_declares(check
     assert names(check("import mien" + AFTER, mine="type Real = Int")) == ([], ["after"])
 
 
-@pytest.mark.parametrize("line", ["show False", "\nshow False", "\nscope x <= 1", "and False", "x > 0"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "show False",
+        "\nshow False",
+        "\nscope x <= 1",
+        "and False",
+        "x > 0",
+        "\nShow x > 0",
+        "\nlet y = x\n    show y > 0",
+    ],
+)
 def test_no_statement_is_checked_without_a_line_that_slipped_into_the_margin(check, line):
     assert names(check(f"lemma c:\n    show True\n{line}{AFTER}")) == (["after"], [])
 
@@ -129,3 +144,9 @@ def test_the_good_names_of_an_imported_file_can_be_used(check):
     assert names(module) == (["c"], [])
     [message] = error_messages(module)
     assert "low.nfl:2:14" in message
+
+
+def test_a_dangling_link_is_not_passed_over_for_the_library(tmp_path):
+    (tmp_path / "learning.nfl").symlink_to(tmp_path / "gone.nfl")
+    [error] = Loader().check_text("import learning\n", str(tmp_path / "main.nfl")).errors
+    assert "no such file" in str(error)

@@ -436,3 +436,8 @@ def test_nothing_outside_the_kernel_touches_its_private_names():
     for path in _PACKAGE.rglob("*.py"):
         if not ".".join(path.relative_to(_PACKAGE.parent).parts).startswith(_TRUSTED):
             assert not list(_private_uses(path.read_bytes())), path
+
+
+def test_an_operator_carries_no_data_that_could_differ_from_itself():
+    with pytest.raises(IllTyped, match="takes no data"):
+        make("len", variable("s", Seq(BOOL)), data=float("nan"))

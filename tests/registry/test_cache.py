@@ -178,3 +178,15 @@ def test_help_and_warm_runs_import_no_engine(run, write, monkeypatch, arguments)
     imported = {line.rpartition("|")[2].strip() for line in trace.splitlines()}
     assert "symnfl.cli.main" in imported
     assert imported.isdisjoint({"z3", "cvc5", "flint", "networkx", "lark", "symnfl.registry.pool"})
+
+
+def test_a_path_through_a_link_is_cached_as_the_file_that_it_reaches(run, write, tmp_path):
+    for version, claim in (("v1", "1 == 1"), ("v2", "1 == 2")):
+        write(f"{version}/a.nfl", f"theorem t:\n    show {claim}\n")
+        (tmp_path / version / "sub").mkdir()
+    link, statuses = tmp_path / "v1" / "link", []
+    for version in ("v1", "v2"):
+        link.unlink(missing_ok=True)
+        link.symlink_to(tmp_path / version / "sub")
+        statuses.append(run(link / ".." / "a.nfl")["t"].status)
+    assert statuses == ["proved", "refuted"]

@@ -154,7 +154,7 @@ class _Normaliser:
             return make("eq", number(0, side.type), side)
         a, b = sorted((self.term(a), self.term(b)), key=order)
         if a is b or a.op == b.op == "element":
-            return TRUE if a.data == b.data else FALSE
+            return TRUE if a is b else FALSE
         if a.op == b.op and a.op in ("tuple", "list"):
             pairs = (make("eq", x, y) for x, y in zip(a.args, b.args, strict=True))
             return self.term(conjunction(pairs)) if len(a.args) == len(b.args) else FALSE
