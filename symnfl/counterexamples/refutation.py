@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symnfl.counterexamples.sampling import Sampler
+from symnfl.counterexamples.smaller_sizes import at_smallest_size
 from symnfl.limits import deep_stack
 from symnfl.logic.declarations import Statement
 from symnfl.search.driver import Progress, search
@@ -19,23 +20,25 @@ _WORK_TO_MEET_HYPOTHESES = 150_000  # after a light search, which is otherwise f
 def refute(
     statement: Statement, options: SearchOptions | None = None, progress: Progress | None = None
 ) -> SearchOutcome:
-    """What `search` gives, unless sampling finds a counterexample that it would miss."""
+    """What `search` gives, unless sampling refutes it first. A counterexample goes to the smallest size."""
     options = options or SearchOptions()
-    if "points" in options.without:
-        return search(statement, options, progress)
     try:
         with deep_stack():
-            return _refute(statement, options, progress)
+            attempt = search if "points" in options.without else _sampled_and_searched
+            outcome = attempt(statement, options, progress)
+            return at_smallest_size(statement, options, outcome) if outcome.counterexample else outcome
     except Disagreement as error:
         return error.outcome
 
 
-def _refute(statement: Statement, options: SearchOptions, progress: Progress | None) -> SearchOutcome:
+def _sampled_and_searched(
+    statement: Statement, options: SearchOptions, progress: Progress | None
+) -> SearchOutcome:
     sampler = Sampler(statement, options)
-    outcome = search(statement, options, progress, sampler.run(_WORK_BEFORE[options.effort]))
+    outcome = sampler.run(_WORK_BEFORE[options.effort]) or search(statement, options, progress)
     if work := _work_after(statement, options, outcome, outcome.hypotheses_met or sampler.met):
         if known := sampler.run(work, dict(outcome.scope)):
-            outcome = search(statement, options, progress, known)
+            outcome = replace(known, scope=outcome.scope, work=outcome.work)
         elif outcome.status == "unknown" and sampler.points > 1:
             tried = f"{sampler.points:,} points tried gave no counterexample"
             outcome = replace(outcome, reason=f"{outcome.reason}; {tried}")

@@ -23,10 +23,8 @@ from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT, Seq
 from symnfl.search.decide import decide_closed
-from symnfl.search.driver import Refutation
 from symnfl.search.numerals import numerals, thresholds
-from symnfl.search.one_size import Finding
-from symnfl.search.outcome import SearchOptions
+from symnfl.search.outcome import SearchOptions, SearchOutcome
 from symnfl.search.sizes import size_names
 
 SAMPLING = "sampling"
@@ -59,7 +57,7 @@ class _Schedule:
 
 
 class _Found(Exception):
-    def __init__(self, refutation: Refutation) -> None:
+    def __init__(self, refutation: SearchOutcome) -> None:
         self.refutation = refutation
 
 
@@ -89,19 +87,21 @@ class Sampler:
         self.points = self.work = 0
         self.met = False  # whether some point met the hypotheses
 
-    def run(self, work: int, covered: Mapping[str, int] = {}) -> Refutation | None:
+    def run(self, work: int, covered: Mapping[str, int] = {}) -> SearchOutcome | None:
         """Leaves out the sizes within a box that is `covered`. After a find, it tries smaller types."""
         found, limits = self._sample(work, covered), self._limits
         for name in self._types:
-            while found and found[0][name] > 1:
-                self._limits = limits | {n: found[0][n] - (n == name) for n in self._types}
+            while found and dict(found.refuted_at)[name] > 1:
+                self._limits = limits | {
+                    n: size - (n == name) for n, size in found.refuted_at if n in self._types
+                }
                 if (smaller := self._sample(work // 4, covered)) is None:
                     break
                 found = smaller
         self._limits = limits
         return found
 
-    def _sample(self, work: int, covered: Mapping[str, int]) -> Refutation | None:
+    def _sample(self, work: int, covered: Mapping[str, int]) -> SearchOutcome | None:
         # With nothing to vary, the one point may have all the work.
         share = 25 if self._statement.parameters or self._types else 1
         schedules = [_Schedule(self._small_sizes(), max(work // share // 5, 4_000), [])]
@@ -112,7 +112,7 @@ class Sampler:
                 self._schedule = schedule = min(schedules, key=lambda schedule: schedule.spent)
                 (steps, goal, sizes), before = next(schedule.visits), self.work
                 self.work += _COST_OF_A_POINT
-                if not covered or any(sizes.get(name, limit + 1) > limit for name, limit in covered.items()):
+                if not is_covered(sizes, covered):
                     self._climb(goal, sizes, steps, min(stop, self.work + 10 * schedule.work_a_point))
                 schedule.spent += self.work - before
         except _Found as found:
@@ -244,9 +244,15 @@ class Sampler:
                 self._statement, instance, decide_closed, work=10 * self._schedule.work_a_point + 200_000
             )
             if judgement.refutes:
+                found = SearchOutcome(
+                    "refuted", engines=(SAMPLING,), counterexample=instance, hypotheses_met=True
+                )
                 falls_back = bool(judgement.fallbacks)
-                finding = Finding("refuted", True, "", instance, falls_back, (SAMPLING,))
-                raise _Found((sizes, finding))
+                raise _Found(replace(found, refuted_at=tuple(sizes.items()), rests_on_fallback=falls_back))
+
+
+def is_covered(sizes: Mapping[str, int], box: Mapping[str, int]) -> bool:
+    return bool(box) and all(sizes.get(name, limit + 1) <= limit for name, limit in box.items())
 
 
 def _size_path(parameter: Parameter) -> Path | None:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from heapq import heappop, heappush
-from itertools import islice, product
 
 from symnfl.budget import Budget, Undecided
 from symnfl.limits import deep_stack
@@ -22,8 +21,6 @@ from symnfl.search.size_facts import SizeFacts
 from symnfl.search.vacuity import weaker_hypotheses
 
 Progress = Callable[[SearchOutcome], None]
-# A counterexample that the evaluator has confirmed, and its sizes by name.
-Refutation = tuple[Mapping[str, int], Finding]
 
 
 @dataclass(frozen=True)
@@ -45,10 +42,7 @@ _LEAST_CHECKED = 2  # without a scope, `checked` needs every size to reach this
 _FURTHEST_CORNER = 64  # how much further the hypotheses may push that
 _WORK_TO_GUARD_A_PROOF = 3_000_000  # for the evaluator, where no size is left open
 _WORK_TO_FIND_A_CORNER = 150_000
-_WORK_TO_GO_SMALLER = 4_000_000
-_WORK_TO_AVOID_FALLBACKS = 200_000
 _WORK_BEFORE_LOOKING_FAR = 40_000
-_MOST_SMALLER_SIZES = 5000
 
 
 class _Stage(IntEnum):
@@ -58,18 +52,15 @@ class _Stage(IntEnum):
 
 
 def search(
-    statement: Statement,
-    options: SearchOptions | None = None,
-    progress: Progress | None = None,
-    known: Refutation | None = None,
+    statement: Statement, options: SearchOptions | None = None, progress: Progress | None = None
 ) -> SearchOutcome:
-    """`progress` is told the outcome so far after each size. With `known`, only smaller sizes are tried."""
+    """`progress` is told the outcome so far after each size."""
     plan, spent = Plan(statement), 0
     with deep_stack():
         while True:
             attempt = _Search(plan, options or SearchOptions(), progress, spent)
             try:
-                return attempt.run(known)
+                return attempt.run()
             except Replan as needed:
                 plan, spent = needed.plan, attempt.work
             except Disagreement as error:
@@ -95,7 +86,6 @@ class _Search:
         self.engines: dict[str, None] = {}
         self.met = False
         self.unguarded: list[Size] = []
-        self.refutation: tuple[Size, Finding] | None = None
 
     def _required(self, starts: dict[str, int]) -> dict[str, int]:
         """The box that `checked` needs."""
@@ -115,19 +105,9 @@ class _Search:
     def _named(self, size: Size) -> dict[str, int]:
         return dict(zip(self.plan.sizes, size, strict=True))
 
-    def run(self, known: Refutation | None) -> SearchOutcome:
-        if known is None:
-            self._explore()
-        else:
-            size = tuple([max(known[0].get(axis.name, 0), axis.start) for axis in self.coverage.axes])
-            self.refutation, self.met = (size, known[1]), True
-        if self.refutation is not None:
-            self._go_smaller()
-            self._avoid_fallbacks()
-            finding = self.refutation[1]
-            return replace(
-                self._so_far("refuted"), engines=finding.engines, counterexample=finding.counterexample
-            )
+    def run(self) -> SearchOutcome:
+        if refuted := self._explore():
+            return refuted
         outcome = self._so_far(*self._verdict())
         if outcome.status == "unknown":
             return outcome
@@ -159,12 +139,12 @@ class _Search:
         if finding.status == "holds":
             self.engines.update(dict.fromkeys(finding.engines))
         self.coverage.record(size, finding)
-        if self.progress is not None and finding.status != "refuted" and self.refutation is None:
+        if self.progress is not None and finding.status != "refuted":
             self.progress(self._so_far("unknown"))
         return finding
 
-    def _explore(self) -> None:
-        """A size is tried once all below it have been, so the first counterexample is a smallest one.
+    def _explore(self) -> SearchOutcome | None:
+        """A size is tried once all below it have been.
 
         Each size first gets a small budget. The undecided ones are then retried with a larger one.
         """
@@ -189,8 +169,13 @@ class _Search:
             needed = coverage.is_required(size)
             left["ruled out" if finding.met is False and not needed else share] -= finding.work
             if finding.status == "refuted":
-                self.refutation = size, finding
-                return
+                return replace(
+                    self._so_far("refuted"),
+                    engines=finding.engines,
+                    counterexample=finding.counterexample,
+                    refuted_at=tuple(self._named(size).items()),
+                    rests_on_fallback=finding.rests_on_fallback,
+                )
             if allowance.beyond - left["ruled out"] >= _WORK_BEFORE_LOOKING_FAR and not self.met:
                 self._look_far()
             worth_retrying = allowance.retry and (needed or not self.met and extends_box)
@@ -203,6 +188,7 @@ class _Search:
                 if following not in queued and passed.issuperset(coverage.before(following)):
                     queued.add(following)
                     heappush(queue, self._place(following))
+        return None
 
     def _place(self, size: Size) -> tuple[_Stage, int, Size]:
         coverage = self.coverage
@@ -212,52 +198,6 @@ class _Search:
         )
         stage = _Stage.REQUIRED if coverage.is_required(size) else _Stage.BEYOND
         return stage, (coverage.expected_work(size) + 2000) * (2 + steps) ** 2, size
-
-    def _unsettled(self, found: Size) -> list[Size]:
-        """The sizes with types no larger than these that may still hold a counterexample, smallest first."""
-        coverage, types = self.coverage, len(self.plan.statement.type_parameters)
-        stops = (
-            level if a.is_type else max(level, a.start + 6) if a.limit is None else a.limit
-            for a, level in zip(coverage.axes, found, strict=True)
-        )
-        ranges = (
-            range(start, min(stop, start + _MOST_SMALLER_SIZES) + 1)
-            for start, stop in zip(coverage.origin, stops, strict=True)
-        )
-        sizes = [
-            size
-            for size in islice(product(*ranges), _MOST_SMALLER_SIZES)
-            if size not in coverage.findings or coverage.findings[size].status in ("undecided", "unground")
-        ]
-        return sorted(sizes, key=lambda size: (sum(size[:types]), sum(size), size))
-
-    def _go_smaller(self) -> None:
-        assert self.refutation is not None
-        found, types = self.refutation[0], len(self.plan.statement.type_parameters)
-        start = self.work
-        for work in (self.allowance.first_pass // 4, _WORK_TO_GO_SMALLER // 2):
-            undecided: list[Size] = []
-            for size in self._unsettled(found):
-                smaller = size[:types] != found[:types] or size != found and is_within(size, found)
-                # Shrinking can still lower an integer or a length, and more cheaply.
-                stop = start + _WORK_TO_GO_SMALLER // (4 if size[:types] == found[:types] else 1)
-                if smaller and self.work < stop and not any(is_within(hard, size) for hard in undecided):
-                    finding = self._check(size, min(work, (stop - self.work) // 2))
-                    if finding.status == "refuted":
-                        self.refutation = size, finding
-                        return
-                    undecided += [size] if finding.status != "holds" else []
-
-    def _avoid_fallbacks(self) -> None:
-        assert self.refutation is not None
-        (found, first), types = self.refutation, len(self.plan.statement.type_parameters)
-        stop = self.work + _WORK_TO_AVOID_FALLBACKS
-        for size in self._unsettled(found) if first.rests_on_fallback else ():
-            if self.work < stop and size[:types] == found[:types]:
-                finding = self._check(size, stop - self.work)
-                if finding.status == "refuted" and not finding.rests_on_fallback:
-                    self.refutation = size, finding
-                    return
 
     def _so_far(self, status: SearchStatus, reason: str = "", advice: str = "") -> SearchOutcome:
         best = None if self.plan.assumed else self.coverage.best

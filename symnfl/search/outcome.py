@@ -20,7 +20,6 @@ SIMPLIFICATIONS = (
     "equations",
     "signs",
     "linear",
-    "tables",
     "vertices",
     "intervals",
 )
@@ -48,6 +47,8 @@ class SearchOutcome:
     reason: str = ""  # why it is unknown or vacuous
     advice: str = ""  # what to try
     counterexample: Instance | None = None  # already confirmed by the exact evaluator
+    refuted_at: tuple[tuple[str, int], ...] = ()  # the sizes at which it was found
+    rests_on_fallback: bool = False
     # With `keep_queries`: the SMT-LIB scripts, all `unsat`, that the verdict rests on, with no `check-sat`.
     queries: tuple[str, ...] = ()
     hypotheses_met: bool = False  # whether some values were seen to meet the hypotheses

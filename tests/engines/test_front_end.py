@@ -1,4 +1,4 @@
-"""The front end against plain Python, against its own printer, and against damaged text."""
+"""The front end against Python, against its own printer, and against damaged text."""
 
 import re
 from contextlib import suppress
@@ -54,30 +54,44 @@ def valuations(statement):
         yield sized, sized.values(instance)
 
 
-@fuzzed(100)
-def test_the_evaluator_agrees_with_plain_python(random):
-    writer, expression, module = random_expression(random, rational=True)
-    [statement] = module.statements
-    for sized, values in valuations(statement):
-        with suppress(Undecided):
-            found = sized.evaluator(values, work=WORK // 10).value(sized.term(statement.lets[0][1]))
-            assert found == Reference(sized.sizes).run(expression.python, {"T": writer.types, **values})
+def test_the_evaluator_agrees_with_python():
+    compared = []
 
-
-@fuzzed(100)
-def test_printing_and_parsing_keep_the_meaning(random):
-    _, _, module = random_expression(random, rational=False)
-    [statement] = module.statements
-    whole = statement.lets[0][1]
-    parts = [t for t in subterms(whole) if not t.loose and t.op not in DOMAINS and _comparable(t.type)]
-    names = {p.name: p.variable for p in statement.parameters}
-    types = {var.name: var for var in statement.type_parameters}
-    for term in (whole, parts[random.randrange(len(parts))]):
-        note(show(term))
-        again = parse_expression(show(term), module, names=names, types=types, expected=term.type)
-        for sized, values in valuations(statement) if again is not term else ():
+    @fuzzed(100)
+    def compare(random):
+        writer, expression, module = random_expression(random, rational=True)
+        [statement] = module.statements
+        for sized, values in valuations(statement):
             with suppress(Undecided):
-                assert sized.evaluator(values, work=WORK).value(sized.term(make("eq", term, again)))
+                found = sized.evaluator(values, work=WORK // 10).value(sized.term(statement.lets[0][1]))
+                assert found == Reference(sized.sizes).run(expression.python, {"T": writer.types, **values})
+                compared.append(found)
+
+    compare()
+    assert len(compared) >= 250
+
+
+def test_printing_and_parsing_keep_the_meaning():
+    kept = []
+
+    @fuzzed(100)
+    def compare(random):
+        _, _, module = random_expression(random, rational=False)
+        [statement] = module.statements
+        whole = statement.lets[0][1]
+        parts = [t for t in subterms(whole) if not t.loose and t.op not in DOMAINS and _comparable(t.type)]
+        names = {p.name: p.variable for p in statement.parameters}
+        types = {var.name: var for var in statement.type_parameters}
+        for term in (whole, parts[random.randrange(len(parts))]):
+            note(show(term))
+            again = parse_expression(show(term), module, names=names, types=types, expected=term.type)
+            with suppress(Undecided):
+                for sized, values in valuations(statement) if again is not term else ():
+                    assert sized.evaluator(values, work=WORK).value(sized.term(make("eq", term, again)))
+                kept.append(again is term)
+
+    compare()
+    assert len(kept) >= 190 and not all(kept)
 
 
 def _comparable(type_):

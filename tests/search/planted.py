@@ -4,7 +4,7 @@ from fractions import Fraction
 from random import Random
 
 from symnfl.exact.evaluator import evaluate
-from symnfl.exact.instances import Instance, Sized
+from symnfl.exact.instances import Instance, Sized, judge
 from symnfl.exact.reals import floor
 from symnfl.frontend.loader import Loader, parse_expression
 from symnfl.logic.printer import show
@@ -145,6 +145,18 @@ def planted(family: str, seed: int):
     )
     statement = _statement(f"    assume {assumed} {relation}\n    show {claimed} {claim}")
     return statement, Instance({"X": size}, terms)
+
+
+def written_out(body: str, size: int, **given: str):
+    """A statement and a counterexample that is given in part. The distributions are uniform by default."""
+    statement, uniform = _statement(f"    {body}"), f"[{', '.join([f'1/{size}'] * size)}]"
+    texts = _values(size, Random(0)) | {"D": uniform, "Q": uniform} | given
+    variables = Sized(statement, {"X": size}).variables
+    instance = Instance(
+        {"X": size}, {n: parse_expression(t, expected=variables[n].type) for n, t in texts.items()}
+    )
+    assert judge(statement, instance).refutes
+    return statement, instance
 
 
 def _rounded(value) -> tuple[Fraction, Fraction]:

@@ -95,13 +95,15 @@ def test_symmetry_is_not_used_where_the_order_shows(claim):
 
 
 def test_the_smallest_types_come_first_even_with_a_larger_integer():
-    found = outcome("[X](n: Nat)", "show card(X) < 3 and factorial(n) < 100", "scope X <= 4, n <= 6")
+    found = refute(
+        statement("[X](n: Nat)", "show card(X) < 3 and factorial(n) < 100", "scope X <= 4, n <= 6")
+    )
     assert (found.counterexample.sizes, values(found)) == ({"X": 1}, {"n": "5"})
 
 
 def test_a_counterexample_without_a_fallback_is_preferred():
     conjecture = statement("(x: Real, y: Real)", "show x / y > 0")
-    assert judge(conjecture, search(conjecture).counterexample).fallbacks == ()
+    assert judge(conjecture, refute(conjecture).counterexample).fallbacks == ()
 
 
 def test_checked_covers_the_scope_line_and_options_override_it():

@@ -12,7 +12,7 @@ import pytest
 from symnfl.budget import Budget, Undecided
 from symnfl.exact.instances import judge
 from symnfl.search.decide import decide_closed
-from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values, without_private_choices
+from symnfl.search.formulas.elimination import settled_at_vertices, vertex_values
 from symnfl.search.formulas.models import satisfies
 from symnfl.search.formulas.nodes import Poly, parts_of
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
@@ -31,13 +31,11 @@ from symnfl.search.methods.preprocess import propagated, simplified
 from symnfl.search.methods.signs import Signs
 from symnfl.search.methods.splitting import split
 from symnfl.search.methods.summands import by_independent_parts, by_unknown_factors, by_weights
-from symnfl.search.methods.tables import by_truth_table
 from symnfl.search.methods.tangents import TangentBounds
-from symnfl.search.methods.taylor import with_taylor_bounds
 from symnfl.search.one_size import Effort, check_size
 from symnfl.search.outcome import SIMPLIFICATIONS, SearchOptions
 from symnfl.search.plan import Plan
-from tests.search.planted import FAMILIES, described, planted
+from tests.search.planted import FAMILIES, described, planted, written_out
 
 SEEDS = range(int(os.environ.get("SYMNFL_FIRST_SEED", "0")), int(os.environ.get("SYMNFL_SEEDS", "6")))
 
@@ -87,8 +85,6 @@ def test_what_keeps_the_meaning_is_true_where_the_evaluator_says_so(family):
         for truth, original in ((True, formula), (False, algebra.negate(formula))):
             normal = simplified(g.normaliser, original)
             results = [original, normal, Signs(algebra, normal).simplified()]
-            with g.budget.attempt(100_000):
-                results.append(Signs(algebra, normal, thorough=True).simplified())
             rest, forced = propagated(algebra, normal)
             results.append(algebra.all([rest, *(algebra.literal(v, 1 << k) for v, k in forced.items())]))
             if not isinstance(normal, bool) and (parts := split(algebra, normal)) is not None:
@@ -126,33 +122,45 @@ def on_faces(tight, normaliser, formula):
     return algebra.any([logarithms.weakened(normaliser, face, tight) for face in signed])
 
 
-def decided_by(method, normaliser, formula):
+def on_boxes(normaliser, formula):
+    """Subdivision runs until the work is spent, unless it rules the formula out or finds a model."""
     with normaliser.algebra.budget.attempt(30_000):
-        return False if method(normaliser.algebra, formula) is False else None
+        result = subdivide(normaliser.algebra, formula)
+        return None if result is None else result is not False
     return None
 
 
-WEAKENINGS = [lumped, with_named_forms, linearised, by_weights, by_independent_parts, without_private_choices]
-WEAKENINGS += [by_unknown_factors]
-WEAKENINGS += [at_vertices, narrowed, partial(with_taylor_bounds, 1), partial(with_taylor_bounds, 3)]
-WEAKENINGS += [partial(method, flag) for method in (relaxed, on_faces) for flag in (False, True)]
-WEAKENINGS += [partial(decided_by, subdivide), partial(decided_by, by_truth_table)]
+RELAXATIONS = [lumped, with_named_forms, linearised, by_weights, by_independent_parts, by_unknown_factors]
+RELAXATIONS += [at_vertices, narrowed, on_boxes]
+RELAXATIONS += [partial(method, flag) for method in (relaxed, on_faces) for flag in (False, True)]
 
 
-@pytest.mark.parametrize("family", FAMILIES)
-def test_no_weakening_loses_a_planted_counterexample(family):
-    for statement, instance in cases(family):
+def shaped_for_the_rarer_methods():
+    mass, twice = "sum(D(x) * index(x) for x in X)", "sum(D(x) * (index(x) % 2) for x in X)"
+    yield written_out(f"show {mass} * {twice} < 9/2 * 1/2", 10, D=str([0.1] * 10))
+    yield written_out(
+        "show sum(D(x) * e(x) * A(x) for x in X) == p * A(a)", 2, A="[True, True]", p="1/3", e="[1, 1]"
+    )
+    yield written_out("show sum(D(x) * (e(x) - Q(x)) for x in X) >= 0", 2, e="[0, 1/2]")
+    yield written_out("show sum(D(x) * A(x) for x in X) < 1", 3, A="[True, True, True]")
+    yield written_out("show exp(p) * log(1 + q) <= 1", 2, p="1", q="1")
+
+
+@pytest.mark.parametrize("relax", RELAXATIONS, ids=lambda relax: getattr(relax, "func", relax).__name__)
+def test_no_relaxation_loses_a_planted_counterexample(relax):
+    applied = 0
+    for statement, instance in [*shaped_for_the_rarer_methods(), *(c for f in FAMILIES for c in cases(f))]:
         g, formula, _ = grounded(statement, instance)
         for start in dict.fromkeys((formula, simplified(g.normaliser, formula))):
             assert start is not False
-            for weaken in WEAKENINGS if start is not True else ():
-                with suppress(Undecided), g.budget.attempt(60_000):
-                    weaker = weaken(g.normaliser, start)
-                    if weaker is not None and weaker is not start:
-                        result = Portfolio(g.normaliser, SearchOptions()).attempt(
-                            weaker, 0, expecting_model=True
-                        )
-                        assert result is not False, (weaken, described(statement, instance))
+            with suppress(Undecided), g.budget.attempt(60_000):
+                weaker = None if start is True else relax(g.normaliser, start)
+                if weaker is not None and weaker is not start:
+                    portfolio = Portfolio(g.normaliser, SearchOptions())
+                    result = portfolio.attempt(weaker, 0, expecting_model=True)
+                    assert result is not False, described(statement, instance)
+                    applied += 1
+    assert applied
 
 
 @pytest.mark.parametrize("family", FAMILIES)

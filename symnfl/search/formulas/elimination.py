@@ -13,7 +13,6 @@ from symnfl.search.formulas.normal import ExpressionSwell, Normaliser
 from symnfl.search.formulas.polynomials import body, number, terms_of
 from symnfl.search.formulas.rewrite import Rewriter
 from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
-from symnfl.search.formulas.traits import CHOICES, NUMERIC
 
 Coefficients = dict[tuple[Node, ...], Number]  # of each product of one-hot indicators
 
@@ -107,31 +106,6 @@ def _literal_for_all(normaliser: Normaliser, choices: int, literal: Node) -> For
         return None
     worst = extreme(normaliser, body(subject), choices, largest=bool(literal.mask & NEGATIVE))
     return None if worst is None else algebra.compare(worst, literal.mask)
-
-
-def without_private_choices(normaliser: Normaliser, whole: Node) -> Formula | None:
-    """Where only one comparison reads some choices, it is replaced by: they can be chosen to make it true."""
-    if not whole.traits & CHOICES:
-        return None
-    algebra, literals, waiting = normaliser.algebra, {whole: None}, [whole]
-    while waiting:
-        node = waiting.pop()
-        new = [arg for arg in node.args if arg not in literals] if node.op in ("and", "or") else []
-        literals.update(dict.fromkeys(new))
-        waiting += new
-    seen = shared = 0
-    for node in [node for node in literals if node.op not in ("and", "or")]:
-        seen, shared = seen | node.support, shared | seen & node.support
-    private = sum(v.support for v in algebra.variables_in(seen & ~shared) if v.op == "choice")
-    known: dict[Node, Formula] = {}
-    for node in sorted(literals, key=lambda node: node.id):
-        known[node] = node
-        if node.op in ("and", "or"):
-            known[node] = algebra.join(node.op, [known[arg] for arg in node.args])
-        elif node.op == "in" and node.support & private and node.traits & NUMERIC:
-            never = for_all(normaliser, private, algebra.negate(node), 0)
-            known[node] = node if never is None else algebra.negate(never)
-    return None if known[whole] is whole else known[whole]
 
 
 def settled_at_vertices(algebra: Functions, formula: Node, among: int = -1) -> list[tuple[Node, ...]]:

@@ -107,7 +107,7 @@ class _Gathered:
         if not found or any(c.op != "real" or c.signs != POSITIVE for c in found):
             raise ExpressionSwell
         variables = sorted({w for v in found for w in v.block}, key=lambda v: v.id)
-        self.ring = Barycentric(algebra, Region(algebra, {}).blocks(variables, loose=False))
+        self.ring = Barycentric(algebra, Region(algebra, {}).blocks(variables))
         # A simplex's weights are its entries. A lone positive variable has a weight of 1, then itself.
         self.atoms = [
             v

@@ -11,13 +11,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import FORMULA_OPS, Node, Number, Poly
 from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.formulas.polynomials import body
-from symnfl.search.formulas.rationals import Rational
 from symnfl.search.formulas.sign_sets import NEGATIVE, NONZERO, POSITIVE, ZERO
 from symnfl.search.methods.cones import Vector, dot, generators
 
@@ -60,17 +59,17 @@ class Region:
                 self._about.setdefault(atom, []).append(subject)
         self._cut: dict[tuple[Node, ...], Block | None] = {}
 
-    def blocks(self, coordinates: Sequence[Node], loose: bool) -> list[Block]:
-        """They cover the coordinates. If `loose`, what is in no simplex may be any real number."""
+    def blocks(self, coordinates: Sequence[Node]) -> list[Block]:
+        """They cover the coordinates."""
         blocks: list[Block] = []
         covered: set[Node] = set()
         for coordinate in coordinates:
             if coordinate in covered:
                 continue
-            block = None if loose else self._cut_block(coordinate)
+            block = self._cut_block(coordinate)
             if block is None and (simplex := coordinate.simplex):
                 block = _simplex([c for c in coordinates if c.simplex is simplex], len(simplex))
-            blocks.append(block or _interval(coordinate, loose))
+            blocks.append(block or _interval(coordinate))
             covered.update(blocks[-1].coordinates)
         return blocks
 
@@ -132,9 +131,9 @@ def _simplex(entries: Sequence[Node], size: int) -> Block:
     return Block(tuple(entries), corners, (), [(1 << count) - 1, *positive])
 
 
-def _interval(atom: Node, loose: bool) -> Block:
+def _interval(atom: Node) -> Block:
     guard = atom.op in FORMULA_OPS
-    if not guard and (loose or atom.signs & NONZERO == NONZERO):
+    if not guard and atom.signs & NONZERO == NONZERO:
         return Block((atom,), [(1, 0)], [(0, 1)], [1])
     away = [] if atom.signs & ZERO else [0b10]
     if guard or atom.unit:
@@ -189,19 +188,6 @@ class Barycentric:
             for atom, form in zip(block.coordinates, forms, strict=True):
                 self._powers[atom] = [self._one, (form, degrees)]
             start += len(spanning)
-
-    def point(self, weights: Sequence[Rational]) -> dict[Node, Rational]:
-        point: dict[Node, Rational] = {}
-        start = 0
-        for block in self.blocks:
-            spanning = [*block.corners, *block.lines]
-            scale, *values = (
-                sum(c * w for c, w in zip(column, weights[start:], strict=False))
-                for column in zip(*spanning, strict=True)
-            )
-            point.update({atom: fmpq(x) / scale for atom, x in zip(block.coordinates, values, strict=True)})
-            start += len(spanning)
-        return point
 
     def times(self, a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
         work = len(a) * len(b)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from itertools import combinations
+from math import factorial
 
 from flint import ctx, fmpq
 
@@ -16,7 +17,6 @@ from symnfl.search.formulas.polynomials import as_number
 from symnfl.search.formulas.rationals import Rational, int_if_whole, magnitude
 from symnfl.search.formulas.rewrite import Rewriter
 from symnfl.search.formulas.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO
-from symnfl.search.methods.taylor import taylor
 
 _MOST_COMPARED = 6  # applications of one function that are ordered pair by pair
 
@@ -96,7 +96,7 @@ class TangentBounds(Rewriter):
         if atom.op == "exp":
             # For odd k, exp(d) is at least its Taylor polynomial of degree k; and so is exp(-d).
             degree = 1 + 2 * min(self.level, 3)
-            rising, falling = (taylor(algebra, algebra.scale(offset, sign), degree) for sign in (1, -1))
+            rising, falling = (_taylor(algebra, algebra.scale(offset, sign), degree) for sign in (1, -1))
             gaps = [
                 algebra.subtract(value, algebra.multiply(there, rising)),
                 algebra.subtract(there, algebra.multiply(value, falling)),
@@ -134,6 +134,10 @@ class TangentBounds(Rewriter):
                     added = True
                     break
         return added
+
+
+def _taylor(algebra: Functions, x: Number, degree: int) -> Number:
+    return algebra.sum(algebra.scale(algebra.power(x, k), fmpq(1, factorial(k))) for k in range(degree + 1))
 
 
 def log_bounds(
