@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symnfl.tables.grid import Grid
 from symnfl.tables.source import Source
 from symnfl.tables.splitting import Dialect
-from symnfl.tables.table import NotPlain
+from symnfl.tables.table import NotPlain, sample_size
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -27,6 +27,7 @@ def plain_batches(source: Source, dialect: Dialect, grid: Grid) -> Iterator["Dat
     cell = rf"(?:[^{mark}{quote}\n]*" + (rf"|{quote}(?:[^{quote}\n]|{quote * 2})*{quote})" if quote else ")")
     strict_csv = rf"\A(?:{cell}(?:{mark}{cell}){{{width - 1}}}\n)*\z"
     is_watched = pl.any_horizontal(pl.nth(column).str.contains(pattern) for column, pattern in grid.watch)
+    last: list[tuple[str, ...]] = []
     with source.text() as text:
         for _ in islice(text, grid.first_line - 1):
             pass
@@ -43,4 +44,7 @@ def plain_batches(source: Source, dialect: Dialect, grid: Grid) -> Iterator["Dat
             if not all(grid.is_row(list(cells)) for cells in batch.filter(is_watched).unique().iter_rows()):
                 raise NotPlain
             source.share_read = text.buffer.tell() / source.size
+            last = [*last, *batch.tail(sample_size(width)).iter_rows()][-sample_size(width) :]
             yield batch
+    if grid.notes_among(list(enumerate(map(list, last), grid.first_line + 1))):
+        raise NotPlain

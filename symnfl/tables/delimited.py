@@ -74,12 +74,6 @@ def _usual_width(rows: list[list[str]], dialect: Dialect) -> int:
     rows = unmarked if len(unmarked) > 1 else rows
     split = [cells for cells in rows if len(cells) > 1]
     widths = [len(cells) for cells in (split if len(split) > 1 else rows)]
-    if (
-        len(widths) > 2
-        and widths[-1] == widths[-2]
-        and all(w == widths[-1] or 2 * w <= widths[-1] for w in widths)
-    ):
-        return widths[-1]
     # Ties go to the earliest, so that a header decides; but a title's words are no columns.
     if dialect.separator == WHITESPACE and not number_token("".join(rows[0][:1])):
         widths.reverse()

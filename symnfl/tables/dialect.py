@@ -53,12 +53,14 @@ def _named_separator(text: str) -> str:
 
 def _candidates(texts: list[str]) -> str:
     """Values often hold spaces and colons, so those can separate only where nothing usual does."""
+    texts = [text.rstrip(",; ") for text in texts]  # stray separators
+    usual = "".join(c for c in _USUAL if any(c in text for text in texts))
     lower = [_WITHIN_A_VALUE.sub("", text) for text in texts[len(texts) // 2 :]]
     common = {c for c in _USUAL + ":^~" if 3 * sum(c in text for text in lower) > len(lower)}
     if common & set(_USUAL):
-        return _USUAL
+        return usual
     is_spaced = all(number_token(text.partition(" ")[0]) for text in lower)
-    return _USUAL + " " + "".join(() if is_spaced else common)
+    return usual + " " + "".join(() if is_spaced else common)
 
 
 def _widened(delimiter: str, texts: list[str]) -> str:

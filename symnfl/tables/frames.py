@@ -2,22 +2,23 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from math import prod
 from typing import Any
 
 from symnfl.errors import InputError
-from symnfl.tables.header import is_header
-from symnfl.tables.profile import Profile
+from symnfl.tables.header import take_header
 from symnfl.tables.records import cell_text, read_records
-from symnfl.tables.table import Row, Table, counted, sample_size
+from symnfl.tables.table import Table, counted
 
 _CELLS_AT_ONCE = 500_000
 _MOST_PARTS = 4  # as from train_test_split
 _FILE_NAME = re.compile(r"\.(csv|tsv|tab|txt|data?|arff|xlsx?|ods|parquet|jsonl?|gz|bz2|xz|zst|zip)$", re.I)
 
-_Block = Callable[[int, int], Sequence[Sequence[Any]]]
+_Rows = Iterable[Sequence[Any]]
+_Block = Callable[[slice], _Rows]
 
 
 def read_frame(data: Any, is_label_chosen: bool) -> Table:
@@ -26,35 +27,30 @@ def read_frame(data: Any, is_label_chosen: bool) -> Table:
         data = data.collect()
     if len(getattr(data, "shape", ())) == 1 and len(data) and isinstance(next(iter(data)), Mapping):
         return _list(list(data), is_label_chosen)
-    if isinstance(data, list | tuple) or ("numpy" in libraries and getattr(data, "ndim", 0) == 1):
-        _refuse_file_names(data)
-    if "pandas" in libraries and hasattr(data, "iloc"):
-        return _pandas(data.to_frame() if data.ndim == 1 else data)
-    if "polars" in libraries and hasattr(data, "slice"):
-        return _polars(data.to_frame() if hasattr(data, "to_frame") else data)
-    if "numpy" in libraries and len(getattr(data, "shape", ())) > 0:
+    is_list = isinstance(data, list | tuple)
+    is_flat = is_list or ("numpy" in libraries and getattr(data, "ndim", 0) == 1)
+    if is_flat and len(data) and all(map(_is_file, data)):
+        raise InputError("expected one file, not a list of files; join their rows, or bound each by itself")
+    if "numpy" in libraries and getattr(data, "ndim", 0) > 0:
         return _numpy(data)
-    if isinstance(data, list | tuple):
+    if libraries & {"pandas", "polars"} and (hasattr(data, "iloc") or hasattr(data, "slice")):
+        frame = data.to_frame() if len(data.shape) == 1 else data
+        library, rows = ("pandas", _pandas) if "pandas" in libraries else ("polars", _polars)
+        return _table(f"{library} frame", len(frame), frame.shape[1], frame.columns, partial(rows, frame))
+    if is_list:
         return _list(data, is_label_chosen)
     expected = "a path, a numpy array, a pandas or polars frame, or a list of rows"
     raise InputError(f"expected {expected}, not {type(data).__name__}")
 
 
-def _pandas(frame: Any) -> Table:
-    def block(start: int, stop: int) -> Sequence[Sequence[Any]]:
-        # Column by column: one array for the frame would round its large integers to floats.
-        return list(zip(*(column.tolist() for _, column in frame.iloc[start:stop].items()), strict=True))
-
-    return _table("pandas frame", len(frame), frame.shape[1], frame.columns, block)
+def _pandas(frame: Any, part: slice) -> _Rows:
+    # Column by column: one array for the frame would round its large integers to floats.
+    return zip(*(column.tolist() for _, column in frame.iloc[part].items()), strict=True)
 
 
-def _polars(frame: Any) -> Table:
-    def block(start: int, stop: int) -> Sequence[Sequence[Any]]:
-        # Python's own times stop at microseconds.
-        columns = (c.to_physical() if c.dtype.is_temporal() else c for c in frame[start:stop].get_columns())
-        return list(zip(*(column.to_list() for column in columns), strict=True))
-
-    return _table("polars frame", frame.height, frame.width, frame.columns, block)
+def _polars(frame: Any, part: slice) -> _Rows:
+    # Python's own times stop at microseconds.
+    return zip(*(c.to_physical() if c.dtype.is_temporal() else c for c in frame[part]), strict=True)
 
 
 def _numpy(array: Any) -> Table:
@@ -63,16 +59,12 @@ def _numpy(array: Any) -> Table:
         raise InputError(f"an array with named fields must have one dimension, not {array.ndim}")
     width = len(names) or prod(array.shape[1:])
     rows = array if names else array.reshape(len(array), width)
-    return _table("numpy array", len(array), width, names, lambda start, stop: rows[start:stop].tolist())
+    return _table("numpy array", len(array), width, names, lambda part: rows[part].tolist())
 
 
-def _refuse_file_names(items: Sequence[Any]) -> None:
-    def is_file(item: Any) -> bool:
-        is_name = isinstance(item, str) and bool(_FILE_NAME.search(item) or os.path.isfile(item))
-        return is_name or isinstance(item, os.PathLike)
-
-    if len(items) and all(map(is_file, items)):
-        raise InputError("expected one file, not a list of files; join their rows, or bound each by itself")
+def _is_file(item: Any) -> bool:
+    is_name = isinstance(item, str) and bool(_FILE_NAME.search(item) or os.path.isfile(item))
+    return is_name or isinstance(item, os.PathLike)
 
 
 def _list(items: Sequence[Any], is_label_chosen: bool) -> Table:
@@ -89,7 +81,7 @@ def _list(items: Sequence[Any], is_label_chosen: bool) -> Table:
         if len(row) != width:
             raise InputError(f"row {number} has {counted(len(row), 'value')}, but row 1 has {width}")
     names = getattr(items[0], "_fields", ()) if items else ()
-    table = _table("list of rows", len(rows), width, names, lambda start, stop: rows[start:stop])
+    table = _table("list of rows", len(rows), width, names, lambda part: rows[part])
     if width > 3 * len(rows) and len(rows) < 10:
         table.warnings.append(f"the list was read as {counted(len(rows), 'row')} of {width:,} columns")
     return table
@@ -126,13 +118,9 @@ def _table(description: str, height: int, width: int, names: Sequence[object], b
     if not height or not width:
         raise InputError(f"the {description} has no {'columns' if height else 'rows'}")
     step = max(_CELLS_AT_ONCE // width, 100)
-    values = chain.from_iterable(block(start, start + step) for start in range(0, height, step))
-    rows: Iterator[Row] = ([*map(cell_text, row)] for row in values)
-    table = Table(width, rows, names={i: str(name) for i, name in enumerate(names)}, height=height)
-    table.how["format"] = description
-    if not len(names) and height > 1 and all(isinstance(value, str) for value in block(0, 1)[0]):
-        # As from csv.reader, which leaves the header among the rows.
-        sample = [[*map(cell_text, row)] for row in block(0, sample_size(width))]
-        if is_header(sample[0], Profile(sample, width, False)) == (True, True):
-            table.names, table.how["header"] = dict(enumerate(next(rows))), "row 1"
+    values = chain.from_iterable(block(slice(start, start + step)) for start in range(0, height, step))
+    table = Table(width, ([*map(cell_text, row)] for row in values), height=height)
+    table.names, table.how["format"] = dict(enumerate(map(str, names))), description
+    if all(isinstance(value, str) for row in block(slice(1)) for value in row):
+        take_header(table)
     return table

@@ -1,18 +1,18 @@
 """From the records of a text file or a sheet to a table: which lines are rows."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, dropwhile, islice
 
 from symnfl.errors import InputError
 from symnfl.tables.heading import find_heading
-from symnfl.tables.profile import TOTALS, Profile, filled, is_total
+from symnfl.tables.profile import TOTALS, Profile, filled, is_after_gap
 from symnfl.tables.table import ReadOptions, Record, Row, Table, counted, excerpt, sample_size
 from symnfl.tables.values import number_token, tidy
 
-_MOST_NOTES = 500
 _MOST_NOTES_WITHOUT_WARNING = 20
+_ORANGE_MARK = re.compile(r"([cmiw])[CDST]?#(?=[^\W\d])")
 
 
 class Grid:
@@ -30,7 +30,6 @@ class Grid:
         self.table, self._error, self._advice = table, error, advice
         self._skipped: Counter[str] = Counter()
         self._first_skipped: dict[str, int] = {}
-        self._has_warned = False
         head = list(islice(records, sample_size(table.width)))
         sample = [record for record in head if filled(record[1])]
         self._profile = profile = Profile([cells for _, cells in sample], table.width, splits_words)
@@ -57,8 +56,7 @@ class Grid:
         self._assign_roles([cells for _, cells in body if profile.has_width(cells)], heading.roles)
         self.watch = self._patterns()
         table.rows = self._rows(dropwhile(lambda record: record[0] < self.first_line, chain(head, records)))
-        if profile.fit(body[0][1]).foreign:
-            self._warn(body[0])
+        self._misfit = body[0] if profile.fit(body[0][1]).foreign else None
 
     def _assign_roles(self, body: list[list[str]], roles: Row) -> None:
         """Keep the label off unnamed columns at the end that are empty, or hold a note or two."""
@@ -69,9 +67,11 @@ class Grid:
             if len(filled([cells[self._used - 1] for cells in body])) > tolerated:
                 break
             self._used -= 1
-        marked = [i for i, role in enumerate(roles) if role and "=" not in role]
-        table.label = [i for i in marked if roles[i] in ("class", "c")]
-        table.unused = [*(i for i in marked if i not in table.label), *range(self._used, table.width)]
+        # Orange gives the roles in a line of their own, or before the names, as in cD#kind.
+        marks = {i: mark[1] for i, name in table.names.items() if (mark := _ORANGE_MARK.match(name))}
+        marks |= {i: role for i, role in enumerate(roles) if role and "=" not in role}
+        table.label = [i for i, role in marks.items() if role in ("class", "c")]
+        table.unused = [*(i for i in marks if i not in table.label), *range(self._used, table.width)]
 
     def _patterns(self) -> list[tuple[int, str]]:
         """Columns and patterns that pick out the few lines that need a closer look."""
@@ -83,28 +83,49 @@ class Grid:
         return [*patterns, (min(reversed(fullest), key=lambda i: columns[i].missing), r"^[\s,;]*$")]
 
     def _rows(self, records: Iterator[Record]) -> Iterator[Row]:
-        width, profile = self.table.width, self._profile
+        """The last lines are held back, since they may be notes."""
+        width, most = self.table.width, sample_size(self.table.width)
         watch = [(column, re.compile(pattern, re.ASCII).match) for column, pattern in self.watch]
-        notes: list[Record] = []  # below the table, unless another row follows
+        last: deque[Record] = deque()
         for record in records:
             line, cells = record
-            if not notes and len(cells) == width and not any(match(cells[i]) for i, match in watch):
-                yield cells
-            elif what := self._filler(cells):
-                self._skip(what, line)
-            elif len(notes) < _MOST_NOTES and profile.is_note(cells, follows_a_note=bool(notes)):
-                notes.append(record)
-            else:
-                yield from map(self._row, [*notes, record])
-                if notes:
-                    self._warn(notes[0])
-                notes.clear()
-        for line, cells in notes:
-            self._skip("totals row" if is_total(cells) else "note line", line)
+            if len(cells) != width or any(match(cells[i]) for i, match in watch):
+                if what := self._filler(cells):
+                    self._skip(what, line)
+                    continue
+                if not self._misfit and self._profile.is_note(cells):
+                    self._misfit = record
+            last.append(record)
+            if len(last) > most:
+                yield self._row(last.popleft())
+        notes = self.notes_among(list(last))
+        yield from map(self._row, islice(last, len(last) - len(notes)))
+        for line, what in notes.items():
+            self._skip(what, line)
         if len(notes) > _MOST_NOTES_WITHOUT_WARNING:
             self.table.warnings.append(
-                f"the {len(notes)} lines from line {notes[0][0]} on do not fit the columns, and were left out"
+                f"the {len(notes)} lines from line {min(notes)} on do not fit the columns, and were left out"
             )
+        if self._misfit and self._misfit[0] not in notes:
+            line, cells = self._misfit
+            self.table.warnings.append(
+                f"line {line}, which starts with {excerpt(filled(cells)[0])}, does not fit the columns, "
+                "but was counted as a row; if it is none, remove it and its like (or see --skip)"
+            )
+
+    def notes_among(self, last: Sequence[Record]) -> dict[int, str]:
+        """The lines from the first note below the last line that wholly fits, and what each is."""
+        profile = self._profile
+        if last and last[0][0] > self.first_line:
+            # A sorted file ends with other values than it starts with.
+            profile = Profile([cells for _, cells in last], profile.width, profile.splits_words)
+        start = len(last)
+        for i in reversed(range(1, len(last))):
+            if profile.is_note(last[i][1], is_after_gap(last, i)):
+                start = i
+            elif profile.fits_wholly(last[i][1]):
+                break
+        return {n: "totals row" if profile.is_total(cells) else "note line" for n, cells in last[start:]}
 
     def is_row(self, cells: list[str]) -> bool:
         return not self._filler(cells) and not self._profile.is_note(cells)
@@ -119,6 +140,8 @@ class Grid:
 
     def _row(self, record: Record) -> Row:
         cells, width = record[1], self.table.width
+        if len(cells) == width:
+            return cells
         if len(cells) < self._used or filled(cells[width:]):
             raise self._ragged(record, self._advice)
         return (cells + [""] * width)[:width]
@@ -130,14 +153,6 @@ class Grid:
             f"line {line} has {counted(len(cells), 'field')}, but line {self._model_line} has "
             f"{self.table.width} (line {line} starts with {excerpt(filled(cells)[0])}); {advice}",
         )
-
-    def _warn(self, record: Record) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            self.table.warnings.append(
-                f"line {record[0]}, which starts with {excerpt(filled(record[1])[0])}, does not fit the "
-                "columns, but was counted as a row; if it is none, remove it and its like (or see --skip)"
-            )
 
     def _skip(self, what: str, line: int) -> None:
         self._skipped[what] += 1

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from symnfl.tables.header import is_header
-from symnfl.tables.profile import Profile, filled
+from symnfl.tables.profile import Profile, filled, is_after_gap
 from symnfl.tables.splitting import COMMENT_MARKS
 from symnfl.tables.table import ReadOptions, Record, Row
 from symnfl.tables.values import is_word, number_token, tidy
@@ -38,13 +38,21 @@ def find_heading(records: list[Record], profile: Profile, options: ReadOptions) 
     elif named:
         # Group names above the header, and units below it, repeat themselves or leave gaps.
         best = max(
-            named, key=lambda i: (len(set(filter(is_word, filled(records[i][1])))), _is_after_gap(records, i))
+            named, key=lambda i: (len(set(filter(is_word, filled(records[i][1])))), is_after_gap(records, i))
         )
         heading.header = records[best]
     else:
-        _choose_header(heading, records[end], profile, options)
-    others = (record for record in heading.above if not heading.header or record[0] != heading.header[0])
-    heading.misfit = next((r for r in others if not _is_title(r, heading, profile, options)), None)
+        line, cells = records[end]
+        verdict, certain = is_header(cells, profile)
+        if end and not (verdict and certain) and (names := _odd_names(records[end - 1][1], profile)):
+            heading.header, certain = (records[end - 1][0], names), True
+        elif verdict or options.header:
+            heading = Heading(records[: end + 1], records[end])
+        if not certain and not options.header:
+            taken, flag = ("column names", "--no-header") if verdict else ("data", "--header")
+            heading.doubt = f"line {line} may be data or column names; it was read as {taken} (see {flag})"
+    misfits = (record for record in heading.above if not _is_title(record, heading, profile, options))
+    heading.misfit = next(misfits, None)
     return heading
 
 
@@ -58,12 +66,13 @@ def _lines_above(records: list[Record], profile: Profile) -> int:
     for i, (_, cells) in enumerate(records[:-1]):
         fit, has_width = profile.fit(cells), profile.has_width(cells)
         # Below the header, a name with nothing beside it is a row whose values are missing.
-        is_note = profile.is_note(cells) and (fit.foreign > 0 or not has_header)
+        is_bare = not fit.foreign and not (fit.rare and len(filled(cells)) > 1)
+        is_note = profile.is_note(cells) and not (has_header and is_bare)
         if fit.foreign and has_width and not is_note:
             # A header of numbers, with a word among them, as pandas writes for several levels.
             is_note = _starts_a_block(records, i + 1) or (i == end and is_header(cells, profile)[0])
         is_decoration = profile.is_comment(cells) or _RULE.fullmatch("".join(cells))
-        if is_note:
+        if is_note or (is_decoration and i == end + 1 and "---" in "".join(cells[:2])):
             end, has_header = i + 1, has_header or _has_names(cells, profile)
         elif i == end and (is_decoration if has_header else not has_width):
             end = i + 1
@@ -72,28 +81,9 @@ def _lines_above(records: list[Record], profile: Profile) -> int:
     return end
 
 
-def _choose_header(heading: Heading, first: Record, profile: Profile, options: ReadOptions) -> None:
-    """No line above has the names: the first that could be a row has, or a line of another form, or none."""
-    verdict, certain = is_header(first[1], profile)
-    names = _odd_names(heading.above[-1][1], profile) if heading.above else None
-    if names and not (verdict and certain):
-        heading.header = (heading.above[-1][0], names)
-        return
-    if verdict or options.header:
-        heading.header = first
-        heading.above.append(first)
-    if not certain and not options.header:
-        taken, flag = ("column names", "--no-header") if verdict else ("data", "--header")
-        heading.doubt = f"line {first[0]} may be data or column names; it was read as {taken} (see {flag})"
-
-
-def _is_after_gap(records: list[Record], i: int) -> bool:
-    return 0 < i < len(records) and records[i][0] > records[i - 1][0] + 1
-
-
 def _starts_a_block(records: list[Record], i: int) -> bool:
     """With an empty line after every row, a gap says nothing."""
-    return _is_after_gap(records, i) and not _is_after_gap(records, i + 1)
+    return is_after_gap(records, i) and not is_after_gap(records, i + 1)
 
 
 def _has_names(cells: Row, profile: Profile) -> bool:
@@ -117,9 +107,13 @@ def _odd_names(cells: Row, profile: Profile) -> list[str] | None:
 
 
 def _is_title(record: Record, heading: Heading, profile: Profile, options: ReadOptions) -> bool:
-    cells = record[1]
+    line, cells = record
     lead = filled(cells)[0]
-    if profile.has_width(cells) or lead.startswith(COMMENT_MARKS):
+    if (
+        profile.has_width(cells)
+        or lead.startswith(COMMENT_MARKS)
+        or (heading.header and line == heading.header[0])
+    ):
         return True
     if options.skip is not None:
         return False
@@ -145,4 +139,4 @@ def _is_orange(records: list[Record], profile: Profile) -> bool:
     has_roles = bool(roles) and roles <= _ORANGE_ROLES and not roles.isdisjoint(("class", "meta", "ignore"))
     if records[2][0] == records[1][0] + 1:
         return has_roles and not any(map(number_token, types)) and profile.fit(records[2][1]).fitting == 0
-    return spelt_out or (set(types) <= set("cdst") and not _is_after_gap(records, 3))
+    return spelt_out or (set(types) <= set("cdst") and not is_after_gap(records, 3))

@@ -18,7 +18,7 @@ _WORD = re.compile(r"""(?:"[^"]*"|\[[^\][]*\]|\([^()]*\)|\s+/\s+|\s+%|\S)+""")
 # Not `#NAME?` and its like, which is what a spreadsheet makes of the labelling +-+.
 _COMMENT = re.compile(r"(?<!\S)(?:#(?![A-Z/0]+[?!]|N/A|[,;\t])|//).*|^\s*%(?![,;\t]).*|^sep=.$")
 _RULE = re.compile(r"\s*(?:\|[\s|:-]*-{3}[\s|:-]*|[=_─]{3,}[\s=_─]*|`{3}\w*)")
-_JSON_RECORDS = re.compile(r"\s*(\[|\{.*\} *\n)\s*\{")
+_JSON_RECORDS = re.compile(r'\s*((\[|\{.*\} *\n)\s*\{|\[\s*\[\s*"|\{\s*"columns")')
 _ENTRY = re.compile(r"""(\[[^\][]*\]|\([^()]*\)|"[^"]*"|'[^']*'|[^\s,:]+)\s*:\s*([^,\s][^,\n]*)\s*,?\s*""")
 
 
@@ -33,7 +33,7 @@ def grids(source: Source) -> Iterator[list[Record]]:
     if _JSON_RECORDS.match(text := "\n".join(lines)):
         table = read_json(source, ReadOptions())
         rows = ([cell.replace("'", "") for cell in row] for row in table.rows)  # lists quote their entries
-        yield list(enumerate(map(trimmed, [table.names.values(), *rows])))
+        yield [(n, trimmed(row)) for n, row in enumerate([table.names.values(), *rows]) if row]
         return
     if braced := re.fullmatch(r"\s*(?:\w+\s*=\s*)?\{\s*(.*)\}\s*", text, re.DOTALL):
         yield list(_entries(source, text, *braced.span(1)))

@@ -2,28 +2,19 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 
-from symnfl.errors import MissingExtra
 from symnfl.tables.source import Source
-from symnfl.tables.table import ReadOptions, Table, excerpt
+from symnfl.tables.table import ReadOptions, Table
 from symnfl.tables.values import Kind
 
 _CELLS_AT_ONCE = 4_000_000
 
 
 def read_parquet(source: Source, options: ReadOptions) -> Table:
-    try:
+    with source.reading("Parquet"):
         import polars as pl
-    except ImportError:
-        raise MissingExtra("Reading Parquet", "data") from None
-
-    @contextmanager
-    def reading() -> Iterator[None]:
-        try:
-            yield
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError) as error:
-            raise source.error(None, f"is not a readable Parquet file: {excerpt(str(error))}") from None
+    reading = partial(source.reading, "Parquet", pl.exceptions.PanicException)
 
     def as_text(column: pl.Expr, dtype: pl.DataType) -> pl.Expr:
         if dtype.is_nested():

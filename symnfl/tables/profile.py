@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from math import isclose
 from typing import NamedTuple
 
 from symnfl.tables.splitting import COMMENT_MARKS
-from symnfl.tables.table import Row
+from symnfl.tables.table import Record, Row
 from symnfl.tables.values import Kind, is_missing, is_word, kind_of, number_token, tidy
 
 TOTALS = "totals?|grand total|sum|mean|average|summe|gesamt"
@@ -21,52 +22,88 @@ def filled(cells: Row) -> list[str]:
     return [text for text in map(tidy, cells) if text.strip(",;")]
 
 
-def is_total(cells: Row) -> bool:
-    return bool(_TOTAL.fullmatch("".join(filled(cells)[:1])))
+def sizes_of(cells: Row) -> list[float]:
+    return [float(token.rstrip("$€£¥%")) for token in map(number_token, cells) if token]
+
+
+def is_after_gap(records: Sequence[Record], i: int) -> bool:
+    line, cells = records[i - 1]
+    return 0 < i < len(records) and records[i][0] > line + "".join(cells).count("\n") + 1
 
 
 class Column:
-    def __init__(self, cells: Sequence[str]) -> None:
-        self.cells = cells
-        self.counts = Counter(cells)
-        present = [cell for cell in cells if not is_missing(cell)]
-        self.missing = len(cells) - len(present)
-        self.kind = kind_of(present) if present else None
-        self.is_typed = self.kind in (Kind.NUMBER, Kind.DATE)
+    """Headers and notes are at the ends, so the cells in the `middle` say what a column is like."""
+
+    def __init__(self, cells: Row, middle: slice) -> None:
+        self.cells, self.counts = cells, Counter(cells)
+        present = [cell for cell in cells[middle] if not is_missing(cell)]
+        self.missing = len(cells[middle]) - len(present)
+        self.is_typed = bool(present) and kind_of(present) is not Kind.TEXT
+        # Some columns of numbers hold words too, as in 1, 2, 5more.
+        self.refuses_words = self.is_typed and sum(map(is_word, present)) <= max(1, len(present) / 5)
+        unique = sum(self.counts[cell] == 1 for cell in present)
+        self.is_categorical = 100 * unique < len(present) and max(2 * len(self.counts), 10) <= len(cells)
 
     @cached_property
-    def refuses_words(self) -> bool:
-        """Some columns of numbers hold words too, as in 1, 2, 5more."""
-        words = sum(count for cell, count in self.counts.items() if is_word(cell)) if self.is_typed else 0
-        return self.is_typed and words <= max(1, len(self.cells) / 5)
+    def sizes(self) -> list[float]:
+        return sorted(sizes_of(self.cells))
+
+    def verdict(self, text: str, copies: int) -> str:
+        """The field of `Fit` that counts this cell, in a line of which there are so many `copies`."""
+        if self.counts[text] > max(copies, self.refuses_words):
+            return "fitting"
+        if is_word(text):
+            return "foreign" if self.refuses_words else "rare" if self.is_categorical else "new"
+        if self.is_typed:
+            return "outliers" if self.is_outlier(text) else "fitting"
+        return "rare" if self.is_categorical and copies and len(self.sizes) < 2 else "outliers"
+
+    def is_outlier(self, text: str) -> bool:
+        if len(self.sizes) < 5 or self.counts[text] > 1:
+            return False
+        low, high = self.sizes[1], self.sizes[-2]
+        return any(not 2 * low - high <= size <= 2 * high - low for size in sizes_of([text]))
+
+    def is_sum(self, text: str) -> bool:
+        """Only a part of a long column is at hand, and its sum falls short of the total."""
+        if not self.is_outlier(text):
+            return False
+        [size] = sizes_of([text])
+        others = sum(self.sizes) - size
+        return isclose(size, others, rel_tol=0.005) or (len(self.cells) >= 200 and size > others > 0)
 
 
 class Fit(NamedTuple):
-    fitting: int  # numbers among numbers, and words that other rows have in the same column
-    foreign: int  # other words among numbers
-    new: int  # other words among words
     is_thin: bool  # of another width, or emptier than any row
+    fitting: int = 0  # numbers among their like, and words that other rows have in the same column
+    outliers: int = 0  # other numbers
+    foreign: int = 0  # other words among numbers
+    rare: int = 0  # other values among categories
+    new: int = 0  # other words among free text
 
 
 class Profile:
-    def __init__(self, lines: list[list[str]], width: int, splits_words: bool) -> None:
+    def __init__(self, lines: Sequence[Row], width: int, splits_words: bool) -> None:
         self.width = width
         self.splits_words = splits_words  # whitespace separates, so a title has many cells
         whole = [self.texts(cells) for cells in lines if self.has_width(cells)]
         unmarked = [row for row in whole if not row[0].startswith(COMMENT_MARKS)]
         self._marks_are_data = 2 * len(unmarked) < len(whole)
         self.rows = rows = whole if self._marks_are_data else unmarked
-        self._copies = Counter(rows)
-        self._counts = [Counter(cells) for cells in zip(*rows, strict=True)]
-        # Headers and notes are at the ends, so the lines in the middle say what a row is like.
+        self.copies = Counter(rows)
         margin = min((len(rows) + 1) // 3, _MOST_LINES_AT_AN_END)
-        middle = rows[margin : max(len(rows) - margin, margin + 1)]
-        self.columns = [Column(cells) for cells in zip(*middle, strict=True)]
-        self._has_categories = all(c.is_typed or 2 * len(c.counts) <= len(middle) for c in self.columns)
-        self._fewest_filled = min((sum(map(bool, row)) for row in middle), default=0)
+        middle = slice(margin, max(len(rows) - margin, margin + 1))
+        self.columns = [Column(cells, middle) for cells in zip(*rows, strict=True)]
+        self._fewest_filled = min((sum(map(bool, row)) for row in rows[middle]), default=0)
 
     def texts(self, cells: Row) -> tuple[str, ...]:
         return tuple(tidy(cell).rstrip(",;") for cell in cells[: min(self.width, _MOST_COLUMNS)])
+
+    def pairs(self, cells: Row) -> list[tuple[str, Column]]:
+        """The cells that are not missing, each with its column."""
+        return [
+            pair for pair in zip(self.texts(cells), self.columns, strict=False) if not is_missing(pair[0])
+        ]
 
     def has_width(self, cells: Row) -> bool:
         return len(cells) >= self.width and not filled(cells[self.width :])
@@ -74,33 +111,29 @@ class Profile:
     def fit(self, cells: Row) -> Fit:
         row = self.texts(cells)
         # Files that were joined together repeat their header, so a few copies of a line do not vouch for it.
-        copies = min(self._copies[row], max(len(self.rows) // 5, 2))
-        fitting = foreign = new = 0
-        for text, column, counts in zip(row, self.columns, self._counts, strict=False):
-            if is_missing(text):
-                continue
-            if counts[text] > max(copies, column.refuses_words) or (column.is_typed and not is_word(text)):
-                fitting += 1
-            elif column.refuses_words:
-                foreign += 1
-            else:
-                new += is_word(text)
+        copies = min(self.copies[row], max(len(self.rows) // 5, 2))
+        verdicts = Counter(column.verdict(text, copies) for text, column in self.pairs(cells))
         count = sum(map(bool, row))
         is_empty = count < self._fewest_filled and count <= max(2, len(row) // 2)
-        return Fit(fitting, foreign, new, is_empty or not self.has_width(cells))
+        return Fit(is_empty or not self.has_width(cells), **verdicts)
 
     def fits_wholly(self, cells: Row) -> bool:
         fit = self.fit(cells)
-        return not fit.foreign and not fit.is_thin and (fit.fitting >= fit.new or not self._has_categories)
+        return not fit.foreign and not fit.is_thin and fit.rare < max(fit.fitting, 1)
 
-    def is_note(self, cells: Row, follows_a_note: bool = False) -> bool:
+    def is_total(self, cells: Row) -> bool:
+        """Whether the line calls itself a total, or half of its numbers are their columns' sums."""
+        pairs = self.pairs(cells)
+        if pairs and _TOTAL.fullmatch(pairs[0][0]) and any(column.is_typed for column in self.columns):
+            return pairs[0][1].counts[pairs[0][0]] <= 1
+        sums = [column.is_sum(text) for text, column in pairs if column.is_typed and not is_word(text)]
+        return 2 * sum(sums) >= len(sums) > 0
+
+    def is_note(self, cells: Row, stands_apart: bool = False) -> bool:
         """Whether more speaks against this line being a row than for it: a title, a header, a total."""
-        if follows_a_note and not self.fits_wholly(cells):
-            return True
-        if is_total(cells) and any(column.is_typed for column in self.columns):
-            return all(counts[filled(cells)[0]] <= 1 for counts in self._counts)
         fit = self.fit(cells)
-        return bool(fit.foreign or fit.new) and fit.foreign + fit.is_thin > fit.fitting
+        strays = fit.foreign + fit.rare + (stands_apart and fit.is_thin)
+        return (strays + fit.new > 0 and strays + fit.is_thin > fit.fitting) or self.is_total(cells)
 
     def is_comment(self, cells: Row) -> bool:
         """A line that starts with # is a row if it can be one: #3 and #ff0000 are values."""

@@ -1,16 +1,20 @@
 """Rows whose values have names, in JSON or in Python."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from symnfl.errors import InputError
+from symnfl.tables.header import take_header
 from symnfl.tables.source import Source
-from symnfl.tables.table import ReadOptions, Table, counted, excerpt
+from symnfl.tables.table import Line, ReadOptions, Table, counted, excerpt
 from symnfl.tables.values import number_token
 
 _SCALARS = frozenset({str, int, float, bool})
+_BRACKETS = re.compile(r"\s*(\{.*\}|\[.*\])\s*")
+_NOT_BLANK = re.compile(r"\S")
 _NOT_JSON = ("//", "```")
 # Numbers stay as they are written, so none is rounded.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
@@ -63,46 +67,60 @@ def read_records(records: Callable[[], Iterator[Mapping[Any, Any]]], description
 
 
 def read_json(source: Source, options: ReadOptions) -> Table:
-    """JSON lines, or one array. Each record is an object, or an array of values."""
+    """One array of records, or one record after another. Each is an object, or an array of values."""
 
-    def lines() -> Iterator[tuple[int, str]]:
+    def lines() -> Iterator[Line]:
         return ((n, "" if text.startswith(_NOT_JSON) else text) for n, text in source.lines(options.skip))
 
-    def decoded(first_line: int, text: str) -> Any:
-        try:
-            return _DECODER.decode(text)
-        except json.JSONDecodeError as error:
-            raise source.error(first_line + error.lineno - 1, f"is not valid JSON: {error.msg}") from None
-        except RecursionError:
-            raise source.error(first_line, "is nested too deeply") from None
+    def documents() -> Iterator[Any]:
+        """JSON lines are read one by one, since they may not fit in memory."""
+        line, text = next((line for line in lines() if line[1].strip()), (1, ""))
+        is_lines = _BRACKETS.fullmatch(text) and text.count("[") == text.count("]")
+        whole = () if is_lines else [(line, "\n".join(text for _, text in lines()).lstrip())]
+        for line, text in whole or lines():
+            end = 0
+            while start := _NOT_BLANK.search(text, end):
+                try:
+                    document, end = _DECODER.raw_decode(text, start.start())
+                except (json.JSONDecodeError, RecursionError) as error:
+                    line += getattr(error, "lineno", 1) - 1
+                    raise source.error(line, f"is not valid JSON: {getattr(error, 'msg', error)}") from None
+                yield document
 
-    filled = (text.strip() for _, text in lines() if text.strip())
-    first, second = next(filled, ""), next(filled, "")
-    is_lines = first[:1] + first[-1:] in ("{}", "[]") and second[:1] == first[:1]
-    document = [] if is_lines else decoded((options.skip or 0) + 1, "\n".join(text for _, text in lines()))
-    document = document if isinstance(document, list) else _rows_within(source, document)
+    first = list(islice(documents(), 2))
+    names, rows = _rows_within(source, first[0]) if len(first) == 1 else ([], first)
+    if not rows:
+        raise source.error(None, "has no rows")
+    width = len(names or rows[0]) if isinstance(rows[0], list) else None
 
     def records() -> Iterator[Mapping[Any, Any]]:
-        items = (decoded(*line) for line in lines() if line[1].strip()) if is_lines else document
-        width = None
-        for number, item in enumerate(items, 1):
-            width = len(item) if width is None and isinstance(item, list) else width
-            if not isinstance(item, dict) and not (isinstance(item, list) and len(item) == width):
+        for number, item in enumerate(rows if len(first) == 1 else documents(), 1):
+            if width is None and isinstance(item, dict):
+                yield item
+            elif isinstance(item, list) and len(item) == width:
+                yield dict(enumerate(map(cell_text, item)))
+            else:
                 expected = "an object" if width is None else f"an array of {counted(width, 'value')}"
                 raise source.error(None, f"record {number} is not {expected}: {excerpt(cell_text(item))}")
-            yield item if isinstance(item, dict) else dict(enumerate(item, 1))
 
-    if next(records(), None) is None:
-        raise source.error(None, "has no rows")
-    return read_records(records, "JSON lines" if is_lines else "JSON")
+    table = read_records(records, "JSON" if len(first) == 1 else "JSON lines")
+    if width:
+        table.names = dict(enumerate(map(cell_text, names)))
+        take_header(table)
+    return table
 
 
-def _rows_within(source: Source, document: Any) -> list[Any]:
-    """An object is one record, or wraps one array of them. Any other could be read by rows or by columns."""
-    values = list(document.values()) if isinstance(document, dict) else [{}]
-    if not any(isinstance(value, list | dict) for value in values):
-        return [document]
-    arrays = [value for value in values if isinstance(value, list)]
-    if len(arrays) != 1 or not all(isinstance(item, dict) for item in arrays[0]):
-        raise source.error(None, 'is JSON, but no list of rows; save it as one (orient="records" in pandas)')
-    return arrays[0]
+def _rows_within(source: Source, document: Any) -> tuple[list[Any], list[Any]]:
+    """The names, if they stand apart, and the rows. Other objects could be read by rows or by columns."""
+    match document:
+        case list(rows):
+            return [], rows
+        case {"columns": list(names), "data": list(rows)}:
+            return names, rows
+        case dict() if not any(isinstance(value, list | dict) for value in document.values()):
+            return [], [document]
+        case dict():
+            arrays = [value for value in document.values() if isinstance(value, list)]
+            if len(arrays) == 1 and all(isinstance(item, dict) for item in arrays[0]):
+                return [], arrays[0]
+    raise source.error(None, 'is JSON, but no list of rows; save it as one (orient="records" in pandas)')

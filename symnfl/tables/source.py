@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory, gettempdir
 from threading import current_thread, main_thread
 from typing import IO, TextIO
 
-from symnfl.errors import InputError
-from symnfl.tables.table import Line, Progress
+from symnfl.errors import InputError, MissingExtra
+from symnfl.tables.table import Line, Progress, excerpt
 
 _BLOCK = 1 << 16
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -45,7 +45,6 @@ def scratch_folder() -> Iterator[Path]:
 class Source:
     name: str  # what the user calls it
     path: Path  # a regular file, unpacked
-    scratch: Path
     stack: ExitStack  # closes what a reader has opened
     packing: list[str] = field(default_factory=list)
     chosen_encoding: str | None = None
@@ -53,6 +52,20 @@ class Source:
 
     def error(self, line: int | None, cause: str) -> InputError:
         return InputError(f"{self.name}:{line}: {cause}" if line else f"{self.name}: {cause}")
+
+    @contextmanager
+    def reading(self, what: str, panic: type[BaseException] = Exception) -> Iterator[None]:
+        """Libraries let through whatever their decompressors and parsers raise."""
+        try:
+            yield
+        except ImportError:
+            raise MissingExtra(f"Reading {what}", "data") from None
+        except (Exception, panic) as error:
+            code = getattr(error, "errno", None)
+            if isinstance(error, InputError) or code in _DISK_FULL:
+                raise
+            damaged = f"cannot be read as {what}; it may be damaged or cut short: {excerpt(str(error))}"
+            raise self.error(None, f"cannot read: {os.strerror(code)}" if code else damaged) from None
 
     def blocks(self) -> Iterator[bytes]:
         with self.path.open("rb") as stream:
@@ -119,8 +132,8 @@ def open_source(
                 progress(None)
 
     with ExitStack() as stack:
-        source = Source("standard input" if name == "-" else name, Path(name), scratch, stack)
-        try:
+        source = Source("standard input" if name == "-" else name, Path(name), stack)
+        with source.reading("an archive or workbook"):
             if source.path.is_dir() and name != "-":
                 raise InputError(f"{name}: cannot read: it is a folder; name the data file in it")
             if name == "-" or not source.path.is_file():
@@ -134,16 +147,6 @@ def open_source(
             if (unpacked := xopen(raw, "rb", threads=0)) is not raw:
                 copy(stack.enter_context(unpacked), "unpacked")
                 source.packing.append("compressed")
-        except InputError:
-            raise
-        except Exception as error:  # each decompressor has error types of its own
-            if not isinstance(error, OSError) or error.errno is None:
-                raise source.error(
-                    None, f"is an archive or workbook, damaged or cut short: {error}"
-                ) from None
-            if error.errno in _DISK_FULL:
-                raise
-            raise source.error(None, f"cannot read: {error.strerror}") from None
         if most_bytes is not None and source.size > most_bytes:
             raise source.error(None, f"may have at most {most_bytes >> 20} MB")
         yield source

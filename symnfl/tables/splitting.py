@@ -50,31 +50,27 @@ class Splitter:
                 yield number, line.split(None if separator == WHITESPACE else separator)
             elif separator == WHITESPACE:
                 yield number, [quoted or bare for quoted, bare in word.findall(line)]
-            elif cells := self._on_one_line(line):
-                yield number, cells
             else:
-                yield number, self._on_several_lines(number, line, lines)
+                yield number, self._quoted(number, line, lines)
 
-    def _on_one_line(self, line: str) -> list[str]:
-        """The reading that has the table's width, else any; nothing if a quote is left open."""
-        if self._fits(strict := self._parse([line])):
-            return strict
-        if f"\\{self.dialect.quote}" in line and self._fits(escaped := self._parse([line], escape="\\")):
-            return escaped
-        # `"a" ,b` and `"a" b,c` are not strict CSV, but their quotes do close on this line.
-        lenient = self._parse([line], strict=False)
-        if strict or not lenient or lenient[-1].endswith("\n"):
-            return strict
-        literal = line.split(self.dialect.separator)
-        return lenient if self._fits(lenient) or not self._fits(literal) else literal
-
-    def _on_several_lines(self, number: int, line: str, lines: Iterator[Line]) -> list[str]:
+    def _quoted(self, number: int, line: str, lines: Iterator[Line]) -> list[str]:
+        """The first reading that has the table's width: on this line alone, then with those that follow."""
         separator = self.dialect.separator
 
         def looking_ahead() -> Iterator[str]:
             yield line
             yield from (text for _, text in islice(copy(lines), _MOST_LINES_IN_A_CELL))
 
+        # `"a" ,b` and `"a" b,c` are not strict CSV, but their quotes do close on this line.
+        for escape, strict in (None, True), ("\\", True), (None, False):
+            if (cells := self._parse([line], escape, strict)) and cells[-1].endswith("\n"):
+                cells = []
+            if self._fits(cells):
+                return cells
+        if cells:
+            return (
+                literal if self._fits(literal := line.split(separator)) and not self._parse([line]) else cells
+            )
         for escape in (None, "\\"):
             if self._fits(cells := self._parse(looking_ahead(), escape)):
                 taken = [line, *(text for _, text in islice(lines, "".join(cells).count("\n")))]

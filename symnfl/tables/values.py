@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from decimal import Decimal
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from enum import Enum
 
 MISSING = ""
@@ -24,6 +24,7 @@ _BOOLEANS = ("true", "false")
 
 _SPACE = re.compile(r"\s")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_UNDEFINED_BYTE = re.compile(rb"\\x(8[1df]|9[0d])")  # as it is shown in Windows-1252
 _INTEGER = "0|-?[1-9][0-9]{0,29}"
 _CANONICAL = re.compile(rf"{_INTEGER}|-?(?:0|[1-9][0-9]{{0,29}})\.[0-9]{{0,29}}[1-9]")
 _PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
@@ -41,6 +42,8 @@ _DATE = re.compile(
     r"(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?",
     re.ASCII,
 )
+_ISO = "{}-{:0>2}-{:0>2}T{:0>2}:{:0>2}:{:0>2}{}"
+_EXACT = Context(MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 _MOST_VALUES_TO_JUDGE = 300
 
 
@@ -78,9 +81,6 @@ class Meaning:
         if self.kind is Kind.CATEGORY:
             return MISSING if text in ("?", "<null>") else text
         if self.loose:
-            # A file joined from UTF-8 and Windows-1252 parts spells é in two ways.
-            with suppress(UnicodeError):
-                text = text.encode("cp1252").decode()
             text = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).strip("'\"").rstrip(".,;")
         elif self.kind is not Kind.TEXT:
             text = text.rstrip(",;")  # stray separators at a line's end
@@ -99,6 +99,9 @@ def tidy(cell: str) -> str:
     """The text without the spaces around it and without characters that do not show."""
     if cell.isascii() and cell.isprintable():
         return cell.strip()
+    # A file joined from UTF-8 and Windows-1252 parts spells é in two ways.
+    with suppress(UnicodeError):
+        cell = _UNDEFINED_BYTE.sub(lambda byte: bytes([int(byte[1], 16)]), cell.encode("cp1252")).decode()
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACE.sub(" ", cell))).strip(" ")
 
 
@@ -131,32 +134,19 @@ def number_token(text: str, thousands: str = "") -> str | None:
 
 
 def _canonical(plain: str) -> str:
-    number = Decimal(plain)
-    if not number:
-        return "0"
-    if abs(number.adjusted()) > 400:
-        mantissa, exponent = f"{number:e}".split("e")
-        return f"{_without_trailing_zeros(mantissa)}e{exponent}"
-    return _without_trailing_zeros(f"{number:f}")
-
-
-def _without_trailing_zeros(digits: str) -> str:
-    return digits.rstrip("0").rstrip(".") if "." in digits else digits
+    number = _EXACT.normalize(Decimal(plain)) or Decimal(0)
+    return f"{number:e}" if abs(number.adjusted()) > 400 else f"{number:f}"
 
 
 def date_token(text: str) -> str | None:
     """One spelling for each moment that is written year first."""
-    parts = _DATE.fullmatch(text)
-    if not parts:
+    if not (parts := _DATE.fullmatch(text)):
         return None
-    year, month, day, hour, minute, second = (int(part or 0) for part in parts.groups()[:6])
     try:
-        moment = datetime(year, month, day, hour, minute, second)
-        if parts[8]:
-            moment = datetime.fromisoformat(moment.isoformat() + parts[8]).astimezone(UTC)
+        moment = datetime.fromisoformat(_ISO.format(*parts.groups("0")[:6], parts[8] or "Z")).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-    return _without_trailing_zeros(f"{moment.replace(tzinfo=None)}.{parts[7] or ''}")
+    return f"{moment.replace(tzinfo=None)}" + f".{parts[7] or ''}".rstrip("0").rstrip(".")
 
 
 def kind_of(cells: Sequence[str]) -> Kind:
@@ -164,15 +154,12 @@ def kind_of(cells: Sequence[str]) -> Kind:
     if all(map(_PLAIN.fullmatch, cells)):
         return Kind.NUMBER
     counts = list(Counter(cells).items())
-    by_cell: Counter[Kind] = Counter()
-    by_value: Counter[Kind] = Counter()
-    for cell, count in counts[:: len(counts) // _MOST_VALUES_TO_JUDGE + 1]:
-        if not is_missing(text := tidy(cell).rstrip(",;")):
-            kind = _kind_of_value(text)
-            by_cell[kind] += count
-            by_value[kind] += 1
+    step = len(counts) // _MOST_VALUES_TO_JUDGE + 1
+    sample = [(tidy(cell).rstrip(",;"), count) for cell, count in counts[::step]]
+    kinds = [(_kind_of_value(text), count) for text, count in sample if not is_missing(text)]
     for kind in (Kind.NUMBER, Kind.DATE):
-        if 2 * by_cell[kind] >= by_cell.total() or 2 * by_value[kind] > by_value.total():
+        own = [count for other, count in kinds if other is kind]
+        if 2 * sum(own) >= sum(count for _, count in kinds) or 2 * len(own) > len(kinds):
             return kind
     return Kind.TEXT
 

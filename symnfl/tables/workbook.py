@@ -2,15 +2,12 @@
 
 import re
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any
 
-from symnfl.errors import MissingExtra
 from symnfl.tables.grid import Grid
 from symnfl.tables.source import Source
 from symnfl.tables.table import ReadOptions, Record, Table, excerpt, trimmed
@@ -18,9 +15,10 @@ from symnfl.tables.values import is_word
 
 _ROWS_TO_COMPARE_SHEETS = 300
 _ROWS_TO_FIND_THE_EDGES = 5000
+_FEWEST_CELLS = 5  # beyond the first column; a sheet with fewer is no table
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Sheet:
     source: Source
     title: str
@@ -29,7 +27,7 @@ class Sheet:
 
     def records(self, float_format: str = "") -> Iterator[Record]:
         """The rows that hold anything, without their empty cells at the end."""
-        with _reading(self.source):
+        with self.source.reading("a workbook"):
             for line, values in enumerate(self.values(), 1):
                 texts = (
                     f"{v:{float_format}}".removesuffix(".0") if type(v) is float else str(v) for v in values
@@ -38,19 +36,9 @@ class Sheet:
                     yield line, cells
 
 
-@contextmanager
-def _reading(source: Source) -> Iterator[None]:
-    try:
-        yield
-    except ImportError:
-        raise MissingExtra("Reading a workbook", "data") from None
-    except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
-        raise source.error(None, f"is not a readable workbook: {excerpt(str(error))}") from None
-
-
 def open_sheets(source: Source, uncomputed: set[str]) -> list[Sheet]:
     """As the sheets are read, `uncomputed` gains the cells that have a formula and no stored value."""
-    with _reading(source):
+    with source.reading("a workbook"):
         if _kind(source) != "xlsx":
             from python_calamine import SheetVisibleEnum, load_workbook
 
@@ -110,7 +98,7 @@ def _shown(cell: Any) -> object:
 def read_workbook(source: Source, options: ReadOptions) -> Table:
     uncomputed: set[str] = set()
     sheets = open_sheets(source, uncomputed)
-    sheet, *rivals = _candidates(source, sheets, options.sheet)
+    sheet, rivals = _choose_sheet(source, sheets, options.sheet)
     uncomputed.clear()
     records = (record for record in sheet.records() if record[0] > (options.skip or 0))
     head = list(islice(records, _ROWS_TO_FIND_THE_EDGES))
@@ -147,8 +135,8 @@ def read_workbook(source: Source, options: ReadOptions) -> Table:
     return table
 
 
-def _candidates(source: Source, sheets: list[Sheet], wanted: str | int | None) -> list[Sheet]:
-    """The sheet that the user names; else those that hold a table, and not just notes."""
+def _choose_sheet(source: Source, sheets: list[Sheet], wanted: str | int | None) -> tuple[Sheet, list[Sheet]]:
+    """The sheet that the user names; else the first that is not just notes, and the others with tables."""
     if wanted is not None or not sheets:
         named = [sheet for sheet in sheets if sheet.title == wanted]
         named += [sheet for i, sheet in enumerate(sheets, 1) if str(i) == str(wanted)]
@@ -156,19 +144,16 @@ def _candidates(source: Source, sheets: list[Sheet], wanted: str | int | None) -
         if not named:
             titles = ", ".join(excerpt(sheet.title) for sheet in sheets) or "none"
             raise source.error(None, f"has no sheet {wanted or 1!r}; its sheets are {titles}")
-        return named[:1]
+        return named[0], []
     shown = [sheet for sheet in sheets if sheet.is_visible] or sheets
-    heads = [[cells for _, cells in islice(sheet.records(), _ROWS_TO_COMPARE_SHEETS)] for sheet in shown]
-    sizes = [sum(len(cells) - 0.9 for cells in head) for head in heads]
-    return [
-        s
-        for s, head, size in zip(shown, heads, sizes, strict=True)
-        if 3 * size >= max(sizes) or _is_data(head)
-    ]
+    heads = {s: [cells for _, cells in islice(s.records(), _ROWS_TO_COMPARE_SHEETS)] for s in shown}
+    sizes = {sheet: sum(len(cells) - 0.9 for cells in head) for sheet, head in heads.items()}
+    likely = [s for s in shown if 3 * sizes[s] >= max(sizes.values()) or _is_data(heads[s])]
+    return likely[0], [s for s in shown if s is not likely[0] and (s in likely or sizes[s] > _FEWEST_CELLS)]
 
 
 def _is_data(rows: list[list[str]]) -> bool:
-    """Most cells of data are numbers, or recur in their column. Those of notes are neither."""
-    counts = Counter(cell for cells in rows[1:] for cell in enumerate(cells) if cell[1])
-    values = sum(count for (_, text), count in counts.items() if count > 1 or not is_word(text))
-    return len(rows) > 3 and values > 0.6 * counts.total()
+    """In half the columns of data, the cells are numbers or recur. Those of notes do neither."""
+    columns = [list(filter(None, column)) for column in zip_longest(*rows[1:]) if any(column)]
+    regular = sum(2 * sum(map(is_word, set(column))) <= len(column) for column in columns)
+    return len(rows) > 3 and 2 * regular >= len(columns)

@@ -109,6 +109,8 @@ SAME_TABLE = {
     "stray semicolons": CSV.replace("b\n", "b;;\n") + ";;;\n",
     "Orange": (HEADER + "c,d,c,d\n,,,class\n" + ROWS).replace(",", "\t"),
     "Orange, no roles": (HEADER + "c,d,c,d\n,,,\n" + ROWS).replace(",", "\t"),
+    "two encodings": CSV.replace("red", "Á à").encode().replace("Á à".encode(), "Á à".encode("cp1252"), 1),
+    "a stray semicolon after each line": CSV.replace("\n", ";\n"),
     "gzip": gzip.compress(CSV.encode()),
     "bzip2": bz2.compress(CSV.encode()),
     "xz": lzma.compress(CSV.encode()),
@@ -260,7 +262,6 @@ def test_the_account_of_the_reading(read):
         ('"x;y"\n"1;a"\n"1;b"\n', "cells look like whole rows"),
         ("fig,oak\nplum,elm\nlime,ash\n", "line 1 may be data or column names"),
         ('x\ty\n1\t"a\n2\tb\n', "line 2 opens a quote"),
-        ("x,y\nrosé,1\n".encode() + "rosé,2\n".encode("cp1252"), "r would be 1"),
         (CSV + "Second batch,,,\n" + ROWS, "line 8, which starts with 'Second batch', does not fit"),
         ("x,Class1,Class2\n1,0,1\n1,1,1\n", "pass --label 2,3"),
         ("patient_id,x,y\n1,5,a\n1,6,b\n2,7,a\n", "several rows share an id"),
@@ -324,3 +325,62 @@ def test_the_layouts_of_public_data(shared_data, shared_table):
         counts = count(shared_data / "layouts" / known["file"])
         is_excused = known["enough_if_it_names"] != "-" and "--label" in " ".join(counts.warnings)
         assert counts.n == int(known["n"]) and (counts.r == int(known["r"]) or is_excused), known["file"]
+
+
+def repeated(header, *rows):
+    return header + "\n" + "".join(f"{rows[i % len(rows)]}\n".format(i=i, x=i % 7 + 1) for i in range(30))
+
+
+WORDS = repeated("sky,wind,play", "sunny,weak,yes", "rain,strong,no", "rain,weak,yes")
+TEXTS = repeated("review,mood", "film {i} was good,pos", "film {i} was bad,neg")
+MIXED = repeated("town,spend,age,kept", "Bonn,{x}.5,2{x},yes", "Nice,{x},3{x},no")
+
+
+def sums(content, lead):
+    rows = [line.split(",") for line in content.split()[1:]]
+    return f"{lead},{sum(float(row[1]) for row in rows)},{sum(int(row[2]) for row in rows)},\n"
+
+
+@pytest.mark.parametrize(
+    ("table", "dressed"),
+    [
+        (WORDS, "Report,,\n2023,,\n,,\n" + WORDS),
+        (WORDS, "x,x,out\n" + WORDS),
+        (WORDS, WORDS.replace("\n", "\nstring,string,string\n", 1)),
+        (WORDS, WORDS.replace("\n", "\n---,---,---\n", 1)),
+        (WORDS, WORDS.replace("\nrain", "\nsky,wind,play\nrain", 1)),
+        (TEXTS, "film,film\n" + TEXTS),
+        (TEXTS, "Author,Jane\nVersion,3\n\n" + TEXTS),
+        (TEXTS, TEXTS + "Source: a survey, 2021\n"),
+        (TEXTS, TEXTS + "\ncode,meaning\n1,one\n2,two\n"),
+        (MIXED, MIXED + "Source: a survey, 2021\n"),
+        (MIXED, MIXED + ",,,\nCount,30,,\n"),
+        (MIXED, MIXED + ",,,\n30,,,\n"),
+        *((MIXED, MIXED + sums(MIXED, lead)) for lead in ("", "All", "Totale", "Nice")),
+        (MIXED, MIXED + sums(MIXED, "") + "\nSource: a survey\n"),
+    ],
+    ids=lambda content: repr(content[:12] + content[-12:]),
+)
+def test_lines_around_categories_and_free_text_are_no_rows(read, table, dressed):
+    counts = read(dressed)
+    assert (counts.n, counts.r, counts.warnings) == (30, read(table).r, read(table).warnings)
+    assert "line" in counts.how["skipped"]
+
+
+@pytest.mark.parametrize("row", ["Oslo,3,25,no", "Bonn,3,25,maybe", "Nice,90000,25,no", "Nice,,,no"])
+def test_an_unusual_row_at_either_end_is_a_row(read, row):
+    assert read(MIXED + row).n == read(MIXED.replace("\n", f"\n{row}\n", 1)).n == 31
+
+
+@pytest.mark.parametrize("in_bulk", [False, True])
+def test_a_long_sorted_table_keeps_its_last_rows_and_loses_its_total(read, monkeypatch, in_bulk):
+    monkeypatch.setattr("symnfl.bounds.counting.FEWEST_BYTES_FOR_BULK", 0 if in_bulk else 10**9)
+    table = "town,spend,age,kept\n" + "".join(
+        f"t{i // 3000},{i},{i % 9},k{i // 6000}\n" for i in range(12_000)
+    )
+    assert read(table).n == read(table + sums(table, "t3").replace(",\n", ",k1\n")).n == 12_000
+
+
+def test_orange_marks_the_class_in_its_name(read):
+    counts = read("cD#kind\tm#name\tC#legs\na\tAl\t2\nb\tBo\t2\n")
+    assert (counts.n, counts.r, counts.how["label"]) == (2, 1, "column 1 ('cD#kind')")

@@ -99,7 +99,7 @@ def test_libsvm_columns_follow_the_label(read):
         ("@relation x\n@attribute y\n@data\n1\n", ":2: expected @attribute, a name and a type"),
         ("1 1:1 2:1\n1 1:1 2:1\n1 1:1 2:\n", ":3: expected index:value on line 3, not '2:'"),
         ("1 1:1 1:2\n", ":1: index 1 occurs twice"),
-        (b"PAR1\0\0 cut short", "not a readable Parquet file"),
+        (b"PAR1\0\0 cut short", "cannot be read as Parquet"),
     ],
 )
 def test_malformed_files(read, content, message):
@@ -190,6 +190,17 @@ def test_a_small_first_sheet_is_read_and_the_larger_one_named(read):
     assert counts.n == 5 and "'lookup'; choose with --sheet" in counts.warnings[0]
 
 
+def test_a_small_first_sheet_of_free_text_is_read(read):
+    reviews = [["review", "mood"], *([f"film {i} was good", "ab"[i % 2]] for i in range(10))]
+    assert read(workbook(train=reviews, lookup=[["k", "v"], *([i, i % 7] for i in range(200))])).n == 10
+
+
+def test_a_first_sheet_that_is_passed_over_is_named(read):
+    names = [["name", "town"], *([f"name {i}", f"town {i}"] for i in range(10))]
+    counts = read(workbook(people=names, data=[["k", "v"], *([i % 9, i % 7] for i in range(200))]))
+    assert counts.n == 200 and "'people'; choose with --sheet" in counts.warnings[0]
+
+
 def test_a_formula_without_a_value_is_told(read):
     counts = read(workbook(data=[["x", "z", "y"], [1, 2, "a"], [1, "=A3*2", "b"], [2, None, "a"]]))
     assert counts.n == 3 and "no stored value were read as blank (1, such as 'data!B3')" in counts.warnings[0]
@@ -232,6 +243,9 @@ RECORDS = ['{"a": 1, "b": [2, 3], "y": 0}', '{"b": [2.0, 3], "a": 1e0, "y": 1}',
         "[\n" + ",\n".join(RECORDS) + "\n]\n",
         f'{{"version": 2, "data": [{", ".join(RECORDS)}]}}',
         "[[1, 2, 0], [1.0, 2, 1], [3, 2, 1]]",
+        '[["a", "b", "y"], [1, 2, 0], [1.0, 2, 1], [3, 2, 1]]',
+        '{"columns": ["a", "b", "y"], "index": [0, 1, 2], "data": [[1, 2, 0], [1.0, 2, 1], [3, 2, 1]]}',
+        "\n".join(RECORDS).replace("{", "{\n  "),
         "[1, 2, 0]\n[1.0, 2, 1]\n[3, 2, 1]\n",
         '{"x": {"a": 1, "y": 0}}\n{"x": {"a": 1, "y": 1}}\n{"x": {"a": 1.00000000000000000001, "y": 1}}',
     ],
