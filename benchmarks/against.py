@@ -37,7 +37,9 @@ def main():
             print(f"{name:6}{processor:7.1f} s of CPU{clock:7.1f} s", flush=True)
     changed = [name for name, status in statuses["other"].items() if statuses["this"].get(name) != status]
     ratio = totals["this"] / totals["other"]
-    print(f"This build takes {ratio:.2f} of the other's processor time. Changed: {', '.join(changed) or 'none'}")
+    print(
+        f"This build takes {ratio:.2f} of the other's processor time. Changed: {', '.join(changed) or 'none'}"
+    )
     return ratio > MOST_SLOWDOWN or bool(changed)
 
 

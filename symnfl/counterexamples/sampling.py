@@ -17,13 +17,13 @@ from symnfl.counterexamples.random_values import LENGTH, Point, Source
 from symnfl.counterexamples.simpler_values import Path
 from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.instances import Instance, Sized, judge, sized_at
+from symnfl.exact.numerals import numerals, thresholds
 from symnfl.exact.values import Value
 from symnfl.logic.build import TRUE, conjunction, conjuncts
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT, Seq
 from symnfl.search.decide import decide_closed
-from symnfl.search.numerals import numerals, thresholds
 from symnfl.search.outcome import SearchOptions, SearchOutcome
 from symnfl.search.sizes import size_names
 

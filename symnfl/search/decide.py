@@ -12,13 +12,13 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, product
 
+from symnfl.exact.numerals import thresholds
 from symnfl.limits import deep_stack
 from symnfl.logic.build import conjunction
 from symnfl.logic.declarations import Location, Parameter, Statement
 from symnfl.logic.notation import declared_type, open_big_operator
 from symnfl.logic.terms import Term, domain_of, make, substitute, variable
 from symnfl.logic.types import is_finite
-from symnfl.search.numerals import thresholds
 from symnfl.search.one_size import Effort, Replan, check_size
 from symnfl.search.outcome import SearchOptions
 from symnfl.search.plan import Plan

@@ -13,16 +13,7 @@ Effort = Literal["light", "normal"]
 SearchStatus = Literal["refuted", "vacuous", "settled", "checked", "unknown"]
 
 # What `SearchOptions.without` may name. With all of them off, the ground statement goes straight to z3.
-SIMPLIFICATIONS = (
-    "points",
-    "symmetry",
-    "cases",
-    "equations",
-    "signs",
-    "linear",
-    "vertices",
-    "intervals",
-)
+SIMPLIFICATIONS = ("points", "symmetry", "cases", "equations", "signs", "linear", "vertices", "intervals")
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from symnfl.search.decide import decide_closed
 from symnfl.search.driver import search
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import below
+from symnfl.search.formulas.rewrite import Rewriter
 from symnfl.search.ground import integrals, quantifiers
 from symnfl.search.methods.portfolio import Portfolio
 from tests.search.test_driver import outcome
@@ -54,6 +55,7 @@ def faulty(monkeypatch):
 @pytest.mark.parametrize("name", ["false_but_proved", "true_but_refuted", "satisfiable_but_vacuous"])
 def test_the_guard_catches_an_integral_that_frees_a_bound_variable(name, faulty):
     faulty.setattr(integrals, "outside_quantifiers", below)
+    faulty.setattr(Rewriter, "_inside", lambda rewriter, _: rewriter)
     faulty.setattr(quantifiers, "MAX_ELEMENTS", 4096)
     found = search(STATEMENTS[name])
     assert found.status == "unknown"
@@ -94,3 +96,23 @@ def test_the_guard_catches_a_method_that_rules_out_everything(faulty):
 def test_true_statements_raise_no_alarm(head, lines):
     found = outcome(head, *lines)
     assert (found.status, found.internal_error) == ("settled", "")
+
+
+LONG = "def long(c: Real): Bool = any(sum(1 for b in s) >= c + 100 for s in Seq[Bool])"
+
+
+@pytest.mark.parametrize(
+    ("head", "lines"),
+    [
+        ("", ["assume all(long(c) for c in Real)", "show not long(0)"]),
+        ("(b: Bool)", ["show not long(0) or b or not b", "show any(not long(c) for c in Real)"]),
+    ],
+)
+def test_a_bounded_skolem_constant_of_a_claim_serves_no_hypothesis(head, lines):
+    assert outcome(head, *lines, preamble=LONG).status in ("unknown", "refuted")
+
+
+def test_a_skolem_constant_may_be_an_instance_of_a_hypothesis():
+    head, sets = "(K: (Fin[5] -> Bool) -> Real, f: Real -> Real)", "h in Fin[5] -> Bool"
+    lines = f"assume all(all(f(t) >= K(h) for t in Real) for {sets})", f"show all(h(0) for {sets})"
+    assert outcome(head, *lines).status in ("unknown", "refuted")

@@ -252,14 +252,8 @@ def _table(g: Context, term: Term, *args: Code[Value]) -> Code[Value]:
 
 
 def _first_match(g: Context, argument: Value, parts: Sequence[Value], type_: Function) -> Value:
-    cases = []
-    no_match: Formula = True
-    for key, value in zip(parts[::2], parts[1::2], strict=True):
-        same = g.values.equal(argument, key, type_.domain)
-        cases.append((g.algebra.all((no_match, same)), value))
-        no_match = g.algebra.all((no_match, g.algebra.negate(same)))
-        if no_match is False:
-            break
+    entries = zip(parts[::2], parts[1::2], strict=True)
+    cases, no_match = g.values.prioritised((g.values.equal(argument, k, type_.domain), v) for k, v in entries)
     return g.values.merge([*cases, (no_match, g.values.default(type_.result))], type_.result)
 
 

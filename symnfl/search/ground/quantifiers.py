@@ -73,7 +73,6 @@ class Quantifiers:
         self.reserved: frozenset[str] = frozenset()
         self.integers_open = False  # whether bounding a parameter's integers might help
         self._instances = Instances(g)
-        self._skolemised: dict[Hashable, SymbolicVariable] = {}
         self.weakened = False
         self.instantiating = False
         self._assuming = False
@@ -83,7 +82,6 @@ class Quantifiers:
     def all_asserted(self, assertions: Sequence[tuple[Term, bool]]) -> list[Formula]:
         """It stops at a hypothesis, a term that is asserted true, if that cannot hold."""
         self._instances = Instances(self.g)
-        self._skolemised.clear()
         self.weakened = False
         # The first pass shows where the unknown functions are read, and so which instances are of use.
         for instantiating in (False, True):
@@ -320,19 +318,19 @@ class Quantifiers:
             symbolic = SymbolicVariable(
                 name, self.levels, splittable=g.shapes.has_at_most(declared, _MOST_ENUMERATED)
             )
-            # The second pass meets the first pass's Skolem constant again.
-            symbolic = self._skolemised.setdefault(memo_key(term, scope), symbolic)
             try:
                 return over([(True, [self._skolem_constant(term, scope, declared, symbolic)])], filters)
             except NeedsCases as needed:
                 if needed.symbolic is not symbolic:
                     raise
-                symbolic.splittable = False
                 self._to_enumerate.add(term)
+            finally:
+                symbolic.splittable = False  # met again as an instance, it could no longer be split
         return over(domain_code(g, term.args[0])(scope))
 
     def _skolem_constant(self, term: Term, scope: Scope, declared: Type, symbolic: SymbolicVariable) -> Value:
-        key, known = memo_key(term, scope), self._instances.skolem_constants
+        # A claim's constant may be bounded by a size, so a hypothesis must not share it.
+        key, known = (memo_key(term, scope), self._assuming), self._instances.skolem_constants
         if key not in known:
             known[key] = self.g.unknowns.make(declared, symbolic), declared
         return known[key][0]

@@ -133,6 +133,8 @@ class Values:
         for guard, value in cases:
             result.append((self.algebra.all((none, guard)), value))
             none = self.algebra.all((none, self.algebra.negate(guard)))
+            if none is False:
+                break
         return result, none
 
     def combinations(self, factors: Iterable[Cases[V]]) -> Cases[tuple[V, ...]]:

@@ -40,16 +40,12 @@ class DomainReduction(Rewriter):
         }
 
 
-def is_linear_equation(subject: Node, signs: int) -> bool:
-    return signs == ZERO and subject.traits == REALS
-
-
 def solutions(normaliser: Normaliser, facts: Mapping[Node, int]) -> dict[Node, Number]:
     """Gaussian elimination: some variables in terms of the others, none of them a simplex's last entry."""
     algebra = normaliser.algebra
     solved: dict[Node, Number] = {}
     for subject, signs in facts.items():
-        if not is_linear_equation(subject, signs):
+        if signs != ZERO or subject.traits != REALS:  # it is no linear equation
             continue
         row = normaliser.normal(body(subject))
         for variable in [v for v in algebra.mentioned(row) if v in solved]:

@@ -13,14 +13,7 @@ from symnfl.search.formulas.nodes import Formula, Node, Number, parts_of
 from symnfl.search.formulas.normal import Normaliser
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
 from symnfl.search.formulas.smtlib import Script
-from symnfl.search.formulas.traits import (
-    GUARDS,
-    NONLINEAR,
-    PRODUCTS,
-    QUANTIFIERS,
-    REALS,
-    TRANSCENDENTALS,
-)
+from symnfl.search.formulas.traits import GUARDS, NONLINEAR, PRODUCTS, QUANTIFIERS, REALS, TRANSCENDENTALS
 from symnfl.search.methods import logarithms
 from symnfl.search.methods.domain_reduction import DomainReduction
 from symnfl.search.methods.intervals import subdivide

@@ -9,11 +9,7 @@ from symnfl.search.formulas.nodes import Formula, Node, Number, Poly, parts_of
 from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.formulas.polynomials import body
 from symnfl.search.formulas.rewrite import Rewriter, facts_in
-from symnfl.search.formulas.sign_sets import (
-    ANY_SIGN,
-    ZERO,
-    mirrored,
-)
+from symnfl.search.formulas.sign_sets import ANY_SIGN, ZERO, mirrored
 from symnfl.search.methods.positivity import Positivity
 from symnfl.search.methods.regions import Barycentric, Region, coordinates_of
 
