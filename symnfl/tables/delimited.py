@@ -10,9 +10,8 @@ from symnfl.tables.batches import plain_batches
 from symnfl.tables.dialect import SEPARATORS, choose_dialect
 from symnfl.tables.grid import Grid
 from symnfl.tables.source import Source
-from symnfl.tables.splitting import BLANKS, COMMENT_MARKS, WHITESPACE, Dialect, Splitter
+from symnfl.tables.splitting import BLANKS, COMMENT_MARKS, WHITESPACE, Splitter
 from symnfl.tables.table import Line, ReadOptions, Record, Table
-from symnfl.tables.values import number_token
 
 _FEWEST_LINES_TO_JUDGE, _LINES_TO_JUDGE = 60, 500
 _EXCEL_HINT = re.compile(r'"?sep=(\W)"?\W*', re.IGNORECASE)
@@ -35,7 +34,7 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
     if not lines:
         raise source.error(None, f"has no rows below line {skip}" if skip else "is empty")
     dialect = choose_dialect(source, lines, options)
-    width = _usual_width([cells for _, cells in Splitter(dialect).records(lines)], dialect)
+    width = _usual_width([cells for _, cells in Splitter(dialect).records(lines)])
     splitter = Splitter(dialect, width)
     separator = {v: name for name, v in SEPARATORS.items()}.get(dialect.separator, repr(dialect.separator))
     table = Table(width, decimal="." if dialect.separator == "," else None)
@@ -68,13 +67,10 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
     return table
 
 
-def _usual_width(rows: list[list[str]], dialect: Dialect) -> int:
+def _usual_width(rows: list[list[str]]) -> int:
     """The commonest width. Comments, and the one cell of a title or a note, have no say."""
     unmarked = [cells for cells in rows if not "".join(cells[:1]).lstrip().startswith(COMMENT_MARKS)]
     rows = unmarked if len(unmarked) > 1 else rows
     split = [cells for cells in rows if len(cells) > 1]
     widths = [len(cells) for cells in (split if len(split) > 1 else rows)]
-    # Ties go to the earliest, so that a header decides; but a title's words are no columns.
-    if dialect.separator == WHITESPACE and not number_token("".join(rows[0][:1])):
-        widths.reverse()
     return Counter(widths).most_common(1)[0][0]
