@@ -36,13 +36,14 @@ class Column:
 
     def __init__(self, cells: Row, middle: slice) -> None:
         self.cells, self.counts = cells, Counter(cells)
-        present = [cell for cell in cells[middle] if not is_missing(cell)]
-        self.missing = len(cells[middle]) - len(present)
-        self.is_typed = bool(present) and kind_of(present) is not Kind.TEXT
+        present = Counter({text: n for text, n in Counter(cells[middle]).items() if not is_missing(text)})
+        self.missing = len(cells[middle]) - present.total()
+        self.is_typed = bool(present) and kind_of(list(present.elements())) is not Kind.TEXT
         # Some columns of numbers hold words too, as in 1, 2, 5more.
-        self.refuses_words = self.is_typed and sum(map(is_word, present)) <= max(1, len(present) / 5)
-        unique = sum(self.counts[cell] == 1 for cell in present)
-        self.is_categorical = 100 * unique < len(present) and max(2 * len(self.counts), 10) <= len(cells)
+        words = (n for text, n in present.items() if is_word(text))
+        self.refuses_words = self.is_typed and sum(words) <= max(1, present.total() / 5)
+        unique = sum(self.counts[text] == 1 for text in present)
+        self.is_categorical = 100 * unique < present.total() and max(2 * len(self.counts), 10) <= len(cells)
 
     @cached_property
     def sizes(self) -> list[float]:
@@ -59,7 +60,7 @@ class Column:
         return "rare" if self.is_categorical and copies and len(self.sizes) < 2 else "outliers"
 
     def is_outlier(self, text: str) -> bool:
-        if len(self.sizes) < 5 or self.counts[text] > 1:
+        if self.counts[text] > 1 or len(self.sizes) < 5:
             return False
         low, high = self.sizes[1], self.sizes[-2]
         return any(not 2 * low - high <= size <= 2 * high - low for size in sizes_of([text]))
