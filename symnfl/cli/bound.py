@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
+from symnfl.cli.options import AsJson
 from symnfl.errors import InputError
 from symnfl.files import check_output, write_atomically
 
 _STANDARD_INPUT = 0
-_READING = "Overriding the guesses about a file"
 _COLUMNS = "by name, number from 1, range (2-5) or comma list"
 
 
@@ -19,7 +19,7 @@ def bound(
     file: Annotated[
         str | None,
         typer.Argument(
-            help="Delimited text, JSON, Parquet, a workbook, ARFF or libsvm; - for standard input.",
+            help="Delimited text, JSON, Parquet, a workbook, ARFF or libsvm; - for standard input."
         ),
     ] = None,
     label: Annotated[
@@ -48,41 +48,22 @@ def bound(
         Path | None, typer.Option(metavar="FILE", help="Draw both bounds and your point (.png, .svg, .pdf).")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the plot's file if it exists.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
+    # The rest override the guesses about a file.
     file_format: Annotated[
-        str | None,
-        typer.Option("--format", help="csv, json, arff, libsvm, xlsx or parquet.", rich_help_panel=_READING),
+        str | None, typer.Option("--format", help="csv, json, arff, libsvm, xlsx or parquet.")
     ] = None,
     separator: Annotated[
-        str | None,
-        typer.Option(
-            "--separator",
-            "--sep",
-            help="Its characters, or tab, whitespace or none.",
-            rich_help_panel=_READING,
-        ),
+        str | None, typer.Option("--separator", "--sep", help="Its characters, or tab, whitespace or none.")
     ] = None,
-    quote: Annotated[
-        str | None, typer.Option(help="double, single or none.", rich_help_panel=_READING)
-    ] = None,
+    quote: Annotated[str | None, typer.Option(help="double, single or none.")] = None,
     header: Annotated[
-        bool | None,
-        typer.Option(
-            "--header/--no-header", help="Whether the columns have names.", rich_help_panel=_READING
-        ),
+        bool | None, typer.Option("--header/--no-header", help="Whether the columns have names.")
     ] = None,
-    skip: Annotated[
-        int | None, typer.Option(help="The number of lines above the table.", rich_help_panel=_READING)
-    ] = None,
-    decimal: Annotated[
-        str | None, typer.Option(help="The decimal mark: . or ,", rich_help_panel=_READING)
-    ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(help="Such as cp1251 or shift_jis.", rich_help_panel=_READING)
-    ] = None,
-    sheet: Annotated[
-        str | None, typer.Option(help="A sheet's name, or number from 1.", rich_help_panel=_READING)
-    ] = None,
+    skip: Annotated[int | None, typer.Option(help="The number of lines above the table.")] = None,
+    decimal: Annotated[str | None, typer.Option(help="The decimal mark: . or ,")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp1251 or shift_jis.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="A sheet's name, or number from 1.")] = None,
 ) -> None:
     """Bound the gap between the error on unseen cases and the usual error, for your data."""
     from symnfl.bounds.counting import Counts, count

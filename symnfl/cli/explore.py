@@ -68,7 +68,7 @@ def explore(
     from symnfl.explorer.worker_session import WorkerSession
 
     with WorkerSession(timeout) as session:
-        session.warm_up()
+        session.pool.warm_up()
         from symnfl.explorer.exploration import Request, carry_out, objective_of
         from symnfl.explorer.explorer import Explorer
         from symnfl.explorer.frames import Narrowing, parse_assignments
@@ -111,9 +111,9 @@ def explore(
                 print(f"{path} was not written: nothing was found", file=sys.stderr)
         only_looking = not (as_json or no_prompt or save or plot or as_map or unused)
         if only_looking and findings.found and sys.stdin.isatty() and sys.stdout.isatty():
-            from symnfl.cli.prompt import converse
+            from symnfl.cli.prompt import run_prompt
 
-            converse(explorer)
+            run_prompt(explorer)
     raise typer.Exit(findings.exit_status)
 
 

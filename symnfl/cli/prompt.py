@@ -47,21 +47,21 @@ COMMANDS = {
 }
 
 
-class Conversation:
+class Repl:
     """The counterexamples seen so far, each with the explorer that found it."""
 
     def __init__(self, explorer: Explorer) -> None:
-        self._trail = [(explorer, position) for position in range(len(explorer.found))]
+        self._visited = [(explorer, position) for position in range(len(explorer.found))]
 
     @property
     def _explorer(self) -> Explorer:
-        return self._trail[-1][0]
+        return self._visited[-1][0]
 
     def answer(self, line: str) -> bool:
         """Whether to go on."""
         self._explorer.session.restart_clock()
         try:
-            return self._obey(line.strip())
+            return self._execute(line.strip())
         except InputError as error:
             say(Line((str(error), "red")))
         except Undecided as error:
@@ -70,7 +70,7 @@ class Conversation:
             say(Line("Stopped."))
         return True
 
-    def _obey(self, line: str) -> bool:
+    def _execute(self, line: str) -> bool:
         command, rest = (*line.split(maxsplit=1), "", "")[:2]
         narrowing = replace(self._explorer.narrowing, objective=None)
         match command, rest:
@@ -82,11 +82,11 @@ class Conversation:
                 rows = [(f"{name} {usage}", text) for name, (usage, text) in COMMANDS.items()]
                 say([Table([*rows, ("EXPR", "its value here; put a name like `size` in brackets")])])
             case "next", "":
-                self._advance(self._explorer, self._trail[-1][1] + 1)
-            case "back", "" if len(self._trail) == 1:
+                self._advance(self._explorer, self._visited[-1][1] + 1)
+            case "back", "" if len(self._visited) == 1:
                 say(Line("This is the first counterexample."))
             case "back" | "show", "":
-                del self._trail[len(self._trail) - (command == "back") :]
+                del self._visited[len(self._visited) - (command == "back") :]
                 self._show()
             case "where", _:
                 self._narrow(replace(narrowing, where=(*narrowing.where, rest) if rest else ()))
@@ -103,7 +103,7 @@ class Conversation:
         return True
 
     def _show(self) -> None:
-        explorer, position = self._trail[-1]
+        explorer, position = self._visited[-1]
         heading = f"{explorer.statement.name}: counterexample {position + 1}"
         conditions = f" where {'; '.join(explorer.narrowing.where)}" if explorer.narrowing.where else ""
         say(*titled(heading + conditions, explorer.found[position]))
@@ -117,7 +117,7 @@ class Conversation:
                 tried = titled("Your values", result.tried) if result.tried else ()
                 say(Line(findings.shortfall), *tried, Line(("Nothing has changed.", "dim")))
                 return
-        self._trail.append((explorer, position))
+        self._visited.append((explorer, position))
         self._show()
 
     def _narrow(self, narrowing: Narrowing) -> None:
@@ -128,14 +128,14 @@ class Conversation:
         name, forced = re.subn(r"^--force\s+|\s+--force$", "", rest)
         if not name or name == "--force":
             raise InputError(f"{command} needs a file's name")
-        explorer, position = self._trail[-1]
+        explorer, position = self._visited[-1]
         path = Path(os.path.expanduser(name[1:-1] if name[0] == name[-1] in "'\"" else name))
         findings = Findings(explorer.module, explorer.statement, (explorer.found[position],))
         (findings.save if command == "save" else findings.plot)(path, bool(forced))
         say(Line(f"Wrote {path}"))
 
     def _evaluate(self, text: str) -> None:
-        explorer, position = self._trail[-1]
+        explorer, position = self._visited[-1]
         instance = explorer.found[position].instance
         value, type_, fallbacks = value_within(
             text, explorer.module, explorer.statement, instance, explorer.session
@@ -175,15 +175,15 @@ def _history() -> History:
     return InMemoryHistory()
 
 
-def converse(explorer: Explorer) -> None:
-    conversation = Conversation(explorer)
+def run_prompt(explorer: Explorer) -> None:
+    repl = Repl(explorer)
     session: PromptSession[str] = PromptSession(
         "explore> ", history=_history(), completer=_Names(explorer), complete_while_typing=False
     )
     say(Line(), Line((f"Type an expression, or: {', '.join(COMMANDS)}.", "dim")))
     while True:
         try:
-            if not conversation.answer(session.prompt()):
+            if not repl.answer(session.prompt()):
                 return
         except KeyboardInterrupt:
             continue

@@ -12,6 +12,7 @@ from symnfl.counterexamples.explanation import Explanation, Finding, Shown
 from symnfl.counterexamples.shown_values import shown, written
 from symnfl.counterexamples.shrink import shrink
 from symnfl.counterexamples.side_conditions import applied, unfolded
+from symnfl.counterexamples.simpler_values import literal_tables
 from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.limits import DEFAULT_WORK
@@ -39,14 +40,14 @@ _MOST_ELEMENTS = 4
 _LONGEST_TEXT = 2_000
 
 Bound = Mapping[Term, Term]  # the quantified variables in sight, and their values
+Assignment = tuple[tuple[str, str], ...]  # the same, as names and texts
 
 
 def explain(statement: Statement, instance: Instance) -> Explanation:
     """Its findings are the hypotheses that fail; if none, the claims that fail; if none, all the claims."""
     sized = Sized(statement, instance.sizes)
     values = sized.tables(instance, decide_closed)
-    functions = [name for name, value in values.items() if isinstance(value, Table) and value.literal_keys]
-    evaluator = sized.evaluator(values, decide_closed, 3 * DEFAULT_WORK, watched=functions)
+    evaluator = sized.evaluator(values, decide_closed, 3 * DEFAULT_WORK, watched=literal_tables(values))
     judgement = sized.judge(evaluator)
     parameters = tuple(
         shown(name, values[name], var.type, judgement.reads.get(name, set()))
@@ -157,7 +158,8 @@ class _Explainer:
         for key in keys:
             inner = self._bind(bound, point, key)
             if self.truth(same, inner) is False:
-                return self._at(point.data[0], point, key, self.why(same, inner))
+                at = self._written(point, key)
+                return [replace(finding, at=(at, *finding.at)) for finding in self.why(same, inner)]
         return []
 
     def _fresh(self, name: str, type_: Type, bound: Bound) -> Term:
@@ -170,9 +172,8 @@ class _Explainer:
         sized = self._sized.term(var)
         return {**bound, sized: to_term(value, sized.type)}
 
-    def _at(self, name: str, var: Term, value: Value, findings: list[Finding]) -> list[Finding]:
-        pair = (name, written(value, self._sized.term(var).type))
-        return [replace(finding, at=(pair, *finding.at)) for finding in findings]
+    def _written(self, var: Term, value: Value) -> tuple[str, str]:
+        return var.data[0], written(value, self._sized.term(var).type)
 
     def _quantified(self, finding: Finding, term: Term, bound: Bound) -> Finding:
         one_settles_it = finding.holds == (term.op == "any")
@@ -185,26 +186,18 @@ class _Explainer:
         parts: list[Finding] = []
         for body, inner, at in cases[:_MOST_ELEMENTS]:
             parts += [replace(part, at=(*at, *part.at)) for part in self.why(body, inner)]
-        note = (
-            ""
-            if cases
-            else "decided by the solver"
-            if is_over_infinite_type(term)
-            else "it ranges over nothing"
-        )
-        if len(cases) > _MOST_ELEMENTS:
-            note = f"every element fails; here are the first {_MOST_ELEMENTS}"
+        if not cases:
+            note = "decided by the solver" if is_over_infinite_type(term) else "it ranges over nothing"
+            return replace(finding, note=note)
+        note = f"every element fails; here are the first {_MOST_ELEMENTS}" * (len(cases) > _MOST_ELEMENTS)
         return replace(finding, parts=tuple(parts), note=note)
 
-    def _cases(
-        self, term: Term, bound: Bound, wanted: bool
-    ) -> Iterator[tuple[Term, Bound, tuple[tuple[str, str], ...]]]:
+    def _cases(self, term: Term, bound: Bound, wanted: bool) -> Iterator[tuple[Term, Bound, Assignment]]:
         """The kept elements at which a quantifier's body is as wanted, through all of its `for`s."""
         _, keep, function = term.args
         closed = self._closed(term, bound)
-        for element in (
-            self._witness(closed) if is_over_infinite_type(term) else self._evaluator.domain(closed)
-        ):
+        candidates = self._witness(closed) if is_over_infinite_type(term) else self._evaluator.domain(closed)
+        for element in candidates:
             self._evaluator.meter.spend(200)
             argument, inner, at = self._named(function.binder_name, domain_of(function), element, bound)
             kept, body = applied(keep, argument), applied(function, argument)
@@ -212,9 +205,8 @@ class _Explainer:
                 nested = body.op == term.op and (
                     wanted == (term.op == "any") or not is_over_infinite_type(body)
                 )
-                for deeper, innermost, more in (
-                    self._cases(body, inner, wanted) if nested else [(body, inner, ())]
-                ):
+                within = self._cases(body, inner, wanted) if nested else [(body, inner, ())]
+                for deeper, innermost, more in within:
                     yield deeper, innermost, (*at, *more)
 
     def _witness(self, quantifier: Term) -> list[Value]:
@@ -236,22 +228,18 @@ class _Explainer:
 
     def _named(
         self, hint: BinderName, type_: Type, value: Value, bound: Bound
-    ) -> tuple[Term, Bound, tuple[tuple[str, str], ...]]:
+    ) -> tuple[Term, Bound, Assignment]:
         """A variable for the value, or a tuple of variables where the source unpacks it."""
         if isinstance(hint, tuple) and isinstance(type_, Product) and len(hint) == len(type_.items):
             parts: list[Term] = []
-            at: tuple[tuple[str, str], ...] = ()
+            at: Assignment = ()
             for item in zip(hint, type_.items, value, strict=True):
                 part, bound, more = self._named(*item, bound)
                 parts.append(part)
                 at += more
             return make("tuple", *parts), bound, at
         var = self._fresh(hint if isinstance(hint, str) else "p", type_, bound)
-        return (
-            var,
-            self._bind(bound, var, value),
-            ((var.data[0], written(value, self._sized.term(var).type)),),
-        )
+        return var, self._bind(bound, var, value), (self._written(var, value),)
 
 
 def _is_looked_up(term: Term) -> bool:

@@ -113,11 +113,8 @@ class Source:
         if random.random() < 0.2 or not isinstance(type_, Refined) and type_ not in (INT, REAL):
             return self.draw(type_)
         if isinstance(choice, tuple):
-            weights, giver, receiver = (
-                list(choice),
-                random.randrange(len(choice)),
-                random.randrange(len(choice)),
-            )
+            weights = list(choice)
+            giver, receiver = random.randrange(len(choice)), random.randrange(len(choice))
             moved = min(abs(step), weights[giver]) if step > 0 else weights[giver] / 2
             weights[giver] -= moved
             weights[receiver] += moved
@@ -208,11 +205,9 @@ class Point:
                 complete, constrained = not isinstance(value, _LazyTable), has_distribution(result)
                 keys = elements(erase(domain)) if complete else list(value.entries)
                 rows = {to_term(k, type_.domain): self.term(value(k), result, (*path, k)) for k in keys}
-                elsewhere = self.value(result, (*path, None)) if constrained else default(type_.result)
-                other = (
-                    self.term(elsewhere, result, (*path, None))
-                    if constrained
-                    else to_term(elsewhere, type_.result)
-                )
+                if constrained:
+                    other = self.term(self.value(result, (*path, None)), result, (*path, None))
+                else:
+                    other = to_term(default(type_.result), type_.result)
                 return function_term(rows, other, type_, complete=complete, default_serves=not constrained)
         return to_term(value, type_)

@@ -40,8 +40,6 @@ _MOST_REPEATS = 300  # points in a row that were seen before, after which there 
 Sizes = dict[str, int]
 # Less is nearer to a counterexample: how far the conditions are from holding, then the claim from failing.
 Distance = tuple[float, float]
-
-
 # How many steps to climb, towards which goal, from which sizes.
 Visit = tuple[int, Goal, Sizes]
 

@@ -8,7 +8,7 @@ from math import isfinite
 
 from symnfl.budget import Undecided
 from symnfl.counterexamples.explanation import Row, Shown
-from symnfl.counterexamples.simpler_values import Path
+from symnfl.counterexamples.simpler_values import Path, by_first_step
 from symnfl.exact.functions import decimal, tidied
 from symnfl.exact.limits import evaluation_budget, metered
 from symnfl.exact.provenance import WHOLE
@@ -83,9 +83,7 @@ def as_float(x: Value) -> float | None:
 
 
 def _read_rows(label: str, table: Table, type_: Function, reads: set[Path]) -> Iterator[Row]:
-    below: dict[Value, set[Path]] = {}
-    for first, *rest in reads:
-        below.setdefault(first, set()).update([tuple(rest)] if rest else [])
+    below = by_first_step(reads)
     for key in sorted(below, key=lambda key: sort_key(key, type_.domain)):
         call, entry, result = _call(label, key, type_.domain), table(key), type_.result
         if isinstance(entry, Table) and isinstance(result, Function) and not _all_read(below[key], result):

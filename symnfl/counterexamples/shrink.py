@@ -27,6 +27,7 @@ from symnfl.counterexamples.simpler_values import (
     alternatives,
     complexity,
     height,
+    literal_tables,
     nearby_fractions,
     only_read,
     part_at,
@@ -58,9 +59,7 @@ Values = Mapping[str, Value]
 Acceptable = Callable[[Instance], bool]
 
 
-def shrink(
-    statement: Statement, instance: Instance, *, resize: bool = True, acceptable: Acceptable | None = None
-) -> Instance:
+def shrink(statement: Statement, instance: Instance, *, acceptable: Acceptable | None = None) -> Instance:
     """A counterexample at least as simple as this one, among those that are `acceptable`."""
     try:
         shrinker = _Shrinker(statement, instance, acceptable)
@@ -68,14 +67,14 @@ def shrink(
         return instance
     if not shrinker.judgement.refutes:
         return instance
-    while resize and shrinker.drop_an_element():
+    while shrinker.drop_an_element():
         pass
-    shrinker.polish()
+    shrinker.simplify_parts()
     shrinker.avoid_fallbacks()
     shrinker.thin_support()
     shrinker.round_fractions()
-    while resize and shrinker.drop_an_element():
-        shrinker.polish()
+    while shrinker.drop_an_element():
+        shrinker.simplify_parts()
     return shrinker.sized.instance(shrinker.values)
 
 
@@ -139,13 +138,12 @@ class _Shrinker:
             for dropped in islice(reversed(range(size)), 8):
                 positions = [None if i == dropped else i - (i > dropped) for i in range(size)]
                 renaming = Renaming(self.sized.types, {var: positions})
-                if self._offer(
-                    {n: renaming.value(self.values[n], t) for n, t in self._declared.items()}, smaller
-                ):
+                renamed = {n: renaming.value(self.values[n], t) for n, t in self._declared.items()}
+                if self._offer(renamed, smaller):
                     return True
         return False
 
-    def polish(self) -> None:
+    def simplify_parts(self) -> None:
         """Until no single part can be made simpler."""
         before = None
         while before is not self.values:
@@ -167,13 +165,7 @@ class _Shrinker:
         return {**self.values, name: replaced(self.values[name], path, part)}
 
     def _forget_unread(self) -> None:
-        tables = [
-            name
-            for name, value in self.values.items()
-            if isinstance(value, Table)
-            and value.literal_keys
-            and not isinstance(self._declared[name], Refined)
-        ]
+        tables = [n for n in literal_tables(self.values) if not isinstance(self._declared[n], Refined)]
         if not tables or self._work <= 0:
             return
         self._work -= self.judgement.work
@@ -196,15 +188,11 @@ class _Shrinker:
         }
         plan = Plan(self.sized.restated(fixed, [*conditions, *self._guards]))
         self._solver_work -= _LEAST_WORK
+        effort = Effort(min(_WORK_A_QUESTION, self._solver_work + _LEAST_WORK), guard=0, ask_if_met=False)
         try:
             with deep_stack():
-                work = min(_WORK_A_QUESTION, self._solver_work + _LEAST_WORK)
                 answer = check_size(
-                    plan,
-                    dict.fromkeys(plan.sizes, 0),
-                    Effort(work, guard=0, ask_if_met=False),
-                    SearchOptions(),
-                    decide_closed,
+                    plan, dict.fromkeys(plan.sizes, 0), effort, SearchOptions(), decide_closed
                 )
         except Replan:
             return None
@@ -224,7 +212,7 @@ class _Shrinker:
             guard = avoids_fallbacks(conjunction([self.sized.premises, self.sized.claim]))
             if guard is not TRUE and self._solve_and_offer([guard]):
                 self._guards = (guard,)
-                self.polish()
+                self.simplify_parts()
 
     def _reals(self) -> Iterator[tuple[str, Path, Term]]:
         """The real parts of the parameters that are not 0, each with a term for it."""
@@ -261,7 +249,7 @@ class _Shrinker:
             fewer = make("lt", count, number(self._support(name)))
             if not self._solve_and_offer([fewer, *others], name if alone else None):
                 return self._none_exists
-            self.polish()
+            self.simplify_parts()
         return False
 
     def _thin_by_entries(self, name: str, tables: list[str], alone: bool) -> None:
@@ -273,7 +261,7 @@ class _Shrinker:
             ):
                 conditions = [make("eq", term, number(0, REAL)), *map(self._within_support, tables)]
                 if self._solve_and_offer(conditions, name if alone else None):
-                    self.polish()
+                    self.simplify_parts()
 
     def _is_alone(self, name: str, path: Path) -> bool:
         """Whether it is all that is left of a distribution."""
@@ -302,7 +290,7 @@ class _Shrinker:
                             break
                 pins.append(make("eq", term, to_term(part_at(draft[name], path), REAL)))
             self._offer(draft, always=True)
-        self.polish()
+        self.simplify_parts()
 
 
 def _simple_fractions(near: Value) -> list[Fraction]:

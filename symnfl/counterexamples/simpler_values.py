@@ -263,12 +263,22 @@ class Renaming:
         return False
 
 
+def literal_tables(values: Mapping[str, Value]) -> list[str]:
+    """The names of the functions whose reads the evaluator can record."""
+    return [name for name, value in values.items() if isinstance(value, Table) and value.literal_keys]
+
+
+def by_first_step(paths: set[Path]) -> dict[Value, set[Path]]:
+    below: dict[Value, set[Path]] = {}
+    for first, *rest in paths:
+        below.setdefault(first, set()).update([tuple(rest)] if rest else [])
+    return below
+
+
 def only_read(table: Table, paths: set[Path]) -> Table:
     """The table with its default wherever it was not read. The paths are a `Judgement`'s."""
     if any(path[:1] == (WHOLE,) for path in paths):
         return table
-    below: dict[Value, set[Path]] = {}
-    for first, *rest in paths:
-        below.setdefault(first, set()).update([tuple(rest)] if rest else [])
+    below = by_first_step(paths)
     kept = ((key, entry) for key, entry in table.entries.items() if key in below)
     return Table(((k, only_read(v, below[k]) if isinstance(v, Table) else v) for k, v in kept), table.default)

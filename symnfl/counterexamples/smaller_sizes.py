@@ -59,10 +59,8 @@ class _Descent:
         return sorted(outside, key=lambda size: (sum(size[:types]), sum(size), size))
 
     def _check(self, size: Size, work: int) -> Finding:
-        sizes, effort = (
-            dict(zip(self._plan.sizes, size, strict=True)),
-            Effort(work, guard=0, ask_if_met=False),
-        )
+        sizes = dict(zip(self._plan.sizes, size, strict=True))
+        effort = Effort(work, guard=0, ask_if_met=False)
         finding = check_size(self._plan, sizes, effort, self._options, decide_closed)
         self._work += finding.work
         self._decided.update([size] if finding.status in ("holds", "too large", "unsupported") else [])

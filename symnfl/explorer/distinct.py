@@ -7,18 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symnfl.counterexamples.side_conditions import all_of, differs, disjunction, part_term
-from symnfl.counterexamples.simpler_values import Path, Renaming
+from symnfl.counterexamples.simpler_values import Path, Renaming, literal_tables
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.provenance import WHOLE
-from symnfl.exact.values import (
-    MOST_LISTED,
-    Table,
-    Value,
-    elements,
-    has_at_most,
-    is_listable,
-    to_term,
-)
+from symnfl.exact.values import MOST_LISTED, Table, Value, elements, has_at_most, is_listable, to_term
 from symnfl.logic.build import number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, make
@@ -40,18 +32,18 @@ class Fact(NamedTuple):
     type: Type
 
 
-class Likeness:
-    """All that is the same as one counterexample. `by_shape`, reals count only as zero or not zero."""
+class Orbit:
+    """The relabellings of one counterexample. `by_shape`, reals count only as zero or not zero."""
 
     def __init__(self, statement: Statement, instance: Instance, by_shape: bool) -> None:
         self._sized, self._by_shape = Sized(statement, instance.sizes), by_shape
         self._facts = self._facts_of(instance)
-        self._relabellings, self._all_known = self._orbit()
+        self._relabellings, self._all_known = self._enumerate()
 
     def _facts_of(self, instance: Instance) -> frozenset[Fact]:
         sized = self._sized
         values = sized.tables(instance, decide_closed)
-        tables = [name for name, value in values.items() if isinstance(value, Table) and value.literal_keys]
+        tables = literal_tables(values)
         if not self._by_shape:  # a short list is shown whole, so each of its entries makes a difference
             tables = [name for name in tables if not _is_short_list(sized.variables[name].type)]
         reads = sized.judge(sized.evaluator(values, decide_closed, watched=tables)).reads
@@ -92,7 +84,7 @@ class Likeness:
             for i in range(size - 1 if size <= _LARGEST_RELABELLED else 0):
                 yield Renaming(self._sized.types, {var: [*range(i), i + 1, i, *range(i + 2, size)]})
 
-    def _orbit(self) -> tuple[list[frozenset[Fact]], bool]:
+    def _enumerate(self) -> tuple[list[frozenset[Fact]], bool]:
         found, seen, swaps = [self._facts], {self._facts}, list(self._swaps())
         for facts in found:
             for swap in swaps:
@@ -117,7 +109,7 @@ class Likeness:
 
     def may_include(self, instance: Instance) -> bool:
         """Of an instance that `excluded` lets through: whether it may be one of the unlisted relabellings."""
-        return not self._all_known and _census(self._facts_of(instance)) == _census(self._facts)
+        return not self._all_known and _invariant(self._facts_of(instance)) == _invariant(self._facts)
 
 
 def _is_short_list(type_: Type) -> bool:
@@ -140,6 +132,6 @@ def _renamed(fact: Fact, swap: Renaming) -> Fact:
     return fact._replace(path=path, value=swap.value(fact.value, fact.type))
 
 
-def _census(facts: frozenset[Fact]) -> Counter[tuple[str, Value]]:
+def _invariant(facts: frozenset[Fact]) -> Counter[tuple[str, Value]]:
     """What no relabelling changes."""
     return Counter((f.name, None if any(type_variables(f.type)) else f.value) for f in facts)

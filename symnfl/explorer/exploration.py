@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from symnfl.display import as_html
 from symnfl.errors import InputError
-from symnfl.exact.evaluator import evaluate
 from symnfl.exact.instances import Sized
 from symnfl.explorer import plots, saving
 from symnfl.explorer.calculator import value_within
@@ -21,12 +20,9 @@ from symnfl.explorer.results import Absence, Cell, Found, Needs, Optimisation
 from symnfl.explorer.surveys import needed_hypotheses, size_map
 from symnfl.explorer.worker_session import WorkerSession
 from symnfl.files import write_atomically
-from symnfl.frontend.loader import parse_expression
+from symnfl.frontend.loader import Module
 from symnfl.logic.declarations import Statement
 from symnfl.logic.types import REAL
-
-if TYPE_CHECKING:
-    from symnfl.frontend.loader import Module
 
 MOST_COUNTEREXAMPLES = 1_000
 
@@ -104,11 +100,8 @@ class Findings:
         if self.absence and not self.found:
             return 1 if self.absence.certain or self.absence.tried else 3
         undecided = self.needs and any(h.needed is None for h in self.needs.hypotheses)
-        return (
-            3
-            if undecided or self.cells and all(c.status in ("unknown", "skipped") for c in self.cells)
-            else 0
-        )
+        all_unknown = self.cells and all(cell.status in ("unknown", "skipped") for cell in self.cells)
+        return 3 if undecided or all_unknown else 0
 
     def as_json(self) -> dict[str, Any]:
         result: dict[str, Any] = {"schema": 1, "name": self.statement.name}
@@ -136,9 +129,8 @@ class Findings:
     @property
     def pictured(self) -> Sequence[Found]:
         tried = self.absence and self.absence.tried
-        return self.found or [
-            found for found in (self.optimisation and self.optimisation.found, tried) if found
-        ]
+        best = self.optimisation and self.optimisation.best.found
+        return self.found or [found for found in (best, tried) if found]
 
     def plot(self, path: Path, overwrite: bool) -> None:
         format_ = plots.check_plot_file(path)
@@ -177,7 +169,6 @@ def objective_of(maximize: str | None, minimize: str | None) -> tuple[str | None
 
 
 def carry_out(request: Request, explorer: Explorer) -> Findings:
-    about = (explorer.module, explorer.statement, explorer.narrowing, explorer.session)
     optimisation = absence = None
     if request.maximize is not None:
         result = explorer.optimum(request.maximize)
@@ -185,8 +176,8 @@ def carry_out(request: Request, explorer: Explorer) -> Findings:
     while request.maximize is None and absence is None and len(explorer.found) < request.wanted:
         step = explorer.next()
         absence = step if isinstance(step, Absence) else None
-    cells = size_map(*about) if request.map else ()
-    needs = needed_hypotheses(*about) if request.unused else None
+    cells = size_map(explorer) if request.map else ()
+    needs = needed_hypotheses(explorer) if request.unused else None
     return Findings(
         explorer.module, explorer.statement, tuple(explorer.found), absence, optimisation, cells, needs
     )
@@ -212,11 +203,12 @@ class Exploration:
 
     @cached_property
     def optimum(self) -> Optimum | None:
-        best = self._findings.optimisation
-        if best is None:
+        result = self._findings.optimisation
+        if result is None:
             return None
-        value = best.value and to_python(evaluate(parse_expression(best.value, expected=REAL)), REAL)
-        return Optimum(value, best.certified, best.attained, self._wrapped(best.found))
+        exact = result.best.exact_value if result.certified else result.best.exact_reached
+        value = None if exact is None else to_python(exact, REAL)
+        return Optimum(value, result.certified, result.attained, self._wrapped(result.best.found))
 
     @property
     def map(self) -> list[tuple[dict[str, int], str]]:

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cmp_to_key
+from functools import cmp_to_key, partial
 from itertools import islice
 from math import prod
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from symnfl.budget import Undecided
 from symnfl.exact.scalars import compare
 from symnfl.explorer.frames import Frame, Narrowing, frame_at, smallest_first, widest_frames
 from symnfl.explorer.jobs import find_counterexample
-from symnfl.explorer.optimum import Peak, optimise
-from symnfl.explorer.results import Absence, Found, Optimisation, described
+from symnfl.explorer.optimum import optimise
+from symnfl.explorer.results import Absence, Extreme, Found, Optimisation, described
 from symnfl.explorer.worker_session import WorkerSession
+from symnfl.frontend.loader import Module
 from symnfl.logic.declarations import Statement
 from symnfl.registry.pool import WorkerLost
 
-if TYPE_CHECKING:
-    from symnfl.frontend.loader import Module
-
-_MOST_DOUBTS = 2  # sizes left unknown, before the larger ones are given up
+_MOST_UNKNOWN = 2  # sizes left unknown, before the larger ones are given up
 _MOST_SIZES = 200
 _GROWTH = 2  # how far past the first counterexample's sizes the later ones are looked for
 _DEFAULT_LIMITS = (0, 4, 3, 2)  # for an optimum, by the number of type variables that have no scope
+
+_T = TypeVar("_T")
 
 
 class Explorer:
@@ -34,7 +34,7 @@ class Explorer:
     ) -> None:
         self.module, self.statement, self.narrowing, self.session = module, statement, narrowing, session
         self.found: list[Found] = []
-        self._widest = widest_frames(module, statement, narrowing)
+        self.widest = widest_frames(module, statement, narrowing)
         self._exhausted: dict[tuple[bool, tuple[int, ...]], Absence] = {}
 
     def next(self) -> Found | Absence:
@@ -44,34 +44,37 @@ class Explorer:
             self.found.append(result)
         return result
 
+    def _run(self, job: Callable[..., _T | Absence], frame: Frame, *arguments: object) -> _T | Absence:
+        """The job's answer; or, if the worker is lost, the best that the job had found."""
+        try:
+            return self.session.run(job, frame, *arguments)
+        except WorkerLost as lost:
+            at = f" at {described(frame.sizes)}" if frame.sizes else ""
+            return lost.progress or Absence(False, f"{lost}{at}")
+
     def _find(self, frame: Frame, by_shape: bool = False) -> Found | Absence:
         sizes = frame.sized.sizes
         earlier = [found.instance for found in self.found if found.instance.sizes == sizes]
-        try:
-            return self.session.run(find_counterexample, frame, earlier, by_shape)
-        except WorkerLost as lost:
-            if isinstance(lost.progress, Found):
-                return lost.progress
-            return Absence(False, str(lost) + (f" at {described(frame.sizes)}" if frame.sizes else ""))
+        return self._run(find_counterexample, frame, earlier, by_shape)
 
     def _first(self) -> Found | Absence:
         absences: list[Absence] = []
-        for frame in self._widest[:_MOST_SIZES]:
+        for frame in self.widest[:_MOST_SIZES]:
             result = self._find(frame)
             if isinstance(result, Found):
                 return result
             absences.append(result)
-            if sum(not absence.certain for absence in absences) >= _MOST_DOUBTS:
+            if sum(not absence.certain for absence in absences) >= _MOST_UNKNOWN:
                 break
-        together = _together(absences, self._widest[: len(absences)])
+        together = _together(absences, self.widest[: len(absences)])
         if together.certain and len({absence.reason for absence in absences}) == 1:
             return replace(absences[0], scope=together.scope, within=together.within)
         return replace(together, tried=absences[0].tried) if together.certain else together
 
     def _frames(self, limits: dict[str, int]) -> list[Frame]:
         """One for each choice of sizes up to the limits at which the user's expressions type."""
-        if self._widest[0].is_complete:
-            return self._widest
+        if self.widest[0].is_complete:
+            return self.widest
         choices = {name: range(1, min(limit, _MOST_SIZES) + 1) for name, limit in limits.items()}
         frames = (frame_at(self.module, self.statement, self.narrowing, s) for s in smallest_first(choices))
         return [frame for frame in islice(frames, _MOST_SIZES) if frame]
@@ -86,20 +89,18 @@ class Explorer:
         frames = self._frames(limits)
         # The search had found nothing below the first counterexample.
         frames = [f for f in frames if f.sized.sizes == least or any(f.sizes[n] > least[n] for n in limits)]
-        absences: list[Absence] = []
         for by_shape in (True, False):
-            absences = []
+            absences: list[Absence] = []
             for frame in frames:
                 key = (by_shape, tuple(frame.sized.sizes.values()))
                 unvisited = not by_shape and all(f.instance.sizes != frame.sized.sizes for f in self.found)
-                result = self._exhausted.get((True, key[1]) if unvisited else key) or self._find(
-                    frame, by_shape
-                )
+                known = self._exhausted.get((True, key[1]) if unvisited else key)
+                result = known or self._find(frame, by_shape)
                 if isinstance(result, Found):
                     return result
                 self._exhausted[key] = result
                 absences.append(result)
-                if sum(not absence.certain for absence in absences) >= _MOST_DOUBTS:
+                if sum(not absence.certain for absence in absences) >= _MOST_UNKNOWN:
                     break
         return absences[0] if len(frames) == 1 else _together(absences, frames)
 
@@ -112,71 +113,56 @@ class Explorer:
         names, scope = self._open_types(), dict(self.statement.scope)
         usual = _DEFAULT_LIMITS[min(len(names), 3)]
         limits = {name: max(scope.get(name, usual), least.get(name, 1)) for name in names}
-        peaks: list[Peak] = []
+        extremes: list[Extreme] = []
         settled: list[tuple[Frame, dict[str, int]]] = []
-        doubts: list[str] = []
+        unsettled: list[str] = []
         frames = self._frames(limits)
         for frame in frames:
-            if any(_covers(frame, undecided) for undecided in frames if described(undecided.sizes) in doubts):
-                doubts.append(described(frame.sizes))
+            if any(
+                _covers(frame, undecided) for undecided in frames if described(undecided.sizes) in unsettled
+            ):
+                unsettled.append(described(frame.sizes))
                 continue
-            result = self._climb(frame, maximize, claim_aside=isinstance(first, Absence))
-            peaks += [result] if isinstance(result, Peak) else []
-            if result.extreme.certified if isinstance(result, Peak) else result.certain:
-                settled.append((frame, (result.extreme if isinstance(result, Peak) else result).within))
+            result = self._run(optimise, frame, maximize, isinstance(first, Absence))
+            extremes += [result] if isinstance(result, Extreme) else []
+            if result.certified if isinstance(result, Extreme) else result.certain:
+                settled.append((frame, result.within))
             else:
-                doubts.append(described(frame.sizes))
-        if not peaks:
-            if isinstance(first, Absence) and not doubts:
+                unsettled.append(described(frame.sizes))
+        if not extremes:
+            if isinstance(first, Absence) and not unsettled:
                 return first
             return Absence(False, "no value of the objective was established")
-        return self._summary(peaks, settled, doubts, maximize, isinstance(first, Found))
-
-    def _climb(self, frame: Frame, maximize: bool, claim_aside: bool) -> Peak | Absence:
-        try:
-            return self.session.run(optimise, frame, maximize, claim_aside)
-        except WorkerLost as lost:
-            return lost.progress if isinstance(lost.progress, Peak) else Absence(False, str(lost))
-
-    def _summary(
-        self,
-        peaks: list[Peak],
-        settled: list[tuple[Frame, dict[str, int]]],
-        doubts: list[str],
-        maximize: bool,
-        refuting: bool,
-    ) -> Optimisation:
-        best = max(peaks, key=cmp_to_key(_compare_peaks))
-        # The best value may lie outside the limits of another size, so limits that differ are all named.
-        if settled and all(within == settled[0][1] for _, within in settled):
-            scope = _span([frame for frame, _ in settled], settled[0][1])
-        else:
-            scope = "; ".join(_span([frame], within) for frame, within in settled)
-        optimisation = Optimisation(
+        best = max(extremes, key=cmp_to_key(partial(_compare_extremes, maximize)))
+        if isinstance(first, Found):
+            self.found.append(best.found)
+        return Optimisation(
             str(self.narrowing.objective),
             maximize,
-            "counterexamples" if refuting else "instances",
-            best.extreme,
-            tuple(peak.extreme for peak in peaks),
-            best.extreme.certified and (not doubts or best.bound is None),
-            scope,
-            best.found,
-            tuple(filter(None, doubts)),
+            "counterexamples" if isinstance(first, Found) else "instances",
+            best,
+            tuple(extremes),
+            best.certified and (not unsettled or best.bound is None),
+            _settled_scope(settled),
+            tuple(filter(None, unsettled)),
         )
-        if refuting:
-            self.found.append(best.found)
-        return optimisation
 
 
-def _compare_peaks(a: Peak, b: Peak) -> int:
-    """By value; then certified above not, and attained above not."""
-    x, y = (peak.bound if peak.extreme.certified else peak.reached for peak in (a, b))
+def _compare_extremes(maximize: bool, a: Extreme, b: Extreme) -> int:
+    """The better value above the worse; then certified above not, and attained above not."""
+    x, y, side = a.exact_value, b.exact_value, 1 if maximize else -1
     try:
-        order = (x is None) - (y is None) if x is None or y is None else compare(x, y)
+        order = (x is None) - (y is None) if x is None or y is None else side * compare(x, y)
     except Undecided:
         order = 0
-    first, second = (peak.extreme.certified + bool(peak.extreme.attained) for peak in (a, b))
-    return order or first - second
+    return order or (a.certified + bool(a.attained)) - (b.certified + bool(b.attained))
+
+
+def _settled_scope(settled: list[tuple[Frame, dict[str, int]]]) -> str:
+    """The best value may lie outside the limits of another size, so limits that differ are all named."""
+    if settled and all(within == settled[0][1] for _, within in settled):
+        return _span([frame for frame, _ in settled], settled[0][1])
+    return "; ".join(_span([frame], within) for frame, within in settled)
 
 
 def _covers(frame: Frame, other: Frame) -> bool:
@@ -206,13 +192,9 @@ def _range(name: str, values: list[int]) -> str:
 
 
 def _together(absences: list[Absence], frames: list[Frame]) -> Absence:
-    doubt = next((absence for absence in absences if not absence.certain), None)
-    within = _tightest(absence.within for absence in absences)
-    return doubt or Absence(True, scope=_span(frames, within), within=within)
-
-
-def _tightest(limits: Iterable[dict[str, int]]) -> dict[str, int]:
-    tightest: dict[str, int] = {}
-    for each in limits:
-        tightest |= {name: min(n, tightest.get(name, n)) for name, n in each.items()}
-    return tightest
+    within: dict[str, int] = {}
+    for absence in absences:
+        if not absence.certain:
+            return absence
+        within |= {name: min(limit, within.get(name, limit)) for name, limit in absence.within.items()}
+    return Absence(True, scope=_span(frames, within), within=within)

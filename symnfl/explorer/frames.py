@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from symnfl.errors import InputError, did_you_mean
 from symnfl.exact.annotations import violations
@@ -15,7 +14,7 @@ from symnfl.exact.instances import Instance, Sized
 from symnfl.explorer.results import described
 from symnfl.frontend import syntax
 from symnfl.frontend.diagnostics import BadInput, Source
-from symnfl.frontend.loader import parse_expression
+from symnfl.frontend.loader import Module, parse_expression
 from symnfl.frontend.parser import parse_lone_expression
 from symnfl.limits import FIN_SIZE
 from symnfl.logic.build import number
@@ -24,9 +23,6 @@ from symnfl.logic.terms import Term, make, type_variables_in
 from symnfl.logic.types import BOOL, INT, NAT, REAL, Seq, Type, erase
 from symnfl.registry.lookup import normal_name
 from symnfl.search.sizes import scope_names
-
-if TYPE_CHECKING:
-    from symnfl.frontend.loader import Module
 
 _MOST_GUESSES = 600
 
@@ -88,7 +84,7 @@ def axes(statement: Statement) -> dict[str, int]:
     return {var.name: 1 for var in statement.type_parameters} | {p.name: 0 for p in counted}
 
 
-def check_names(statement: Statement, narrowing: Narrowing) -> None:
+def _check_names(statement: Statement, narrowing: Narrowing) -> None:
     sized, declared = axes(statement), {p.name: p.declared for p in statement.parameters}
     for name, size in narrowing.sizes.items():
         if name not in sized:
@@ -119,7 +115,7 @@ def _types(sized: Sized) -> dict[str, Type]:
     return {var.name: sized.type(var) for var in sized.statement.type_parameters}
 
 
-class _Misfit(Exception):
+class _IllTypedAtSize(Exception):
     def __init__(self, error: BadInput, source: str, parsed: int) -> None:
         self.error, self.source = error, source
         self.progress = (parsed, error.place.column)
@@ -141,7 +137,7 @@ def _frame(module: Module, statement: Statement, narrowing: Narrowing, sizes: Ma
             source = "the objective"
             objective = parse_within(narrowing.objective, module, sized, REAL)
     except BadInput as error:
-        raise _Misfit(error, source, len(fixed) + len(conditions)) from None
+        raise _IllTypedAtSize(error, source, len(fixed) + len(conditions)) from None
     for name, var in sized.variables.items():
         if name in sizes and erase(var.type) == INT:
             fixed[name] = number(sizes[name])
@@ -156,7 +152,7 @@ def frame_at(
     """`None` if one of the user's expressions does not type at these sizes."""
     try:
         return _frame(module, statement, narrowing, {**narrowing.sizes, **sizes})
-    except _Misfit:
+    except _IllTypedAtSize:
         return None
 
 
@@ -165,19 +161,19 @@ def widest_frames(module: Module, statement: Statement, narrowing: Narrowing) ->
 
     A list of three values types only where its domain has three elements, so it needs no size beside it.
     """
-    check_names(statement, narrowing)
+    _check_names(statement, narrowing)
     try:
         return _well_declared([_frame(module, statement, narrowing, narrowing.sizes)])
-    except _Misfit as misfit:
-        nearest, nearest_sizes = misfit, {}
+    except _IllTypedAtSize as failure:
+        nearest, nearest_sizes = failure, {}
     free = [var.name for var in statement.type_parameters if var.name not in narrowing.sizes]
     frames = []
     for guess in islice(_guesses(free, narrowing), _MOST_GUESSES if free else 0):
         try:
             frames.append(_frame(module, statement, narrowing, {**narrowing.sizes, **guess}))
-        except _Misfit as misfit:
-            if misfit.progress > nearest.progress:
-                nearest, nearest_sizes = misfit, guess
+        except _IllTypedAtSize as failure:
+            if failure.progress > nearest.progress:
+                nearest, nearest_sizes = failure, guess
     if not frames:
         at = f", at {described(nearest_sizes)}" if nearest_sizes else ""
         raise InputError(f"In {nearest.source}{at}:\n{nearest.error}")
@@ -210,9 +206,8 @@ def _hinted_sizes(part: object) -> Iterator[int]:
             yield int(value) + 1
         case syntax.List(items):
             yield len(items)
-    for inner in (
-        vars(part).values() if isinstance(part, syntax.Node) else part if isinstance(part, tuple) else ()
-    ):
+    inside = vars(part).values() if isinstance(part, syntax.Node) else part if isinstance(part, tuple) else ()
+    for inner in inside:
         yield from _hinted_sizes(inner)
 
 

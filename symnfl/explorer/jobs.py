@@ -9,7 +9,7 @@ from symnfl.counterexamples.explain import explain
 from symnfl.counterexamples.refutation import refute
 from symnfl.counterexamples.shrink import shrink
 from symnfl.exact.instances import Instance, judge
-from symnfl.explorer.distinct import Likeness
+from symnfl.explorer.distinct import Orbit
 from symnfl.explorer.frames import Frame
 from symnfl.explorer.results import Absence, Found, described
 from symnfl.logic.declarations import Statement
@@ -40,20 +40,20 @@ def find_counterexample(
     try:
         if frame.is_fixed and not earlier:
             return _try_values(frame)
-        likenesses = [Likeness(frame.statement, instance, by_shape) for instance in earlier]
+        orbits = [Orbit(frame.statement, instance, by_shape) for instance in earlier]
 
         def is_new(instance: Instance) -> bool:
-            return not any(likeness.may_include(frame.lifted(instance)) for likeness in likenesses)
+            return not any(orbit.may_include(frame.lifted(instance)) for orbit in orbits)
 
         for _ in range(_MOST_RELABELLINGS_MET):
-            statement = frame.restated(*(likeness.excluded() for likeness in likenesses))
+            statement = frame.restated(*(orbit.excluded() for orbit in orbits))
             outcome = searched(frame, statement)
             if outcome.counterexample is None:
                 return absence(frame, outcome)
             if is_new(outcome.counterexample):
                 send_progress(explained(frame, outcome.counterexample))  # in case the time runs out
                 return explained(frame, shrink(statement, outcome.counterexample, acceptable=is_new))
-            likenesses.append(Likeness(frame.statement, frame.lifted(outcome.counterexample), by_shape))
+            orbits.append(Orbit(frame.statement, frame.lifted(outcome.counterexample), by_shape))
     except Undecided as error:
         return Absence(False, str(error))
     return Absence(False, "the search keeps finding what may be relabellings")

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 
@@ -18,7 +18,7 @@ from flint import fmpz_mat
 
 from symnfl.budget import Undecided
 from symnfl.counterexamples.refutation import refute
-from symnfl.counterexamples.shown_values import as_float, written
+from symnfl.counterexamples.shown_values import written
 from symnfl.counterexamples.shrink import shrink
 from symnfl.counterexamples.simpler_values import alternatives, part_at, places, replaced
 from symnfl.exact.functions import real_roots
@@ -28,7 +28,7 @@ from symnfl.exact.scalars import compare
 from symnfl.exact.values import to_term
 from symnfl.explorer.frames import Frame
 from symnfl.explorer.jobs import absence, explained
-from symnfl.explorer.results import Absence, Extreme, Found
+from symnfl.explorer.results import Absence, Extreme
 from symnfl.logic.build import FALSE, TRUE, big_operator, component, conjunction, number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.signatures import Op
@@ -48,16 +48,6 @@ _TWENTIETHS = tuple(Fraction(k, 20) for k in range(21))
 _HUGE = Fraction(10**18)
 
 
-@dataclass(frozen=True)
-class Peak:
-    """An `Extreme` with the exact numbers that rank it. They are negated when the objective is minimised."""
-
-    extreme: Extreme
-    found: Found
-    reached: Real
-    bound: Real | None
-
-
 class _Unanswered(Exception):
     """The search neither found a counterexample nor ruled one out."""
 
@@ -67,20 +57,20 @@ class _OnlyWithin(Exception):
         self.scope = scope
 
 
-def optimise(frame: Frame, maximize: bool, claim_aside: bool) -> Peak | Absence:
+def optimise(frame: Frame, maximize: bool, ignore_claim: bool) -> Extreme | Absence:
     within: dict[str, int] = {}
     while True:
-        climb = _Climb(frame, maximize, claim_aside, within)
+        bisection = _Bisection(frame, maximize, ignore_claim, within)
         try:
-            return climb.run()
+            return bisection.run()
         except _OnlyWithin as limited:
             within = limited.scope
         except Undecided as error:
             return Absence(False, str(error))
 
 
-class _Climb:
-    def __init__(self, frame: Frame, maximize: bool, claim_aside: bool, within: dict[str, int]) -> None:
+class _Bisection:
+    def __init__(self, frame: Frame, maximize: bool, ignore_claim: bool, within: dict[str, int]) -> None:
         assert frame.objective is not None
         self._frame, self._maximize, self._within = frame, maximize, within
         variables = frame.sized.variables
@@ -90,7 +80,7 @@ class _Climb:
             var: size_names(name, var.type) for name, var in variables.items() if name not in frame.fixed
         }
         statement = frame.restated(*(_within(var, names, within) for var, names in sizes.items()))
-        self._statement = replace(statement, claims=(FALSE,)) if claim_aside else statement
+        self._statement = replace(statement, claims=(FALSE,)) if ignore_claim else statement
         usual = {name: DEFAULT_MAGNITUDE for names in sizes.values() for name in names if name}
         scope = usual | dict(statement.scope) | frame.sizes | within
         self._options = SearchOptions(scope=tuple(scope.items()), reserved=frame.names)
@@ -100,20 +90,19 @@ class _Climb:
         self._high: Real | None = None  # nothing is above it
         self._attained: bool | None = None
 
-    def run(self) -> Peak | Absence:
+    def run(self) -> Extreme | Absence:
         first = refute(self._statement, self._options)
         if first.counterexample is None:
-            return replace(
-                absence(self._frame, first), certain=first.status != "unknown" and not self._within
-            )
+            certain = first.status != "unknown" and not self._within
+            return replace(absence(self._frame, first), certain=certain)
         self._move_to(shrink(self._statement, first.counterexample))
         self._try_simple_values()
-        send_progress(self._peak())
+        send_progress(self._extreme())
         with suppress(_Unanswered, Undecided):
             self._attained = self._close_in() if self._find_a_bound() else False
-        near_enough = self._low if self._attained is not False else self._modest()
+        near_enough = self._low if self._attained is not False else self._simple_near_optimum()
         self._move_to(shrink(self._requiring("ge", near_enough), self._best))
-        return self._peak()
+        return self._extreme()
 
     def _try_simple_values(self) -> None:
         """A start for the search, and all that there is to show if no question is answered."""
@@ -134,27 +123,26 @@ class _Climb:
                             values, self._best, self._low = trial, sized.instance(trial), reached
                     work = evaluator.meter.left - 100
 
-    def _modest(self) -> Real:
+    def _simple_near_optimum(self) -> Real:
         """A value close to an optimum that is never reached, but simpler than the closest one found."""
         if self._high is None:
             return Fraction(1000) if compare(self._low, Fraction(1000)) > 0 else self._low
         nearly = self._high - Fraction(1, 100)
         return nearly if compare(nearly, self._low) < 0 else self._low
 
-    def _peak(self) -> Peak:
+    def _extreme(self) -> Extreme:
         side = ONE if self._maximize else -ONE
-        certified = self._attained is not None
-        shown = self._high if certified else self._low
-        extreme = Extreme(
+        reached, bound = side * self._low, None if self._high is None else side * self._high
+        return Extreme(
             self._frame.sizes,
-            written(side * self._low, REAL),
-            None if self._high is None else written(side * self._high, REAL),
-            certified,
+            explained(self._frame, self._best),
+            written(reached, REAL),
+            None if bound is None else written(bound, REAL),
+            reached,
+            bound,
             self._attained,
             {name: limit for name, limit in self._within.items() if name not in self._frame.sizes},
-            None if shown is None else as_float(side * shown),
         )
-        return Peak(extreme, explained(self._frame, self._best), self._low, self._high)
 
     def _move_to(self, instance: Instance) -> None:
         sized = Sized(self._statement, {})
@@ -165,9 +153,8 @@ class _Climb:
         bar = threshold if isinstance(threshold, Term) else to_term(threshold, REAL)
         # In the claim, not among the hypotheses, so that "nothing is beyond it" never comes back as vacuous.
         beyond = make(relation, self._objective, bar)
-        return replace(
-            self._statement, claims=(make("implies", beyond, conjunction(self._statement.claims)),)
-        )
+        claim = make("implies", beyond, conjunction(self._statement.claims))
+        return replace(self._statement, claims=(claim,))
 
     def _some(self, relation: Op, threshold: Real) -> bool:
         """Whether some counterexample is above ("gt") or at least at ("ge") the threshold."""
@@ -223,7 +210,7 @@ class _Climb:
         while self._high is not None and compare(self._low, self._high) < 0:
             rounds += 1
             if rounds % 4 == 1:
-                send_progress(self._peak())
+                send_progress(self._extreme())
             bound = self._high
             for guess in self._guesses(rounds):
                 if guess not in tried and compare(self._low, guess) <= 0 <= compare(self._high, guess):
@@ -270,11 +257,9 @@ def _simplest(low: Real, high: Real) -> Fraction:
     if high < 0:
         return -_simplest(-high, -low)
     whole = math.ceil(low)
-    return (
-        Fraction(whole)
-        if whole <= high
-        else whole - 1 + 1 / _simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
-    )
+    if whole <= high:
+        return Fraction(whole)
+    return whole - 1 + 1 / _simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
 
 
 def _algebraic_between(low: Real, high: Real) -> Iterator[Real]:

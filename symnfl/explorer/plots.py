@@ -27,6 +27,8 @@ _MOST_COUNTEREXAMPLES = 6
 _MOST_PANELS = 8  # of one counterexample
 _LONGEST_LABEL = 48
 _INCHES_A_ROW = 0.24
+# Users' text is never read as mathematics, and the same input gives the same bytes.
+_SETTINGS: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "symnfl", "font.size": 9}
 
 
 class Panel(NamedTuple):
@@ -47,16 +49,18 @@ def picture(
     name: str,
     format_: str,
     explanations: Sequence[Explanation],
-    cells: tuple[Cell, ...] = (),
-    optimum: Optimisation | None = None,
+    cells: tuple[Cell, ...],
+    optimum: Optimisation | None,
 ) -> bytes:
     """A column of panels for each counterexample, after one for a map or an optimum."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
     columns: list[tuple[str, list[Panel]]] = []
+    width = 6.0
     if cells:
         grid = Grid.of(cells)
+        width = max(width, 0.65 * len(grid.columns) + 2)
         columns.append(("", [Panel(1.5 * len(grid.rows), partial(_map, grid))]))
     if optimum and len(optimum.by_size) > 1:
         columns.append(("", [_panel(_optima(optimum)), _blank(12)]))
@@ -66,32 +70,21 @@ def picture(
     across = min(len(columns), 3)
     down = -(-len(columns) // across)
     height = max(sum(_INCHES_A_ROW * panel.rows + 0.75 for panel in panels) for _, panels in columns) + 0.4
-    width = max(6.0, 0.65 * len(Grid.of(cells).columns) + 2) if cells else 6.0
-    # Users' text is never read as mathematics, and the same input gives the same bytes.
-    settings: Any = {
-        "text.parse_math": False,
-        "svg.fonttype": "none",
-        "svg.hashsalt": "symnfl",
-        "font.size": 9,
-    }
-    with rc_context(settings), warnings.catch_warnings():
+    with rc_context(_SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph|constrained_layout")
         figure = Figure(figsize=(min(width, 40) * across, min(height * down + 0.4, 60)), layout="constrained")
         figure.suptitle(name, fontweight="bold", fontsize=11)
-        for part, (title, panels) in zip(
-            figure.subfigures(down, across, squeeze=False).flat, columns, strict=False
-        ):
+        parts = figure.subfigures(down, across, squeeze=False).flat
+        for part, (title, panels) in zip(parts, columns, strict=False):
             if title:
                 part.suptitle(title)
             ratios = [panel.rows + 0.4 for panel in panels]
-            for axes, panel in zip(
-                part.subplots(len(panels), squeeze=False, height_ratios=ratios).flat, panels, strict=True
-            ):
+            stacked = part.subplots(len(panels), squeeze=False, height_ratios=ratios).flat
+            for axes, panel in zip(stacked, panels, strict=True):
                 panel.draw(axes)
         content = io.BytesIO()
-        figure.savefig(
-            content, format=format_, dpi=130, metadata={"Date": None} if format_ == "svg" else None
-        )
+        undated = {"Date": None} if format_ == "svg" else None
+        figure.savefig(content, format=format_, dpi=130, metadata=undated)
     return content.getvalue()
 
 

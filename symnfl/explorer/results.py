@@ -1,15 +1,15 @@
-"""What an exploration finds. Only data."""
+"""What an exploration finds."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from symnfl.counterexamples.explanation import Explanation
-
-if TYPE_CHECKING:
-    from symnfl.exact.instances import Instance
+from symnfl.counterexamples.shown_values import as_float
+from symnfl.exact.instances import Instance
+from symnfl.exact.reals import Real
 
 CellStatus = Literal["fails", "holds", "vacuous", "unknown", "skipped"]
 
@@ -37,20 +37,34 @@ class Absence:
 
 @dataclass(frozen=True)
 class Extreme:
-    """The optimum at one size. Numbers are expressions of the language."""
+    """The optimum at one size. `reached`, `bound` and `value` are expressions of the language."""
 
     sizes: dict[str, int]
+    found: Found
     reached: str  # at `found`
     bound: str | None  # nothing at this size is beyond it
-    certified: bool  # `bound` is the optimum; or, without one, the objective is unbounded
+    exact_reached: Real
+    exact_bound: Real | None
     attained: bool | None  # None unless certified
-    within: dict[str, int] = field(default_factory=dict)  # limits on integers and sequences
-    number: float | None = None  # `value`, for drawing
+    within: dict[str, int]  # limits on integers and sequences
+
+    @property
+    def certified(self) -> bool:
+        """Whether `bound` is the optimum; or, without one, the objective is unbounded."""
+        return self.attained is not None
 
     @property
     def value(self) -> str | None:
         """The optimum if it is certified, and otherwise the best that was reached. `None` if unbounded."""
         return self.bound if self.certified else self.reached
+
+    @property
+    def exact_value(self) -> Real | None:
+        return self.exact_bound if self.certified else self.exact_reached
+
+    @property
+    def number(self) -> float | None:
+        return None if self.exact_value is None else as_float(self.exact_value)
 
     def as_json(self) -> dict[str, Any]:
         names = ("sizes", "value", "certified", "attained", "reached", "bound", "within")
@@ -66,28 +80,23 @@ class Optimisation:
     by_size: tuple[Extreme, ...]
     certified: bool  # at every size that was to be searched
     scope: str  # the sizes that were settled, in words
-    found: Found  # where `best.reached` is reached
-    unsettled: tuple[str, ...] = ()
+    unsettled: tuple[str, ...]
 
     @property
     def attained(self) -> bool | None:
         return self.best.attained if self.certified else None
-
-    @property
-    def value(self) -> str | None:
-        return self.best.value if self.certified else self.best.reached
 
     def as_json(self) -> dict[str, Any]:
         return self.best.as_json() | {
             "objective": self.objective,
             "direction": "maximize" if self.maximize else "minimize",
             "over": self.over,
-            "value": self.value,
+            "value": self.best.value if self.certified else self.best.reached,
             "certified": self.certified,
             "attained": self.attained,
             "scope": self.scope,
             "by_size": [extreme.as_json() for extreme in self.by_size],
-            "instance": self.found.explanation.as_json(),
+            "instance": self.best.found.explanation.as_json(),
         }
 
     def sentences(self) -> Iterator[str]:
@@ -142,13 +151,10 @@ class Grid:
         *down, across = cells[0].sizes
         columns = sorted({cell.sizes[across] for cell in cells})
         statuses = {tuple(cell.sizes.values()): cell.status for cell in cells}
-        rows: list[tuple[str, list[CellStatus]]] = [
-            (
-                described(dict(zip(down, key, strict=True))),
-                [statuses.get((*key, c), "skipped") for c in columns],
-            )
-            for key in sorted({sizes[:-1] for sizes in statuses})
-        ]
+        rows: list[tuple[str, list[CellStatus]]] = []
+        for key in sorted({sizes[:-1] for sizes in statuses}):
+            label = described(dict(zip(down, key, strict=True)))
+            rows.append((label, [statuses.get((*key, column), "skipped") for column in columns]))
         return Grid(across, columns, rows)
 
 
@@ -164,12 +170,7 @@ class Hypothesis:
         return "unknown" if self.needed is None else "needed" if self.needed else "unused"
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            "needed": self.needed,
-            "detail": self.detail,
-            "part_of": self.part_of or None,
-        }
+        return vars(self) | {"part_of": self.part_of or None}
 
 
 @dataclass(frozen=True)

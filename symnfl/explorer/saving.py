@@ -15,16 +15,7 @@ from symnfl.frontend.loader import AXIOMS_FILE, Loader, Module, library_folder, 
 from symnfl.logic.build import TRUE, constraint
 from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
-from symnfl.logic.terms import (
-    Definition,
-    Term,
-    make,
-    reference,
-    subterms,
-    transform,
-    unfold,
-    variable,
-)
+from symnfl.logic.terms import Definition, Term, make, reference, subterms, transform, unfold, variable
 from symnfl.logic.types import Function, Product
 from symnfl.logic.vocabulary import BUILTIN_USAGE, TYPE_NAMES
 
@@ -39,8 +30,8 @@ def check_destination(path: Path, module: Module, *, overwrite: bool) -> None:
         raise InputError(f"{path}: this would hide the {path.stem} that is imported; choose another name")
 
 
-def save(path: Path, statement: Statement, instances: Sequence[Instance], *, overwrite: bool = False) -> None:
-    text = as_source(statement, instances)
+def save(path: Path, statement: Statement, instances: Sequence[Instance], *, overwrite: bool) -> None:
+    text = _as_source(statement, instances)
     try:
         Loader().load_text(text, str(path))
     except InputError as error:
@@ -48,7 +39,7 @@ def save(path: Path, statement: Statement, instances: Sequence[Instance], *, ove
     write_atomically(path, text, overwrite=overwrite)
 
 
-def as_source(statement: Statement, instances: Sequence[Instance]) -> str:
+def _as_source(statement: Statement, instances: Sequence[Instance]) -> str:
     """The definitions are copied, so that the file can be moved, and outlives changes to the original."""
     writer = _Writer(statement)
     numbers = [f"_{k}" for k in range(1, len(instances) + 1)] if len(instances) > 1 else [""]
@@ -57,21 +48,23 @@ def as_source(statement: Statement, instances: Sequence[Instance]) -> str:
     return "\n\n".join([heading, *writer.definitions, *cases]) + "\n"
 
 
+def _unused(name: str, taken: set[str]) -> str:
+    """A name like this one that is not yet taken, and now is."""
+    while name in taken:
+        name += "_"
+    taken.add(name)
+    return name
+
+
 class _Writer:
     def __init__(self, statement: Statement) -> None:
         self._statement = statement
         self.definitions: list[str] = []
         self._copies: dict[Definition, Definition] = {}
         self._lets: dict[tuple[str, Term], str] = {}
+        # Nothing may hide a built-in or another file's definition, since here they share one file.
         self._taken = {*BUILTIN_USAGE, *TYPE_NAMES}
-        self._names = {p.name: self._unused(p.name) for p in statement.parameters}
-
-    def _unused(self, name: str) -> str:
-        """Nothing may hide a built-in or another file's definition, since here they share one file."""
-        while name in self._taken:
-            name += "_"
-        self._taken.add(name)
-        return name
+        self._names = {p.name: _unused(p.name, self._taken) for p in statement.parameters}
 
     def _copied(self, term: Term) -> Term:
         return transform(
@@ -81,9 +74,8 @@ class _Writer:
     def _copy(self, original: Definition) -> Definition:
         if original not in self._copies:
             body = self._copied(original.body)
-            copy = self._copies[original] = Definition(
-                self._unused(original.name), original.type_parameters, body
-            )
+            name = _unused(original.name, self._taken)
+            copy = self._copies[original] = Definition(name, original.type_parameters, body)
             self.definitions.append(self._declaration(copy))
         return self._copies[original]
 
@@ -100,13 +92,8 @@ class _Writer:
             hints = hint if isinstance(hint, tuple) and len(hint) == len(types) else (hint,) * len(types)
             used = {*BUILTIN_USAGE, *TYPE_NAMES, *map(str, definition.type_parameters)}
             used |= {t.data[0].name for t in subterms(body) if t.op == "def"}
-            parameters = []
-            for wish, type_ in zip(hints, types, strict=True):
-                name = wish if isinstance(wish, str) else "x"
-                while name in used:
-                    name += "_"
-                used.add(name)
-                parameters.append(variable(name, type_))
+            names = (_unused(wish if isinstance(wish, str) else "x", used) for wish in hints)
+            parameters = list(map(variable, names, types))
             head += f"({', '.join(f'{p.data[0]}: {p.type}' for p in parameters)})"
             body = applied(body, make("tuple", *parameters) if several else parameters[0])
         return f"def {head}: {body.type} =\n    {show(body)}"
@@ -114,7 +101,7 @@ class _Writer:
     def case(self, instance: Instance, suffix: str) -> Iterator[str]:
         statement, sized = self._statement, Sized(self._statement, instance.sizes)
         names = {sized.variables[name]: new for name, new in self._names.items()}
-        yield f"nontheorem {self._unused(f'{statement.name}_counterexample{suffix}')}:"
+        yield f"nontheorem {_unused(f'{statement.name}_counterexample{suffix}', self._taken)}:"
         if instance.sizes:
             yield f'    """At {described(instance.sizes)}."""'
         for p in statement.parameters:
@@ -124,7 +111,7 @@ class _Writer:
             copy = self._copied(sized.term(term))
             if copy.args and copy not in names:
                 if (name, term) not in self._lets:
-                    self._lets[name, term] = self._unused(name)
+                    self._lets[name, term] = _unused(name, self._taken)
                 yield f"    let {self._lets[name, term]}: {copy.type} = {show(copy, names)}"
                 names[copy] = self._lets[name, term]
         # A type on a `let` adds no fact, so what the parameters' types say is spelled out.

@@ -5,30 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from symnfl.counterexamples.shrink import shrink
-from symnfl.explorer.frames import (
-    Frame,
-    Narrowing,
-    axes,
-    check_names,
-    frame_at,
-    smallest_first,
-    widest_frames,
-)
+from symnfl.explorer.explorer import Explorer
+from symnfl.explorer.frames import Frame, axes, frame_at, smallest_first, widest_frames
 from symnfl.explorer.jobs import covered, explained, limits_of, searched
 from symnfl.explorer.results import Cell, CellStatus, Hypothesis, Needs, described
-from symnfl.explorer.worker_session import WorkerSession
 from symnfl.logic.build import TRUE, conjunction, conjuncts
-from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT
 from symnfl.registry.pool import WorkerLost
-
-if TYPE_CHECKING:
-    from symnfl.frontend.loader import Module
 
 MOST_CELLS = 1_000
 _DEFAULT_EXTENTS = (0, 6, 4, 3, 2)  # by the number of axes
@@ -36,11 +23,9 @@ _STATUSES: dict[str, CellStatus] = {"refuted": "fails", "vacuous": "vacuous", "u
 _LONGEST_EXAMPLE = 200
 
 
-def size_map(
-    module: Module, statement: Statement, narrowing: Narrowing, session: WorkerSession
-) -> tuple[Cell, ...]:
+def size_map(explorer: Explorer) -> tuple[Cell, ...]:
     """Here a size that the user gives is the end of its axis."""
-    check_names(statement, narrowing)
+    module, statement, narrowing = explorer.module, explorer.statement, explorer.narrowing
     open_sizes = replace(narrowing, sizes={})
     widest_frames(module, statement, open_sizes)  # refuses expressions that type at no size
     starts = {name: start for name, start in axes(statement).items() if name not in narrowing.values}
@@ -60,7 +45,7 @@ def size_map(
         )
         frame = None if beyond >= 2 else frame_at(module, statement, open_sizes, sizes)
         try:
-            cells.append(session.run(_cell, frame) if frame else Cell(sizes, "skipped"))
+            cells.append(explorer.session.run(_cell, frame) if frame else Cell(sizes, "skipped"))
         except WorkerLost:
             cells.append(Cell(sizes, "unknown"))
         undecided += [sizes] * (cells[-1].status == "unknown")
@@ -73,11 +58,9 @@ def _cell(frame: Frame) -> Cell:
     return Cell(frame.sizes, status, limits_of(frame, outcome) if status in ("holds", "vacuous") else {})
 
 
-def needed_hypotheses(
-    module: Module, statement: Statement, narrowing: Narrowing, session: WorkerSession
-) -> Needs:
+def needed_hypotheses(explorer: Explorer) -> Needs:
     """Each hypothesis is dropped in turn; then each conjunct of those that are needed."""
-    frame = widest_frames(module, statement, narrowing)[0]
+    statement, frame = explorer.statement, explorer.widest[0]
     names = {term: name for name, term in statement.lets if term.args}
     hypotheses = statement.hypotheses
 
@@ -85,7 +68,7 @@ def needed_hypotheses(
         kept = (changes.get(i, hypothesis) for i, hypothesis in enumerate(hypotheses))
         weaker = replace(statement, hypotheses=tuple(term for term in kept if term is not TRUE))
         try:
-            return session.run(_fails, replace(frame, statement=weaker))
+            return explorer.session.run(_fails, replace(frame, statement=weaker))
         except WorkerLost as lost:
             return None, str(lost)
 
@@ -110,13 +93,12 @@ def needed_hypotheses(
     if len(spare) < 2:
         return Needs(tuple(found))
     fails, detail = without(spare)
-    together: dict[bool | None, str] = {
-        True: "cannot all be dropped together:",
-        False: "can all be dropped together:",
+    together = {
+        True: "cannot all be dropped together",
+        False: "can all be dropped together",
+        None: "were each dropped alone",
     }
-    return Needs(
-        tuple(found), f"The unused lines {together.get(fails, 'were each dropped alone:')} {detail}."
-    )
+    return Needs(tuple(found), f"The unused lines {together[fails]}: {detail}.")
 
 
 def _fails(frame: Frame) -> tuple[bool | None, str]:
@@ -125,9 +107,8 @@ def _fails(frame: Frame) -> tuple[bool | None, str]:
     if outcome.counterexample:
         explanation = explained(frame, shrink(statement, outcome.counterexample)).explanation
         values = ", ".join(f"{name} = {value}" for name, value in explanation.values.items())
-        at = ", ".join(
-            filter(None, [described(explanation.sizes), values * (len(values) <= _LONGEST_EXAMPLE)])
-        )
+        example = values if len(values) <= _LONGEST_EXAMPLE else ""
+        at = ", ".join(filter(None, [described(explanation.sizes), example]))
         return True, f"the claim fails at {at}" if at else "the claim fails"
     sizes = covered(frame, outcome)
     if outcome.status == "unknown":

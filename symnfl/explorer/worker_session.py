@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import Any, Self, TypeVar
+from contextlib import AbstractContextManager
+from typing import Any, TypeVar
 
 from symnfl.errors import InputError
 from symnfl.logic.terms import Term
@@ -21,22 +22,16 @@ def _decide(question: Term) -> bool | None:
     return decide_closed(question)
 
 
-class WorkerSession:
+class WorkerSession(AbstractContextManager["WorkerSession"]):
     def __init__(self, timeout: float = DEFAULT_TIMEOUT) -> None:
         if not timeout > 0:
             raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
         self.timeout = timeout
-        self._pool = Pool(1)
+        self.pool = Pool(1)
         self.restart_clock()
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
-        self._pool.close()
-
-    def warm_up(self) -> None:
-        self._pool.warm_up()
+        self.pool.close()
 
     def restart_clock(self) -> None:
         self._deadline = time.monotonic() + self.timeout
@@ -46,7 +41,7 @@ class WorkerSession:
         left = self._deadline - time.monotonic()
         if left <= 0:
             raise WorkerLost("time", "the time ran out")
-        return self._pool.call(function, *arguments, timeout=left)
+        return self.pool.call(function, *arguments, timeout=left)
 
     def oracle(self, question: Term) -> bool | None:
         try:

@@ -41,10 +41,10 @@ class Loader:
         self._implicit: tuple[Module, ...] | None = None
 
     def load(self, path: str | os.PathLike[str]) -> Module:
-        return _faultless(self.check(path))
+        return _raising_errors(self.check(path))
 
     def load_text(self, text: str, name: str = "<string>") -> Module:
-        return _faultless(self.check_text(text, name))
+        return _raising_errors(self.check_text(text, name))
 
     def check(self, path: str | os.PathLike[str]) -> Module:
         self.implicit_modules()
@@ -62,7 +62,7 @@ class Loader:
             self._implicit = ()
             try:
                 for path in filter(Path.is_file, (AXIOMS_FILE, self.library / "prelude.nfl")):
-                    self._implicit += (_faultless(self._load(path, str(path))),)
+                    self._implicit += (_raising_errors(self._load(path, str(path))),)
             except BaseException:
                 self._implicit = None
                 self._modules.clear()
@@ -181,7 +181,7 @@ def _module_with(folder: Path, name: str) -> str | None:
     return None
 
 
-def _faultless(module: Module) -> Module:
+def _raising_errors(module: Module) -> Module:
     for broken in with_imports(module):
         if broken.errors:
             first = copy(broken.errors[0])

@@ -65,9 +65,8 @@ class _Reader:
     context: Context
     statement: str
     serials: Iterator[int]
-    facts: dict[
-        str, tuple[s.Node, Term | tuple[Type, ...]]
-    ]  # where it is named; its claim, or its arguments' types
+    # Where each is named; and its claim, or its arguments' types.
+    facts: dict[str, tuple[s.Node, Term | tuple[Type, ...]]]
     variables: set[Term]  # the parameters and the fixed variables
     goal: Term | None
 

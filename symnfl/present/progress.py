@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from threading import Event
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.text import Text
@@ -33,7 +33,7 @@ def searching(*, quiet: bool = False) -> AbstractContextManager[object]:
     return console.status("searching (Ctrl-C stops)") if can_draw(console) and not quiet else nullcontext()
 
 
-class Progress(Watcher):
+class Progress(Watcher, AbstractContextManager["Progress"]):
     """A live line on a terminal, and the errors. Use it in a `with` block."""
 
     def __init__(self, console: Console | None = None) -> None:
@@ -44,9 +44,6 @@ class Progress(Watcher):
         self._total = 0
         self._said: set[str] = set()
         self.abandon: Event | None = None
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         if self._status:

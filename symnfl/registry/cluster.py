@@ -6,9 +6,9 @@ import pickle
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache, partial
-from typing import Any, Self
+from typing import Any
 
 from symnfl.errors import InputError, MissingExtra
 from symnfl.registry.cache import code_digest
@@ -33,7 +33,7 @@ def _run_remotely(packed: bytes, timeout: float | None, code: str) -> bytes:
     return pack((None if error else job.result(), error, job.seconds))
 
 
-class Cluster:
+class Cluster(AbstractContextManager["Cluster"]):
     size = 1 << 10  # how many jobs to hand over at once; Dask shares them out
 
     def __init__(self, address: str) -> None:
@@ -49,9 +49,6 @@ class Cluster:
         self._futures: dict[Job[Any], Any] = {}
         self._closed = threading.Event()
         threading.Thread(target=self._give_up_without_workers, daemon=True).start()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
@@ -101,8 +98,6 @@ class Cluster:
                     last_seen = time.monotonic()
                     continue
             if time.monotonic() - last_seen > _SECONDS_WITHOUT_WORKERS:
-                error = NoWorkers(
-                    f"--scheduler: the cluster has had no worker for {_SECONDS_WITHOUT_WORKERS} s"
-                )
+                reason = f"--scheduler: the cluster has had no worker for {_SECONDS_WITHOUT_WORKERS} s"
                 for job in list(self._futures):
-                    self._finish(job, None, error)
+                    self._finish(job, None, NoWorkers(reason))

@@ -21,8 +21,9 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
-from typing import Any, Literal, Self, TypeVar
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
 
 from symnfl.errors import InputError
 from symnfl.registry.serialize import pack
@@ -41,14 +42,13 @@ _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "MALLOC_AREN
 _ENVIRONMENT |= {"MALLOC_TRIM_THRESHOLD_": str(128 << 20), "MALLOC_MMAP_THRESHOLD_": str(32 << 20)}
 
 
+@dataclass(eq=False)
 class WorkerLost(Exception):
     """A job did not finish. The pool lives on. `progress` is the last value that the job sent, if any."""
 
-    def __init__(
-        self, cause: Literal["time", "memory", "depth", "death"], reason: str, progress: Any = None
-    ) -> None:
-        super().__init__(cause, reason, progress)
-        self.cause, self.reason, self.progress = cause, reason, progress
+    cause: Literal["time", "memory", "depth", "death"]
+    reason: str
+    progress: Any = None
 
     def __str__(self) -> str:
         return self.reason
@@ -73,16 +73,15 @@ def available_cores() -> int:
 class _Worker:
     """One process. On Linux it dies with the thread that starts it, which lives until the pool closes."""
 
-    def __init__(self, memory: int, preload: Sequence[str]) -> None:
-        self._memory = memory
-        self._ready = self._overdue = False
-        self._printed = tempfile.TemporaryFile()  # noqa: SIM115
-        settings = json.dumps([list(map(str, sys.path)), [os.getpid(), memory, list(preload)]])
+    def __init__(self, preload: Sequence[str]) -> None:
+        self._ready = self._timed_out = False
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
+        settings = json.dumps([list(map(str, sys.path)), [os.getpid(), MEMORY_BYTES, list(preload)]])
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, settings],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=self._printed,
+            stderr=self._stderr,
             env=os.environ | _ENVIRONMENT,
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -91,7 +90,7 @@ class _Worker:
     @property
     def usable(self) -> bool:
         # The engines' caches grow from job to job, and must not use up the next job's memory.
-        return not self._overdue and self.process.poll() is None and self._resident() < self._memory // 4
+        return not self._timed_out and self.process.poll() is None and self._resident() < MEMORY_BYTES // 4
 
     def _resident(self) -> int:
         """Its memory in bytes, where the system tells."""
@@ -131,32 +130,32 @@ class _Worker:
         raise WorkerLost(tag, self._describe(tag), progress)
 
     def _time_out(self) -> None:
-        self._overdue = True
+        self._timed_out = True
         self.process.kill()
 
-    def _last_words(self) -> str:
-        self._printed.seek(max(0, self._printed.seek(0, os.SEEK_END) - 2000))
-        return self._printed.read().decode(errors="replace").strip()
+    def _stderr_tail(self) -> str:
+        self._stderr.seek(max(0, self._stderr.seek(0, os.SEEK_END) - 2000))
+        return self._stderr.read().decode(errors="replace").strip()
 
     def _cause_of_death(self) -> str:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(1)
-        if self._overdue:
+        if self._timed_out:
             return "time"
         # Native libraries abort when an allocation fails, each in its own words.
-        starved = any(sign in self._last_words().lower() for sign in ("alloc", "memory"))
-        return "memory" if starved or self.process.returncode == OUT_OF_MEMORY else "death"
+        out_of_memory = any(sign in self._stderr_tail().lower() for sign in ("alloc", "memory"))
+        return "memory" if out_of_memory or self.process.returncode == OUT_OF_MEMORY else "death"
 
     def _describe(self, cause: str) -> str:
         if cause == "time":
             return "the time ran out"
         if cause == "memory":
-            return f"the work needs more than a worker's {self._memory / 2**30:.2g} GB of memory"
+            return f"the work needs more than a worker's {MEMORY_BYTES / 2**30:.2g} GB of memory"
         if cause == "depth":
             return "the terms are nested too deeply"
         status = self.process.returncode
         how = f"was killed by signal {-status}" if status < 0 else f"stopped with status {status}"
-        return ": ".join([f"the worker process {how}", *self._last_words().splitlines()[-1:]])
+        return ": ".join([f"the worker process {how}", *self._stderr_tail().splitlines()[-1:]])
 
     def kill(self) -> None:
         self.process.kill()
@@ -164,28 +163,23 @@ class _Worker:
 
     def close(self) -> None:
         self.kill()
-        for stream in (self.process.stdin, self.process.stdout, self._printed):
+        for stream in (self.process.stdin, self.process.stdout, self._stderr):
             with suppress(OSError):
                 assert stream
                 stream.close()
 
 
-class Pool:
+class Pool(AbstractContextManager["Pool"]):
     """Up to `size` workers (by default one a core), started as jobs arrive, each with `preload` imported."""
 
-    def __init__(
-        self, size: int | None = None, *, preload: Sequence[str] = (), memory: int = MEMORY_BYTES
-    ) -> None:
+    def __init__(self, size: int | None = None, *, preload: Sequence[str] = ()) -> None:
         self.size = size or available_cores()
-        self._preload, self._memory = preload, memory
+        self._preload = preload
         self._threads = ThreadPoolExecutor(self.size)  # each waits on one worker
         self._lock = threading.Lock()
         self._workers: set[_Worker] = set()
         self._idle: list[_Worker] = []
         self._closed = False
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
@@ -242,7 +236,7 @@ class Pool:
             if self._closed:
                 raise WorkerLost("death", "the work was stopped")
             try:
-                self._workers.add(worker := _Worker(self._memory, self._preload))
+                self._workers.add(worker := _Worker(self._preload))
             except OSError as error:
                 raise WorkerLost("death", f"no worker process could be started: {error}") from None
             return worker

@@ -131,10 +131,8 @@ def fenced(left: str, math: Math, right: str) -> Math:
 
 
 def fraction(top: Math, bottom: Math) -> Math:
-    mathml, source = (
-        _tag("mfrac", _mathml(top), _mathml(bottom)),
-        rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}",
-    )
+    mathml = _tag("mfrac", _mathml(top), _mathml(bottom))
+    source = rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}"
     return (Box(mathml, source, max(width(top), width(bottom)) + 1, True),)
 
 

@@ -65,13 +65,8 @@ class Notation:
         return replace(self, local=self.local.union(names))
 
     def _built_in(self, node: syntax.Expression) -> str:
-        if (
-            isinstance(node, syntax.Name)
-            and node.text not in self.local
-            and node.text not in self.definitions
-        ):
-            return node.text
-        return ""
+        name = node.text if isinstance(node, syntax.Name) else ""
+        return "" if name in self.local or name in self.definitions else name
 
     def name(self, text: str) -> Math:
         link = "" if text in self.local else self.definitions.get(text, "")
@@ -92,10 +87,8 @@ class Notation:
         """A type, or whatever else a variable runs over."""
         match node:
             case syntax.Binary("->", left, right):
-                form = (
-                    self.type(left, Binds.SUM) + operator("→", Binds.ARROW) + self.type(right, Binds.ARROW),
-                    Binds.ARROW,
-                )
+                arrow = operator("→", Binds.ARROW)
+                form = self.type(left, Binds.SUM) + arrow + self.type(right, Binds.ARROW), Binds.ARROW
             case syntax.Binary("*", left, right):
                 first = self.type(left, Binds.ATOM if left.parenthesised else Binds.PRODUCT)
                 form = first + operator("×") + self.type(right, Binds.ATOM), Binds.PRODUCT
@@ -167,9 +160,8 @@ class Notation:
                 pairs = (self.formula(key) + operator("↦") + self._flat(value) for key, value in entries)
                 return fenced("{", listed(pairs), "}"), Binds.ATOM
             case syntax.Annotated(value, annotation):
-                return fenced(
-                    "(", self.formula(value, Binds.SUM) + operator(":") + self.type(annotation), ")"
-                ), Binds.ATOM
+                inside = self.formula(value, Binds.SUM) + operator(":") + self.type(annotation)
+                return fenced("(", inside, ")"), Binds.ATOM
             case syntax.Comprehension(body, clauses):
                 inner, lines = self._clauses(clauses)
                 inside = inner.formula(body, Binds.COMPARISON) + operator("∣", 0) + listed(lines, 1)
@@ -206,17 +198,12 @@ class Notation:
         if sign == "->":
             return self.type(node), Binds.ARROW
         if sign in "+-":
-            mark = sign.replace("-", "−")
-            return self._number(left, Binds.SUM) + operator(mark, Binds.SUM) + self._number(
-                right, Binds.BIG
-            ), Binds.SUM
+            joint = operator(sign.replace("-", "−"), Binds.SUM)
+            return self._number(left, Binds.SUM) + joint + self._number(right, Binds.BIG), Binds.SUM
         if sign == "*":
             last = self._counted(right)
-            joint = (
-                ()
-                if isinstance(left, syntax.Number) and isinstance(right, syntax.Name) and left.is_integer
-                else operator("⋅", Binds.PRODUCT)
-            )
+            is_coefficient = isinstance(left, syntax.Number) and left.is_integer
+            joint = () if is_coefficient and isinstance(right, syntax.Name) else operator("⋅", Binds.PRODUCT)
             math = self._number(left, Binds.PRODUCT) + joint + _at_least(last, Binds.BIG)
             return math, Binds.BIG if last[1] == Binds.BIG else Binds.PRODUCT
         if sign == "%":
@@ -245,14 +232,12 @@ class Notation:
             case "integral", (syntax.Lambda(pattern, body), low, high):
                 integrand = self.binding(names_in(pattern))._number(body, Binds.PRODUCT)
                 measure = boxes.gap() + boxes.phrase("d") + self.pattern(pattern)
-                return boxes.big(
-                    "∫", [self._number(low)], self._number(high)
-                ) + integrand + measure, Binds.BIG
+                sign = boxes.big("∫", [self._number(low)], self._number(high))
+                return sign + integrand + measure, Binds.BIG
             case "sequences", (items, length):
                 return boxes.superscript(self.type(items, Binds.ATOM), self._number(length)), Binds.POWER
-        return self.formula(function, Binds.ATOM) + fenced(
-            "(", listed(map(self.formula, arguments)), ")"
-        ), Binds.ATOM
+        inside = listed(map(self.formula, arguments))
+        return self.formula(function, Binds.ATOM) + fenced("(", inside, ")"), Binds.ATOM
 
     def _range(self, clause: syntax.Clause) -> tuple[Math, syntax.Expression] | None:
         """Its first value, and the one after its last."""
@@ -314,10 +299,8 @@ class Notation:
         inner, lines = self._clauses([clause])
         last: Math = ()
         if limits := self._range(clause):
-            lines[0], last = (
-                self.pattern(clause.pattern) + operator("=") + limits[0],
-                self._last_before(limits[1]),
-            )
+            lines[0] = self.pattern(clause.pattern) + operator("=") + limits[0]
+            last = self._last_before(limits[1])
         return boxes.big(sign, lines, last) + inner._accumulated(sign, body, clauses[1:])
 
     def _quantified(self, name: str, body: syntax.Expression, clauses: tuple[syntax.Clause, ...]) -> Math:

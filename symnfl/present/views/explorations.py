@@ -34,14 +34,11 @@ def findings(result: Findings) -> list[Block]:
 def _optimum(optimum: Optimisation) -> Iterator[Block]:
     yield from map(Line, optimum.sentences())
     for extreme in optimum.by_size if len(optimum.by_size) > 1 else ():
-        remark = (
-            " (not certified)" if not extreme.certified else "" if extreme.attained else " (not attained)"
-        )
-        yield [
-            Line(f"{described(extreme.sizes)}: ", extreme.value + remark if extreme.value else "unbounded")
-        ]
+        remark = "" if extreme.attained else " (not attained)" if extreme.certified else " (not certified)"
+        value = extreme.value + remark if extreme.value else "unbounded"
+        yield [Line(f"{described(extreme.sizes)}: ", value)]
     yield Line()
-    yield from titled(f"Where {optimum.objective} is {optimum.best.reached}", optimum.found)
+    yield from titled(f"Where {optimum.objective} is {optimum.best.reached}", optimum.best.found)
 
 
 def _map(cells: tuple[Cell, ...]) -> Iterator[Block]:
