@@ -46,7 +46,7 @@ def show(
     from symnfl.logic.declarations import Statement
     from symnfl.present.terminal import harmless, say
     from symnfl.present.typeset.latex import as_latex
-    from symnfl.present.views.entries import declaration, standing
+    from symnfl.present.views.entries import declaration, verdict_and_trust
     from symnfl.registry.lookup import find_declaration, split_target
 
     file, name = split_target(target)
@@ -58,7 +58,7 @@ def show(
         return
     say(*declaration(module, entry))
     if isinstance(entry, Statement):
-        say(*standing(verified([entry])))
+        say(*verdict_and_trust(verified([entry])))
 
 
 def graph(

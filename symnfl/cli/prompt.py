@@ -1,7 +1,5 @@
 """The prompt of `symnfl explore`."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

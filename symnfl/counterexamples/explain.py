@@ -1,7 +1,5 @@
 """Why a counterexample is one: the part of the claim that fails, where, and by how much."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace

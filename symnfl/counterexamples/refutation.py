@@ -1,7 +1,5 @@
 """Tries to refute a statement at concrete points, before and after the symbolic search."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from symnfl.counterexamples.sampling import Sampler

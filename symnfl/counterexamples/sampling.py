@@ -3,8 +3,6 @@
 It can only refute. Whatever it finds is judged by the exact evaluator, on the statement as it was written.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Values laid out for people: short ones inline, distributions and learners as tables."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import isfinite

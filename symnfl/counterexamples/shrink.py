@@ -5,8 +5,6 @@ a simpler counterexample instead. A step is taken only if the exact evaluator co
 counted, so the result is the same on every machine.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from itertools import islice

@@ -1,7 +1,5 @@
 """Conditions that steer the solver towards a simpler counterexample. Only `judge` is trusted."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from symnfl.counterexamples.simpler_values import Path

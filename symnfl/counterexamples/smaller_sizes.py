@@ -1,7 +1,5 @@
 """Given one counterexample, searches the smaller sizes for another, and then for one without a fallback."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import islice, product
 

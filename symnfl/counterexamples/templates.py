@@ -1,7 +1,5 @@
 """Simple convex, concave and monotone functions, to guess with: no table on an infinite type is like that."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from random import Random
 

@@ -1,7 +1,5 @@
 """The exact value of an expression: alone, or within a counterexample."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -11,7 +9,7 @@ from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.values import Value
 from symnfl.explorer.frames import parse_within
-from symnfl.explorer.python_values import to_text
+from symnfl.explorer.python_values import to_text, untyped_key
 from symnfl.explorer.worker_session import WorkerSession
 from symnfl.frontend.diagnostics import NeedsContext, Source
 from symnfl.frontend.loader import Loader, Module, library_folder, parse_expression
@@ -48,11 +46,10 @@ def bound_names(values: Mapping[str, object], module: Module | None) -> dict[str
 
 
 def _likely_type(value: object) -> Type | None:
-    """A table needs its type from somewhere. In a key, a tuple of bools is a labelling."""
+    """A table needs its type from somewhere."""
     if isinstance(value, Mapping) and value:
         key = next(iter(value))
-        labelling = isinstance(key, tuple) and all(isinstance(part, bool) for part in key)
-        domain, result = _likely_type(list(key) if labelling else key), _likely_type(list(value.values()))
+        domain, result = _likely_type(untyped_key(key)), _likely_type(list(value.values()))
         return Function(domain, result.result) if domain and isinstance(result, Function) else None
     if isinstance(value, list | tuple) and value:
         items = [type_ for item in value if (type_ := _likely_type(item))]

@@ -1,7 +1,5 @@
 """Two counterexamples are the same if, once elements are relabelled, they agree wherever they are read."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """One request to explore a statement, and its result as Python sees it."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass

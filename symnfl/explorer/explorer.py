@@ -1,7 +1,5 @@
 """Walks through a statement's sizes, for one counterexample after another or for an optimum."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cmp_to_key, partial
@@ -118,9 +116,7 @@ class Explorer:
         unsettled: list[str] = []
         frames = self._frames(limits)
         for frame in frames:
-            if any(
-                _covers(frame, undecided) for undecided in frames if described(undecided.sizes) in unsettled
-            ):
+            if any(_covers(frame, other) for other in frames if described(other.sizes) in unsettled):
                 unsettled.append(described(frame.sizes))
                 continue
             result = self._run(optimise, frame, maximize, isinstance(first, Absence))

@@ -1,7 +1,5 @@
 """A statement narrowed by what the user asked for: sizes, values, conditions and an objective."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The pieces of an exploration that call the solver. They run in a worker that can be killed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from symnfl.budget import Undecided

@@ -5,8 +5,6 @@ from both sides, simple fractions first. An optimum is certified only by the sea
 it, together with either a counterexample that reaches it or a proof that every lower threshold is passed.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Exact values as Python's own, and back."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from collections.abc import Mapping
@@ -87,7 +85,9 @@ def to_text(value: object, type_: Type | None = None) -> str:
             return to_text(Fraction(str(value)), type_)
         case Mapping():
             domain, result = parts(type_) if isinstance(type_, Function) else (None, None)
-            return f"{{{', '.join(f'{_key(k, domain)}: {to_text(v, result)}' for k, v in value.items())}}}"
+            keys = (to_text(key if domain else untyped_key(key), domain) for key in value)
+            entries = (f"{key}: {to_text(v, result)}" for key, v in zip(keys, value.values(), strict=True))
+            return f"{{{', '.join(entries)}}}"
         case tuple() if isinstance(type_, Product) and len(value) == len(type_.items):
             return f"({', '.join(map(to_text, value, type_.items))})"
         case tuple() if not isinstance(type_, Function | Seq) and len(value) > 1:
@@ -98,8 +98,6 @@ def to_text(value: object, type_: Type | None = None) -> str:
     raise InputError(f"{value!r} is no exact value: give a number, bool, tuple, list, dict or expression")
 
 
-def _key(key: object, type_: Type | None) -> str:
+def untyped_key(key: object) -> object:
     """With no type to go by, a tuple of bools is a labelling."""
-    if type_ is None and isinstance(key, tuple) and all(isinstance(part, bool) for part in key):
-        return to_text(list(key))
-    return to_text(key, type_)
+    return list(key) if isinstance(key, tuple) and all(isinstance(part, bool) for part in key) else key

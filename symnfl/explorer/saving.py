@@ -1,7 +1,5 @@
 """Counterexamples as a `.nfl` file that stands alone, and that `symnfl verify` confirms."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path

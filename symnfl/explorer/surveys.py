@@ -1,7 +1,5 @@
 """Questions about a statement as a whole: at which sizes it holds, and which hypotheses it needs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice

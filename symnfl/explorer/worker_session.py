@@ -1,7 +1,5 @@
 """One worker process, started when it is first needed, and a clock for each request."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager

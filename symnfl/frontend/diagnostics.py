@@ -1,7 +1,5 @@
 """Bad input, shown with its place, its line, a caret and the likely fix."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from bisect import bisect_right

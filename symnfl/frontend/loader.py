@@ -1,7 +1,5 @@
 """Files to modules: imports, and the prelude that every proof may cite."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping

@@ -3,8 +3,6 @@
 Only names and types are checked here. The goal is followed just far enough to type `fix` and `witness`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as count_from

@@ -1,7 +1,5 @@
 """Blocks in a terminal: with bars and colour on a screen, and bare in a pipe."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 

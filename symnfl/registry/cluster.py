@@ -1,7 +1,5 @@
 """The same jobs on a Dask cluster. Each runs in a killable process of ours, beside the Dask worker."""
 
-from __future__ import annotations
-
 import pickle
 import threading
 import time

@@ -8,8 +8,6 @@ Workers are fresh interpreters, not forks, so that a notebook or a script with n
 They do not hear Ctrl-C: the parent does, and leaving the `with` block kills them.
 """
 
-from __future__ import annotations
-
 import json
 import mmap
 import os

@@ -34,6 +34,13 @@ def test_a_string_of_statements_and_an_optimum():
     assert symnfl.evaluate("x * x", optimum.at.values) == Fraction(1, 2)
 
 
+def test_the_best_optimum_among_the_sizes_is_chosen_in_each_direction(file):
+    heaviest = "max(D(a) for a in A)"
+    assert symnfl.explore(file, "heavy", minimize=heaviest).optimum.value == Fraction(1, 3)
+    assert symnfl.explore(file, "heavy", maximize=heaviest).optimum.value == 1
+    assert symnfl.explore(file, "quarter", minimize="k").optimum.value is None
+
+
 def test_map_unused_and_note(file):
     result = symnfl.explore(file, "heavy", count=1, map=True, unused=True, sizes={"A": 2})
     assert result.counterexamples == [] and result.note.startswith("No counterexample for A = 2")

@@ -9,7 +9,7 @@ import pexpect
 import pytest
 
 import symnfl as api
-from symnfl.cli.prompt import Conversation
+from symnfl.cli.prompt import Repl
 from symnfl.explorer.explorer import Explorer
 from symnfl.explorer.frames import Narrowing
 from symnfl.explorer.worker_session import WorkerSession
@@ -59,7 +59,7 @@ def test_nor_does_the_prompt_or_the_api(sources, tmp_path, capsys):
         explorer = Explorer(*find_statement("c", sources), Narrowing(), session)
         explorer.next()
         for line in (f"save {tmp_path / 'near.nfl'} --force", f"plot {tmp_path / 'soft.svg'} --force"):
-            Conversation(explorer).answer(line)
+            Repl(explorer).answer(line)
             assert "one of the inputs" in capsys.readouterr().out
 
 

@@ -21,7 +21,7 @@ from symnfl.registry.graph import Node, Trust, dependency_graph, trust, unique_n
 from symnfl.registry.results import Result, Verification
 
 # With more entries than this, the graph starts without its proved lemmas.
-_CROWD = 40
+_MOST_ENTRIES_UNFOLDED = 40
 _PLAYABLE = (4, 8, 16)  # labellings: the page plays with priors on two to four cases
 _GENERAL = "General lemmas and definitions"
 
@@ -86,7 +86,9 @@ class Contents:
         self._file_names = _short_names(loaded, implicit)
         self._definitions = {entry.definition: entry for module in loaded for entry in module.definitions}
         self._modules = {module.file: module for module in loaded}
-        self._homes = {module.file: _home(module, self._file_names[module.file]) for module in loaded}
+        self._main_groups = {
+            module.file: _main_group(module, self._file_names[module.file]) for module in loaded
+        }
         self._results = verification.by_key
         graph = dependency_graph([*statements, *definitions], self._results)
         # A name is its own anchor. The page's other anchors all have a hyphen, which no name has.
@@ -121,7 +123,9 @@ class Contents:
 
     @property
     def is_crowded(self) -> bool:
-        return len(self.entries) > _CROWD and any(e.result and not e.is_supporting for e in self.entries)
+        return len(self.entries) > _MOST_ENTRIES_UNFOLDED and any(
+            e.result and not e.is_supporting for e in self.entries
+        )
 
     def beneath(self, entry: Entry) -> list[Entry]:
         return [self._by_key[result.key] for result in entry.trust.statements] if entry.trust else []
@@ -132,7 +136,7 @@ class Contents:
             return node.result.paper
         if node.kind not in ("lemma", "def"):
             return self._file_names[node.file]
-        return self._homes[node.file]
+        return self._main_groups[node.file]
 
     def _entry(self, node: Node, is_asked_for: bool) -> Entry:
         declared = node.declared if isinstance(node.declared, Statement) else self._definitions[node.declared]
@@ -175,7 +179,7 @@ def _presets(result: Result, anchor: str) -> Iterator[Preset]:
         yield Preset(f"preset-{anchor}-{prior.name}", title, [int(w * common) for w in prior.weights[::-1]])
 
 
-def _home(module: Module, name: str) -> str:
+def _main_group(module: Module, name: str) -> str:
     """The group that has most of a file's headline statements."""
     headlines = [s for s in module.statements if s.kind != "lemma" or s.source]
     groups = Counter(s.source.partition(": ")[0] or name for s in headlines)

@@ -1,7 +1,5 @@
 """Pieces of mathematics, each built as MathML and as LaTeX at once, so that the two cannot differ."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace

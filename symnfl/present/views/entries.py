@@ -45,7 +45,7 @@ def declaration(module: Module, entry: Statement | DefinitionEntry) -> Iterator[
     )
 
 
-def standing(run: Verification) -> Iterator[Block]:
+def verdict_and_trust(run: Verification) -> Iterator[Block]:
     """The verdict on a run's one statement, and all that it trusts."""
     (result,), results = run, run.by_key
     yield from _section("Verdict", verdict(result))

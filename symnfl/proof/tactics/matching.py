@@ -95,7 +95,7 @@ def _match(pairs: list[tuple[Term, Term]], binding: Binding, unfolding: Unfoldin
         return
     binding = Binding(frozenset(types.items()), binding.values)
     for found, more in _ways(bare(resolve(pattern, binding)), bare(term), unfolding):
-        if all(not _has_local(value) for _, value in found):
+        if not any(_is_local(x) for _, value in found for x in value.free):
             yield from _match(more + rest, Binding(binding.types, binding.values.union(found)), unfolding)
 
 
@@ -146,10 +146,6 @@ def _oriented(term: Term) -> tuple[str, tuple[Term, ...]]:
 def _is_local(term: Term) -> bool:
     """Whether it stands for a bound variable."""
     return term.op == "var" and term.data[0] == "!"
-
-
-def _has_local(term: Term) -> bool:
-    return any(map(_is_local, term.free))
 
 
 def _same(a: Term, b: Term, unfolding: Unfolding) -> bool:

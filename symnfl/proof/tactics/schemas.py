@@ -35,10 +35,7 @@ class Schema:
     """A statement or a universal fact, with some of its types and arguments left unknown."""
 
     def __init__(
-        self,
-        source: Statement | Theorem,
-        types: Sequence[Type | None] = (),
-        given: Sequence[Term | None] = (),
+        self, source: Statement | Theorem, types: Sequence[Type | None], given: Sequence[Term | None]
     ) -> None:
         self.source = source
         names = source.type_parameters if isinstance(source, Statement) else ()
@@ -70,9 +67,8 @@ class Schema:
     def _instance(self, binding: Binding) -> Theorem | None:
         types = [substitute_type(t, dict(binding.types)) for t in self.types]
         values = [resolve(argument, binding) for argument in self.arguments]
-        if any(map(unknowns, values)) or any(
-            v.name.startswith("?") for t in types for v in type_variables(t)
-        ):
+        has_open_type = any(v.name.startswith("?") for t in types for v in type_variables(t))
+        if has_open_type or any(map(unknowns, values)):
             return None
         return specialised(self._general(types), values)
 
@@ -144,8 +140,7 @@ def ematch(
         yield from ematch(trigger[1:], index, unfolding, so_far)
     elif pattern.op not in INTERPRETED and (unknowns(pattern) or has_unknown_type(pattern)):
         # The goal's terms come first in the index, so what is cut off is the least relevant.
-        for term in islice(
-            index.get(pattern.op, ()), MOST_MATCHED if len(trigger) == 1 and not so_far else 16
-        ):
+        most = MOST_MATCHED if len(trigger) == 1 and not so_far else 16
+        for term in islice(index.get(pattern.op, ()), most):
             for found in matches(pattern, term, unfolding):
                 yield from ematch(trigger[1:], index, unfolding, merged(so_far, found) if so_far else found)

@@ -13,7 +13,7 @@ from symnfl.proof.kernel.rules import Theorem
 from symnfl.solver import z3_backend
 
 # What a query is charged when only the backstop ends it.
-RUNAWAY_WORK = 3_000_000
+_WORK_OF_A_TIMEOUT = 3_000_000
 
 
 def solve(
@@ -32,8 +32,8 @@ def solve(
         script, rlimit=rlimit, seed=seed, unsat_core=True, tactic=TACTICS[mode], cpu_seconds=seconds
     )
     if answer.status != "unsat":
-        ran_away = answer.status == "unknown" and answer.work < rlimit and "incomplete" not in answer.reason
-        return None, RUNAWAY_WORK if ran_away else answer.work
+        timed_out = answer.status == "unknown" and answer.work < rlimit and "incomplete" not in answer.reason
+        return None, _WORK_OF_A_TIMEOUT if timed_out else answer.work
     core = [fact for i, fact in enumerate(facts) if f"f{i}" in answer.core]
     # Unused facts can still bring terms whose signs or gaps the proof needs.
     attempts = (
