@@ -14,7 +14,7 @@ from symnfl.exact.evaluator import Oracle
 from symnfl.exact.instances import Instance, judge
 from symnfl.logic.declarations import Parameter
 from symnfl.logic.terms import Term
-from symnfl.logic.types import INT, Fin, Seq, Type, TypeVariable
+from symnfl.logic.types import INT, Fin, Seq, TypeVariable
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import Formula, Poly
 from symnfl.search.formulas.traits import INTEGERS, NONLINEAR
@@ -315,16 +315,14 @@ class _Size:
             if isinstance(better, dict):
                 self._refutes(self._instance(case.fixed, better))
 
-    def _types(self) -> dict[TypeVariable, Type]:
-        return {t: Fin(self.sizes[t.name]) for t in self.statement.type_parameters}
-
     def _instance(self, fixed: Fixed, model: Model) -> Instance:
+        sizes = {t.name: self.sizes[t.name] for t in self.statement.type_parameters}
         # Writing down what has been found is always worth its cost.
         with self.budget.extended(2_000_000):
-            witness = Witness(self.g, model, self._types())
+            witness = Witness(self.g, model, {TypeVariable(name): Fin(n) for name, n in sizes.items()})
             known = {variable: value for variable, (_, value) in self.open.items()} | fixed
             values = {p.name: witness.term(known.get(v), p.declared) for v, p in self.parameters.items()}
-        return Instance({t.name: self.sizes[t.name] for t in self.statement.type_parameters}, values)
+        return Instance(sizes, values)
 
     def _refutes(self, instance: Instance) -> bool:
         try:

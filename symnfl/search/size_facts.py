@@ -55,11 +55,8 @@ class SizeFacts:
         return name not in self.sizes or self.algebra.negate(self._within(name, level))
 
     def _allow(self, *conditions: Formula) -> bool:
+        """`False` only if these contradict the hypotheses."""
         return self.portfolio.attempt(self.algebra.all((*self.known, *conditions)), 0) is not False
-
-    def allow(self, box: Mapping[str, int]) -> bool:
-        """`False` only if no sizes up to these meet the hypotheses."""
-        return self._allow(*starmap(self._within, box.items()))
 
     def allow_beyond(self, searched: Mapping[str, int], limits: Mapping[str, int]) -> bool:
         """`False` only if, within the limits, the hypotheses keep every size at most what was searched."""
@@ -81,7 +78,7 @@ class SizeFacts:
         """By bisection: the first of the levels that is allowed, or the one that follows them."""
 
         def reached(level: int) -> bool:
-            return self.allow({name: level})
+            return self._allow(self._within(name, level))
 
         doubled = (1 << k for k in range(len(levels).bit_length() + 1))
         far_enough = next((count for count in doubled if reached(levels.start + count - 1)), 0)

@@ -157,12 +157,9 @@ class Functions(Algebra):
         signs = ANY_SIGN if any(s & POSITIVE for s in possible) else NEGATIVE | ZERO
         if POSITIVE in possible:
             signs = POSITIVE
-        elif any(not s & NEGATIVE for s in possible) or self._are_opposite(arguments):
+        elif any(not s & NEGATIVE for s in possible) or len(arguments) == 2 and self.sum(arguments) == 0:
             signs &= NONNEGATIVE
         return as_number(self._function("max", arguments, signs))
-
-    def _are_opposite(self, values: Sequence[Number]) -> bool:
-        return len(values) == 2 and self.add(values[0], values[1]) == 0
 
     def minimum(self, values: Iterable[Number]) -> Number:
         return self.scale(self.maximum([self.scale(value, -1) for value in values]), -1)

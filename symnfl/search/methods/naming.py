@@ -51,9 +51,8 @@ def with_named_forms(normaliser: Normaliser, formula: Node) -> Formula | None:
     parts = {key: [number(rest)] for key, rest in rests.items()}
     for (key, factor), value in zip(order, values, strict=True):
         parts[key].append(algebra.multiply_out(value, number({factor: 1})))
-    return Replacer(algebra, block, {key: algebra.sum(terms) for key, terms in parts.items()}).formula(
-        formula
-    )
+    replaced = {key: algebra.sum(terms) for key, terms in parts.items()}
+    return Replacer(algebra, block, replaced).formula(formula)
 
 
 def _in_a_basis(algebra: Functions, forms: Sequence[Sequence[Rational]], most: int) -> list[Number] | None:

@@ -70,9 +70,8 @@ class Query:
 
     @cached_property
     def cases(self) -> Iterator[Formula] | None:
-        portfolio = self.portfolio
-        wanted = self.is_hard and not self.has(TRANSCENDENTALS) and portfolio.uses("cases")
-        return split(portfolio.algebra, self.formula) if wanted else None
+        wanted = self.is_hard and not self.has(TRANSCENDENTALS) and self.portfolio.uses("cases")
+        return split(self.portfolio.algebra, self.formula) if wanted else None
 
     @cached_property
     def tactics(self) -> list[Tactic]:
