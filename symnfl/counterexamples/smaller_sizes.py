@@ -39,6 +39,8 @@ class _Descent:
         self._work = 0
 
     def run(self) -> SearchOutcome:
+        if self._plan.bounded != self._plan.with_integers:
+            self._check(self._found, _WORK_AT_FIRST)  # raises `Replan` if an integer must be a size
         self._go_smaller()
         self._avoid_fallbacks()
         return replace(self._outcome, work=self._outcome.work + self._work)

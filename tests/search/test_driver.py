@@ -304,3 +304,11 @@ def test_the_queries_that_are_kept_are_unsat_with_any_simplification_off(without
     assert bool(found.queries) == ("z3" in found.engines)
     assert found.queries or without != set(SIMPLIFICATIONS)
     assert all(solve(query, rlimit=10**7).status == "unsat" for query in found.queries)
+
+
+def test_a_sampled_counterexample_gives_way_to_one_at_smaller_integers():
+    # Lowering either integer alone loses the counterexample.
+    lines = "assume r + 1 == n", "show 2 ** n < binomial(n, r)"
+    for seed in range(4):
+        found = refute(statement("(n: Nat, r: Nat)", *lines), SearchOptions(seed=seed))
+        assert values(found) == {"n": "1", "r": "0"}
