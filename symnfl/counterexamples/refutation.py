@@ -12,7 +12,7 @@ from symnfl.search.outcome import SearchOptions, SearchOutcome
 
 _WORK_BEFORE = {"light": 10_000, "normal": 300_000}
 _WORK_AFTER_CHECKED, _WORK_AFTER_UNKNOWN = 1_200_000, 5_000_000
-_WORK_TO_MEET_HYPOTHESES = 150_000  # after a light search, which is otherwise followed by none
+_WORK_TO_MEET_HYPOTHESES = 500_000  # after a light search, which is otherwise followed by none
 
 
 def refute(
@@ -35,7 +35,7 @@ def _sampled_and_searched(
     sampler = Sampler(statement, options)
     outcome = sampler.run(_WORK_BEFORE[options.effort]) or search(statement, options, progress)
     if work := _work_after(statement, options, outcome, outcome.hypotheses_met or sampler.met):
-        if known := sampler.run(work, dict(outcome.scope)):
+        if known := sampler.run(work, dict(outcome.scope), until_met=options.effort == "light"):
             outcome = replace(known, scope=outcome.scope, work=outcome.work)
         elif outcome.status == "unknown" and sampler.points > 1:
             tried = f"{sampler.points:,} points tried gave no counterexample"

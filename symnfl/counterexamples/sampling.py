@@ -83,9 +83,11 @@ class Sampler:
         self.points = self.work = 0
         self.met = False  # whether some point met the hypotheses
 
-    def run(self, work: int, covered: Mapping[str, int] = {}) -> SearchOutcome | None:
+    def run(
+        self, work: int, covered: Mapping[str, int] = {}, until_met: bool = False
+    ) -> SearchOutcome | None:
         """Leaves out the sizes within a box that is `covered`. After a find, it tries smaller types."""
-        found, limits = self._sample(work, covered), self._limits
+        found, limits = self._sample(work, covered, until_met), self._limits
         for name in self._types:
             while found and dict(found.refuted_at)[name] > 1:
                 self._limits = limits | {
@@ -97,14 +99,14 @@ class Sampler:
         self._limits = limits
         return found
 
-    def _sample(self, work: int, covered: Mapping[str, int]) -> SearchOutcome | None:
+    def _sample(self, work: int, covered: Mapping[str, int], until_met: bool = False) -> SearchOutcome | None:
         # With nothing to vary, the one point may have all the work.
         share = 25 if self._statement.parameters or self._types else 1
         schedules = [_Schedule(self._small_sizes(), max(work // share // 5, 4_000), [])]
         schedules.append(_Schedule(self._large_sizes(), max(work // share, 8_000), []))
         self._repeats, stop = 0, self.work + work
         try:
-            while self.work < stop and self._repeats < _MOST_REPEATS:
+            while self.work < stop and self._repeats < _MOST_REPEATS and not (until_met and self.met):
                 self._schedule = schedule = min(schedules, key=lambda schedule: schedule.spent)
                 (steps, goal, sizes), before = next(schedule.visits), self.work
                 self.work += _COST_OF_A_POINT

@@ -34,13 +34,14 @@ class Allowance:
 # By the effort, and by whether the user gave a scope.
 _ALLOWANCES = {
     ("light", True): Allowance(first_pass=100_000, retry=0, required=200_000, beyond=120_000),
-    ("light", False): Allowance(first_pass=100_000, retry=0, required=80_000, beyond=25_000),
+    ("light", False): Allowance(first_pass=100_000, retry=0, required=70_000, beyond=20_000),
     ("normal", True): Allowance(first_pass=500_000, retry=12_000_000, required=36_000_000, beyond=1_500_000),
     ("normal", False): Allowance(first_pass=500_000, retry=4_000_000, required=9_000_000, beyond=1_500_000),
 }
 _LEAST_CHECKED = 2  # without a scope, `checked` needs every size to reach this
 _FURTHEST_CORNER = 64  # how much further the hypotheses may push that
 _WORK_TO_GUARD_A_PROOF = 3_000_000  # for the evaluator, where no size is left open
+_GUARD_SHARE = 8  # past one first pass's work, the guard takes at most one part in so many
 _WORK_TO_FIND_A_CORNER = 150_000
 _WORK_BEFORE_LOOKING_FAR = 40_000
 
@@ -84,7 +85,7 @@ class _Search:
             [Axis(n, n in types, starts[n], required[n], self.limits.get(n)) for n in plan.sizes]
         )
         self.engines: dict[str, None] = {}
-        self.met = False
+        self.met, self.guard_work = False, 0
         self.unguarded: list[Size] = []
 
     def _required(self, starts: dict[str, int]) -> dict[str, int]:
@@ -125,12 +126,14 @@ class _Search:
             axis.limit is None and level not in axis.met for axis, level in zip(axes, size, strict=True)
         )
         too_large = any(is_within(other, size) for other in self.unguarded)
-        guard = _WORK_TO_GUARD_A_PROOF if not size else 0 if too_large else None
+        affordable = self.guard_work <= self.allowance.first_pass + self.work // _GUARD_SHARE
+        guard = _WORK_TO_GUARD_A_PROOF if not size else None if affordable and not too_large else 0
         finding = check_size(
             self.plan, self._named(size), Effort(work, guard, ask), self.options, decide_closed
         )
-        if not finding.guarded:
-            self.unguarded.append(size)
+        if finding.guard is not None:
+            self.guard_work += finding.guard.work
+            self.unguarded += [size] if finding.guard.exhausted else []
         if finding.status == "holds" and finding.met is None and not self.met:
             reason = "the claim holds, but it is not known whether any values meet the hypotheses"
             finding = replace(finding, status="undecided", reason=reason)

@@ -53,7 +53,7 @@ class Finding:
     engines: tuple[str, ...] = ()
     queries: tuple[str, ...] = ()
     work: int = 0
-    guarded: bool = True  # False if the size is too large for the evaluator to check the grounder
+    guard: Guard | None = None  # what the evaluator did to check the grounder
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,11 @@ def check_size(
         finding = Finding("unsupported" if size.ground else "too large", reason=str(error))
     except Unsupported as error:
         finding = Finding("unsupported", reason=str(error))
-    if size.found is None and finding.status in ("undecided", "unsupported") and size.has_open_integers():
+    if (
+        size.found is None
+        and finding.status in ("undecided", "unsupported")
+        and size.g.quantifiers.integers_open
+    ):
         raise Replan(replace(plan, bounded=plan.with_integers))
     finding = size.found or finding
     if finding.status == "holds" and (size.guard.refuted or size.guard.met and finding.met is False):
@@ -107,7 +111,7 @@ def check_size(
         engines=engines,
         queries=tuple(size.portfolio.queries),
         work=size.budget.spent + size.guard.work + _COST_OF_A_SIZE,
-        guarded=not size.guard.exhausted,
+        guard=size.guard,
     )
 
 
@@ -132,9 +136,6 @@ class _Size:
         self.ground = False
         self.found: Finding | None = None
         self.doubt = ""
-
-    def has_open_integers(self) -> bool:
-        return self.g.quantifiers.integers_open
 
     def _length(self, p: Parameter) -> int | None:
         """Shorter sequences belong to smaller sizes."""
@@ -204,7 +205,7 @@ class _Size:
             scope = dict((*self.statement.scope, *self.portfolio.options.scope))
             scoped = {name for name, sizes in plan.of_parameters.items() if sizes.magnitude in scope}
             return replace(plan, bounded=plan.bounded | own | scoped)
-        if self.has_open_integers():
+        if self.g.quantifiers.integers_open:
             return replace(plan, bounded=plan.with_integers)
         names = (size for symbolic in involved if not symbolic.depth for size in symbolic.sizes)
         if new := tuple(dict.fromkeys(name for name in names if name and name not in plan.sizes)):
@@ -263,7 +264,7 @@ class _Size:
     def _levels_for(self, case: _Case) -> int:
         """Integers that the solver cannot decide are better tried one by one."""
         if isinstance(case.violation, bool) or not (
-            self.has_open_integers() and case.violation.traits & INTEGERS
+            self.g.quantifiers.integers_open and case.violation.traits & INTEGERS
         ):
             return LEVELS
         return 1 if case.violation.traits & NONLINEAR and self.plan.sizes else 2
