@@ -4,8 +4,6 @@ The quantified variables become the parameters of a statement, which is searched
 counts only once the evaluator has confirmed it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

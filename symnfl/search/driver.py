@@ -97,11 +97,9 @@ class _Search:
         wanted = {name: max(start, _LEAST_CHECKED) for name, start in starts.items()}
         if self.options.effort == "normal" and self.plan.statement.hypotheses and len(wanted) > 1:
             with suppress(Undecided):
-                return self._size_facts(_WORK_TO_FIND_A_CORNER).first_corner(wanted, _FURTHEST_CORNER)
+                facts = SizeFacts(self.plan.statement, self.options, Budget(_WORK_TO_FIND_A_CORNER))
+                return facts.first_corner(wanted, _FURTHEST_CORNER)
         return wanted
-
-    def _size_facts(self, work: int) -> SizeFacts:
-        return SizeFacts(self.plan.statement, self.options, Budget(work))
 
     def _named(self, size: Size) -> dict[str, int]:
         return dict(zip(self.plan.sizes, size, strict=True))
@@ -259,7 +257,7 @@ class _Search:
         assert self.coverage.best is not None
         searched = {n: level for n, level in self._named(self.coverage.best).items() if n in self.unlimited}
         with suppress(Undecided):
-            facts = self._size_facts(self.allowance.first_pass)
+            facts = SizeFacts(self.plan.statement, self.options, Budget(self.allowance.first_pass))
             if not facts.allow_beyond(searched, self.limits):
                 self.queries += facts.portfolio.queries
                 return True

@@ -43,7 +43,6 @@ class SearchOutcome:
     # With `keep_queries`: the SMT-LIB scripts, all `unsat`, that the verdict rests on, with no `check-sat`.
     queries: tuple[str, ...] = ()
     hypotheses_met: bool = False  # whether some values were seen to meet the hypotheses
-    # Whether a box of sizes was searched, and no values in it meet the hypotheses.
-    hypotheses_unmet: bool = False
+    hypotheses_unmet: bool = False  # whether a box was searched in which no values meet them
     internal_error: str = ""  # the search and the evaluator contradict each other
     work: int = 0  # in the search's own units, which do not depend on the machine
