@@ -28,6 +28,7 @@ from symnfl.search.sizes import size_names
 SAMPLING = "sampling"
 
 _MOST_GOALS = 16
+_LEFT_TO_THE_SEARCH = 3  # below so few elements, the symbolic search looks for a smaller counterexample
 _SMALL_TYPES, _SMALL_COUNTS = (1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5), (0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5)
 _RESTARTS = 6  # random points at one size, before the best is climbed from
 _LONGEST_CLIMB = 60
@@ -89,7 +90,7 @@ class Sampler:
         """Leaves out the sizes within a box that is `covered`. After a find, it tries smaller types."""
         found, limits = self._sample(work, covered, until_met), self._limits
         for name in self._types:
-            while found and dict(found.refuted_at)[name] > 1:
+            while found and dict(found.refuted_at)[name] > _LEFT_TO_THE_SEARCH:
                 self._limits = limits | {
                     n: size - (n == name) for n, size in found.refuted_at if n in self._types
                 }
