@@ -1,6 +1,7 @@
 """Counting a large file with polars, which only looks up and hashes: `Meaning` says what each cell is."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,7 +35,7 @@ def count_in_bulk(
     ]
     n, files = 0, list[Path]()
     try:
-        for batch in batches:
+        for batch in _read_ahead(batches):
             unknown = batch.select(unknown_cells).row(0, named=True)
             hashes = batch.select(
                 pl.nth(c).replace(_respellings(unknown[name], tokens[m])).hash().alias(name)
@@ -58,6 +59,15 @@ def count_in_bulk(
             distinct[i] += pl.concat(column.filter(column % parts == part) for column in columns).n_unique()
             report(n)
     return n, distinct
+
+
+def _read_ahead(batches: Iterator["DataFrame"]) -> Iterator["DataFrame"]:
+    """polars releases the interpreter's lock, so the next batch is read while this one is hashed."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = reader.submit(next, batches, None)
+            yield batch
 
 
 def _respellings(cells: list[str], tokens: Tokens) -> dict[str, str]:
