@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symnfl.bounds.tally import Tokens, View
-from symnfl.tables.table import NotPlain
+from symnfl.tables.table import NotStrictCsv
 
 if TYPE_CHECKING:
     from polars import DataFrame
@@ -49,7 +49,7 @@ def count_in_bulk(
             files[-1].write_bytes(rows.write_ipc(None).getvalue())
             n += len(batch)
             report(n)
-    except (NotPlain, UnicodeError, pl.exceptions.PolarsError):
+    except (NotStrictCsv, UnicodeError, pl.exceptions.PolarsError):
         return None
     # Equal hashes have equal remainders, so the parts can be counted one at a time.
     parts, distinct = n // HASHES_AT_ONCE + 1, [0] * len(views)

@@ -95,18 +95,18 @@ class Irrational(Symbolic):
                 return 1 if enclosure > 0 else -1
             # A spent budget raises again at the next precision; a degree too high need not stop it.
             with suppress(TooLarge):
-                if precision == PRECISIONS[1] and self._is_plainly_zero():
+                if precision == PRECISIONS[1] and self._cancels_to_zero():
                     return 0
         raise Undecided(f"two numbers agree to {MAX_PRECISION:,} bits, but algebra does not show them equal")
 
-    def _is_plainly_zero(self) -> bool:
+    def _cancels_to_zero(self) -> bool:
         """Whether, over a common denominator, each transcendental monomial has the coefficient 0."""
         if self.algebraic:
             return as_algebraic(self).rational() == 0
         inverses = [a for m, _ in self.ordered for a, _ in m.powers if _kind(a) == "inverse"]
         if inverses and isinstance(inverses[0], Atom):
             cleared = self._cleared_of(inverses[0])
-            return cleared == 0 if isinstance(cleared, Fraction) else cleared._is_plainly_zero()
+            return cleared == 0 if isinstance(cleared, Fraction) else cleared._cancels_to_zero()
         groups: dict[Monomial, dict[Monomial, Fraction]] = defaultdict(dict)
         for monomial, coefficient in self.terms.items():
             algebraic = frozenset(item for item in monomial.powers if _is_algebraic(item[0]))

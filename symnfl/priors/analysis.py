@@ -1,4 +1,4 @@
-"""All that `symnfl prior` says about a prior, as plain data."""
+"""All that `symnfl prior` says about a prior, as data."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -19,7 +19,7 @@ _WEIGHT = re.compile(rf"([+-]?{_NUMERAL})(?: ?/ ?({_NUMERAL}))? ?(%?)")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,.' _])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     if not text.isascii():
         # Spaces, full-width forms and a lone ½ only: NFKC would also turn 10² into 102, and 1½ into 11/2.
         text = re.sub(r"[\s！-～]|^[¼-¾⅐-⅞]$", lambda found: unicodedata.normalize("NFKC", found[0]), text)
@@ -34,14 +34,14 @@ def _plain(text: str) -> str:
 
 def single_label(text: str) -> str | None:
     """`+` or `-`, for one case's label. A data frame writes the label 1 as `1.0`."""
-    return _LABELS.get(re.sub(r"^([+-]?[01])\.0+$", r"\1", _plain(text)))
+    return _LABELS.get(re.sub(r"^([+-]?[01])\.0+$", r"\1", _normalised(text)))
 
 
 def labelling(text: str) -> str | None:
     """`+-+`, from that or from `101`, `TFT`, `+ - +` or `[True, False, True]`."""
     if label := single_label(text):
         return label
-    word = _plain(text)
+    word = _normalised(text)
     for plus, minus in map(tuple, _ALPHABETS):
         if word and not word.strip(plus + minus):
             return word.translate({ord(plus): "+", ord(minus): "-"})
@@ -55,7 +55,7 @@ def labelling(text: str) -> str | None:
 
 def weight(text: str) -> Fraction | None:
     """The number that `0.4`, `0,4`, `4e-1`, `2/5` or `40%` stands for. `001` is a labelling, not a number."""
-    numeral = _plain(text)
+    numeral = _normalised(text)
     if len(numeral) > MAX_DIGITS or re.fullmatch(r"0[0-9]+", numeral) or text.lstrip().startswith("("):
         return None
     if (grouped := _GROUPED.fullmatch(numeral)) and thousands_reading(text) is None:
@@ -68,7 +68,7 @@ def weight(text: str) -> Fraction | None:
 
 def thousands_reading(text: str) -> int | None:
     """1234, for `1,234` or `1.234`: `weight` takes that one mark for a decimal mark."""
-    found = re.fullmatch(r"([1-9][0-9]{0,2})[.,]([0-9]{3})", _plain(text))
+    found = re.fullmatch(r"([1-9][0-9]{0,2})[.,]([0-9]{3})", _normalised(text))
     return int(found[1] + found[2]) if found else None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from symnfl.tables.batches import plain_batches
+from symnfl.tables.batches import csv_batches
 from symnfl.tables.dialect import SEPARATORS, choose_dialect
 from symnfl.tables.grid import Grid
 from symnfl.tables.source import Source
@@ -63,7 +63,7 @@ def read_delimited(source: Source, options: ReadOptions) -> Table:
 
     advice = f"mend it, or pass --separator if the separator is not {separator}"
     grid = Grid(table, records(), options, source.error, advice, dialect.separator == WHITESPACE)
-    table.batches = lambda: plain_batches(source, dialect, grid)
+    table.batches = lambda: csv_batches(source, dialect, grid)
     return table
 
 

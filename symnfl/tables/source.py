@@ -1,4 +1,4 @@
-"""From a path or standard input to plain bytes on disk, and from those to lines."""
+"""From a path or standard input to unpacked bytes on disk, and from those to lines."""
 
 import codecs
 import errno

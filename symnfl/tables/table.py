@@ -35,7 +35,7 @@ class ReadOptions:
     sheet: str | int | None = None
 
 
-class NotPlain(Exception):
+class NotStrictCsv(Exception):
     """The file has lines that only the row-by-row reader can judge."""
 
 

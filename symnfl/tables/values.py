@@ -27,7 +27,7 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u
 _UNDEFINED_BYTE = re.compile(rb"\\x(8[1df]|9[0d])")  # as it is shown in Windows-1252
 _INTEGER = "0|-?[1-9][0-9]{0,29}"
 _CANONICAL = re.compile(rf"{_INTEGER}|-?(?:0|[1-9][0-9]{{0,29}})\.[0-9]{{0,29}}[1-9]")
-_PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
+_DECIMAL_NUMERAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
 _DECORATED = re.compile(
     r"(?P<open>\(?)(?P<sign>[+-]?) ?(?P<before>[$€£¥]?) ?(?P<late_sign>-?)"
     r"(?P<digits>[0-9](?:[0-9.,' ]*[0-9.,])?|[.,][0-9]+)(?:[eEdD](?P<exponent>[+-]?[0-9]{1,9}))?"
@@ -75,7 +75,7 @@ class Meaning:
         if self.kind is Kind.NUMBER and not (self.thousands == "." and "." in cell):
             if _CANONICAL.fullmatch(cell):
                 return cell
-            if _PLAIN.fullmatch(cell):
+            if _DECIMAL_NUMERAL.fullmatch(cell):
                 return _canonical(cell)
         text = tidy(cell)
         if self.kind is Kind.CATEGORY:
@@ -115,7 +115,7 @@ def is_word(text: str) -> bool:
 
 def number_token(text: str, thousands: str = "") -> str | None:
     """One spelling for each exact number, with its currency or percent sign; None for other text."""
-    if thousands != "." and _PLAIN.fullmatch(text):
+    if thousands != "." and _DECIMAL_NUMERAL.fullmatch(text):
         return _canonical(text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
@@ -129,12 +129,16 @@ def number_token(text: str, thousands: str = "") -> str | None:
     if grouped and (grouped[2] == thousands or not _EITHER_WAY.fullmatch(digits)):
         digits = f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or ''}"
     signs = "-" * len(parts["open"]) + parts["sign"] + parts["late_sign"] + parts["last_sign"]
-    plain = f"{signs}{digits.replace(',', '.')}e{parts['exponent'] or 0}"
-    return _canonical(plain) + parts["before"] + parts["after"] if _PLAIN.fullmatch(plain) else None
+    numeral = f"{signs}{digits.replace(',', '.')}e{parts['exponent'] or 0}"
+    return (
+        _canonical(numeral) + parts["before"] + parts["after"]
+        if _DECIMAL_NUMERAL.fullmatch(numeral)
+        else None
+    )
 
 
-def _canonical(plain: str) -> str:
-    number = _EXACT.normalize(Decimal(plain)) or Decimal(0)
+def _canonical(numeral: str) -> str:
+    number = _EXACT.normalize(Decimal(numeral)) or Decimal(0)
     return f"{number:e}" if abs(number.adjusted()) > 400 else f"{number:f}"
 
 
@@ -151,7 +155,7 @@ def date_token(text: str) -> str | None:
 
 def kind_of(cells: Sequence[str]) -> Kind:
     """What most of a column's cells are, or most of its values. An empty one counts as numeric."""
-    if all(map(_PLAIN.fullmatch, cells)):
+    if all(map(_DECIMAL_NUMERAL.fullmatch, cells)):
         return Kind.NUMBER
     counts = list(Counter(cells).items())
     step = len(counts) // _MOST_VALUES_TO_JUDGE + 1
@@ -165,7 +169,7 @@ def kind_of(cells: Sequence[str]) -> Kind:
 
 
 def _kind_of_value(text: str) -> Kind:
-    if _PLAIN.fullmatch(text) or number_token(text):
+    if _DECIMAL_NUMERAL.fullmatch(text) or number_token(text):
         return Kind.NUMBER
     return Kind.DATE if date_token(text) else Kind.TEXT
 
