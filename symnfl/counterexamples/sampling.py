@@ -77,7 +77,8 @@ class Sampler:
         self._types = [t.name for t in statement.type_parameters]
         whole = Goal(conjunction(statement.claims), (), tuple(conjuncts(conjunction(statement.hypotheses))))
         self._goals = list(islice(goals(whole), _MOST_GOALS))
-        self._numerals, self._thresholds = numerals(statement), thresholds(statement)
+        self._numerals = numerals(statement)
+        self._thresholds = thresholds(self._numerals)
         self._problems: dict[tuple[Goal, tuple[int, ...]], _Problem] = {}
         self._seen: set[int] = set()
         self._repeats = 0

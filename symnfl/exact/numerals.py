@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from fractions import Fraction
 
@@ -32,8 +33,8 @@ def numerals(statement: Statement) -> list[Fraction]:
     return list(found)
 
 
-def thresholds(statement: Statement) -> list[int]:
-    """The sizes around its numerals, then a geometric ladder."""
-    centres = sorted({int(1 / x if 0 < x < 1 else x) for x in numerals(statement)})
+def thresholds(mentioned: Iterable[Fraction]) -> list[int]:
+    """The sizes around these numerals, then a geometric ladder."""
+    centres = sorted({int(1 / x if 0 < x < 1 else x) for x in mentioned})
     near = (centre + step for step in (0, 1, -1, 2) for centre in centres)
     return [n for n in dict.fromkeys([*near, *_LADDER]) if n > 3]

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, product
 
-from symnfl.exact.numerals import thresholds
+from symnfl.exact.numerals import numerals, thresholds
 from symnfl.limits import deep_stack
 from symnfl.logic.build import conjunction
 from symnfl.logic.declarations import Location, Parameter, Statement
@@ -94,7 +94,7 @@ def _has_small_counterexample(plan: Plan) -> bool:
 
 
 def _sizes(plan: Plan) -> Iterator[dict[str, int]]:
-    levels = list(dict.fromkeys([*_SMALL_LEVELS, *thresholds(plan.statement)]))
+    levels = list(dict.fromkeys([*_SMALL_LEVELS, *thresholds(numerals(plan.statement))]))
     for count in range(1, len(levels) + 1):
         for size in product(levels[:count], repeat=len(plan.sizes)):
             if levels[count - 1] in size or count == 1:
