@@ -1,4 +1,4 @@
-"""Holds the grounder against the exact evaluator, which shares no code with it that gives terms a meaning.
+"""Holds the grounder against the exact evaluator, with which it shares only `binomial` and `factorial`.
 
 Truth values seldom differ at a random point, even where a formula is wrong. So the two sides of each
 comparison are compared too.
