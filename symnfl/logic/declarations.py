@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 from symnfl.logic.build import TRUE, big_operator, conjunction, constraint
 from symnfl.logic.terms import Definition, Term, make
 from symnfl.logic.types import Type, TypeVariable
 
 Kind = Literal["theorem", "lemma", "conjecture", "nontheorem", "axiom"]
+_Part = TypeVar("_Part")
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ class Statement:
     def cited(self) -> dict[Statement, Location]:
         """The statements that its proof names, each where it is first named."""
         places: dict[Statement, Location] = {}
-        for citation in _citations_in(self.proof):
+        for citation in parts_of(self.proof, Citation):
             if isinstance(citation.target, Statement):
                 places.setdefault(citation.target, citation.place)
         return places
@@ -103,12 +104,13 @@ class Statement:
         return frozenset([*self.auto_lemmas, *self.cited])
 
 
-def _citations_in(part: object) -> Iterator[Citation]:
-    if isinstance(part, Citation):
+def parts_of(part: object, kind: type[_Part]) -> Iterator[_Part]:
+    """The outermost parts of this kind in a proof. The statements that it cites are not entered."""
+    if isinstance(part, kind):
         yield part
-    elif isinstance(part, tuple) or is_dataclass(part):
+    elif isinstance(part, tuple) or (is_dataclass(part) and not isinstance(part, Statement)):
         for inner in part if isinstance(part, tuple) else [getattr(part, f.name) for f in fields(part)]:
-            yield from _citations_in(inner)
+            yield from parts_of(inner, kind)
 
 
 @dataclass(frozen=True, eq=False)

@@ -73,11 +73,11 @@ _TAKES_ITS_TYPE = frozenset(
 )
 
 
-def show(term: Term, names: Mapping[Term, str] = {}) -> str:
-    """The text of a term, for a place that expects its type. A subterm in `names` is printed as that name."""
+def show(term: Term, names: Mapping[Term, str] = {}, *, typed: bool = True) -> str:
+    """The text of a term, for a place that expects its type if `typed`. A subterm in `names` is that name."""
     limits.make_room_for_deep_terms()
     term = transform(term, _name_if_loose)
-    return _Printer(term, names).text(term, typed=True)
+    return _Printer(term, names).text(term, typed=typed)
 
 
 def show_number(value: Fraction) -> str:
@@ -103,7 +103,7 @@ class _Printer:
         for var in sorted(
             root.free - self.names.keys(), key=lambda v: (v.data[1] != 0, v.data, v.fingerprint)
         ):
-            self.names[var] = _unused(var.data[0], self.declared)
+            self.names[var] = unused_name(var.data[0], self.declared)
             self.declared.add(self.names[var])
         self.taken = {*self.declared, *BUILTIN_USAGE, *TYPE_NAMES}
 
@@ -304,7 +304,7 @@ class _Printer:
             return ", ".join(
                 f"({text})" if inner else text for text, inner in zip(patterns, nested, strict=True)
             )
-        name = self.names[value] = _unused(wanted if isinstance(wanted, str) else "p", self.taken)
+        name = self.names[value] = unused_name(wanted if isinstance(wanted, str) else "p", self.taken)
         self.taken.add(name)
         return f"{name}: {value.type}" if annotated else name
 
@@ -381,7 +381,7 @@ class _Printer:
         )
 
 
-def _unused(name: str, taken: set[str]) -> str:
+def unused_name(name: str, taken: set[str]) -> str:
     name = name if is_name(name) and name != "_" else "x"
     return next(n for n in chain([name], (f"{name}{i}" for i in count(2))) if n not in taken)
 

@@ -112,6 +112,11 @@ class Listing(Progress):
         marks = can_draw(self._console)
         line = headline(result, width=self._width, marks=marks, require_proved=self._require_proved)
         self._row(heading, line, *details(result))
+        if result.found_proof:
+            # Without the listing's margin, so that it fits under the statement.
+            note = Line(("  # found by the automation; paste it under the statement to keep it", "dim"))
+            say(note, *map(Line, result.found_proof.splitlines()), console=self._console)
+            self._gap_due = True
 
     def _row(self, heading: str, line: Line, *below: Block) -> None:
         if self._printed and (self._gap_due or heading != self._heading):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from symnfl.logic.declarations import Location
+from symnfl.logic.declarations import Block, Location
 from symnfl.logic.printer import show
 from symnfl.logic.terms import Term
 
@@ -35,6 +35,7 @@ class ProofOutcome:
     cites: tuple[str, ...] = ()  # the keys of the statements that the proof rests on
     axioms: tuple[str, ...] = ()  # the names of the kernel's axioms that it uses
     queries: tuple[str, ...] = ()  # the SMT-LIB scripts, all `unsat`, that it rests on
+    found: Block = ()  # the steps that the automation found, if no proof was written and it needed any
 
     def moved(self, lines: int) -> "ProofOutcome":
         """As it would be if the statement stood this many lines further down."""

@@ -41,7 +41,7 @@ def prove(
         failures.append(described(failed, statement))
         progress(ProofOutcome(failures=tuple(failures)))
 
-    theorem = derive(statement, seed, excluding, report)
+    theorem, steps = _derived(statement, seed, excluding, report)
     if theorem is None:
         return ProofOutcome(failures=tuple(failures))
     return ProofOutcome(
@@ -49,6 +49,7 @@ def prove(
         cites=tuple(sorted({cited.key for cited in theorem.cites})),
         axioms=tuple(sorted(theorem.axioms)),
         queries=tuple(sorted(theorem.queries)),
+        found=steps if statement.proof is None else (),
     )
 
 
@@ -59,6 +60,13 @@ def derive(
     report: Report = lambda _: None,
 ) -> Theorem | None:
     """The statement as a theorem that the kernel has certified, if a proof goes through."""
+    return _derived(statement, seed, excluding, report)[0]
+
+
+def _derived(
+    statement: Statement, seed: int, excluding: frozenset[str], report: Report
+) -> tuple[Theorem | None, Block]:
+    """With the steps that proved it."""
     make_room_for_deep_terms()
     try:
         # A copy of the library brings each lemma twice.
@@ -71,10 +79,10 @@ def derive(
             theorem = runner.block(proof, claim, state, statement.place)
             if not runner.has_failed:
                 parameters = [parameter.variable for parameter in statement.parameters]
-                return rules.certify(generalised(discharged(premise, theorem), parameters), statement)
+                return rules.certify(generalised(discharged(premise, theorem), parameters), statement), proof
     except Exception as error:
         report(StepFailed.of(error, statement.place))
-    return None
+    return None, ()
 
 
 def _plans(statement: Statement) -> Iterator[tuple[Block, int]]:

@@ -70,6 +70,7 @@ class Result(Entry):
     advice: str = ""
     counterexample: Explanation | None = None
     proof_failures: tuple[StepFailure, ...] = ()  # of a written proof
+    found_proof: str | None = None  # the steps that the automation found, as text to put under the statement
     warnings: tuple[str, ...] = ()
     internal_error: str = ""  # the engines contradict each other
     cross_check: CrossCheck | None = None
@@ -153,6 +154,7 @@ class Result(Entry):
             "advice": self.advice,
             "proof_failure": next(iter(failures), None),
             "proof_failures": failures,
+            "found_proof": self.found_proof,
             "warnings": [*self.warnings, *filter(None, [self.internal_error])],
             "cross_check": self.cross_check and vars(self.cross_check),
             "cached": self.cached,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from symnfl.proof.outcome import ProofOutcome, StepFailure
+from symnfl.proof.printing import show_proof
 from symnfl.registry.results import Entry, Result, Status
 from symnfl.search.outcome import SearchOutcome
 
@@ -96,6 +97,7 @@ def verdict(
         advice=advice,
         counterexample=counterexample,
         proof_failures=attempt.failures if written else (),
+        found_proof=show_proof(proof.found, statement) if proof and proof.found else None,
         warnings=tuple(warnings),
         internal_error=internal_error,
         queries=tuple(dict.fromkeys(proof.queries if proof else search.queries)),

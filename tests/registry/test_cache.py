@@ -1,5 +1,6 @@
 """No edit leaves a stale verdict, and no accident to the cache costs more than time."""
 
+import json
 import os
 import subprocess
 import sys
@@ -190,3 +191,15 @@ def test_a_path_through_a_link_is_cached_as_the_file_that_it_reaches(run, write,
         link.symlink_to(tmp_path / version / "sub")
         statuses.append(run(link / ".." / "a.nfl")["t"].status)
     assert statuses == ["proved", "refuted"]
+
+
+def test_a_proof_that_was_found_is_kept_and_printed_to_fit(symnfl, write, own_cache):
+    text = "theorem gauss(n: Nat):\n  show sum(k for k in range(n + 1)) == n * (n + 1) / 2\n"
+    write("a.nfl", text)
+    assert "\n  proof:\n      induct n\n" in symnfl("verify", "a.nfl").out
+    write("a.nfl", "# moved\n" + text)
+    (result,) = json.loads(symnfl("verify", "a.nfl", "--json").out)["results"]
+    assert result["cached"]
+    write("a.nfl", text + result["found_proof"])
+    (result,) = json.loads(symnfl("verify", "a.nfl", "--json").out)["results"]
+    assert (result["status"], result["proof_failure"], result["found_proof"]) == ("proved", None, None)
