@@ -1,12 +1,15 @@
 """`symnfl list`, `symnfl show` and `symnfl graph`."""
 
 import json
+import re
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
 from symnfl.cli.completion import files_and_names
 from symnfl.cli.options import AsJson, Lemmas, Paths
+from symnfl.errors import InputError, refuse
 
 
 def list_statements(paths: Paths = None, lemmas: Lemmas = False, as_json: AsJson = False) -> None:
@@ -36,12 +39,19 @@ def show(
     target: Annotated[
         list[str],
         typer.Argument(
-            metavar="[FILE] NAME", help="A statement or a definition.", autocompletion=files_and_names
+            metavar="[FILE] NAME | FILE:LINE",
+            help="A statement or a definition; or a line of a proof.",
+            autocompletion=files_and_names,
         ),
     ],
     form: Annotated[Literal["text", "latex"], typer.Option("--format")] = "text",
 ) -> None:
-    """Show a statement, its verdict and all that it trusts."""
+    """Show a statement, its verdict and all that it trusts; or the goal and the facts at a line."""
+    if len(target) == 1 and (place := re.fullmatch(r"(.+?):([0-9]{1,9})(?::[0-9]+)?:?", target[0])):
+        if form != "text":
+            raise InputError("--format latex shows a declaration: give FILE NAME, not a line")
+        _show_line(Path(place[1]), int(place[2]))
+        return
     from symnfl.cli.runs import verified
     from symnfl.logic.declarations import Statement
     from symnfl.present.terminal import harmless, say
@@ -59,6 +69,20 @@ def show(
     say(*declaration(module, entry))
     if isinstance(entry, Statement):
         say(*verdict_and_trust(verified([entry])))
+
+
+def _show_line(file: Path, line: int) -> None:
+    from symnfl.present.terminal import say
+    from symnfl.present.views.goals import proof_point
+    from symnfl.proof.inspection import goals_at
+    from symnfl.registry.lookup import load_files
+
+    modules, errors = load_files([file])
+    point = goals_at(modules[0], line) if modules else None
+    if point is None:
+        refuse(errors)
+        raise InputError(f"{file}:{line}: this line is not in a statement")
+    say(*proof_point(point, str(file)))
 
 
 def graph(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
@@ -74,6 +75,11 @@ class Statement:
     def key(self) -> str:
         """Names it among all loaded files, in any process."""
         return f"{self.place.file}::{self.name}"
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Of its text. The first stands at its place."""
+        return re.split(r"\r\n?|\n", self.text.rstrip())
 
     @cached_property
     def premises(self) -> tuple[Term, ...]:
@@ -220,3 +226,18 @@ class Induct:
 
 Step = Let | Have | Use | Fix | Suppose | Obtain | Witness | Cases | Calc | Induct
 Block = tuple[Step, ...]
+
+
+def steps_in(block: Block) -> Iterator[Step | Case]:
+    """Every step, case and link of a `calc`, at any depth, in the order of the text."""
+    for step in block:
+        yield step
+        match step:
+            case Have(proof=inner) | Obtain(proof=inner) | Calc(links=inner):
+                yield from steps_in(inner)
+            case Induct(base=base, step=onward):
+                yield from steps_in(base + onward)
+            case Cases(cases=cases):
+                for case in cases:
+                    yield case
+                    yield from steps_in(case.proof)

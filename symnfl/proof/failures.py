@@ -5,15 +5,13 @@ from dataclasses import replace
 
 from symnfl.counterexamples.refutation import refute
 from symnfl.counterexamples.shrink import shrink
-from symnfl.limits import PROOF_GOAL_SIZE
 from symnfl.logic.build import conjunction, conjuncts, constraint
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.printer import show
-from symnfl.logic.terms import Term, lam, open_lambda, substitute, transform, variable
-from symnfl.logic.whnf import head_step
+from symnfl.logic.terms import Term, substitute, variable
+from symnfl.proof.goals import shown_goal
 from symnfl.proof.outcome import StepFailure
 from symnfl.proof.state import StepFailed
-from symnfl.proof.tactics.term_index import written_out_size
 from symnfl.search.outcome import SearchOptions
 
 
@@ -22,32 +20,11 @@ def described(failed: StepFailed, statement: Statement) -> StepFailure:
     # Without a written proof the step is the statement, which is shown and searched anyway.
     if goal is None or statement.proof is None:
         return StepFailure(failed.place, failed.reason, internal=failed.internal)
-    facts = (_beta_reduced(f.conclusion, state.lets) for f in (*state.context.facts, *state.context.reserve))
     counterexample: tuple[str, ...] = ()
     with suppress(Exception):  # a fault in the search must not hide the failure
         counterexample = _counterexample(goal, state.assumptions, statement) if failed.unproved else ()
     reason = "this step is false" if counterexample else failed.reason
-    return StepFailure(
-        failed.place, reason, _beta_reduced(goal, state.lets), tuple(facts), state.lets, counterexample
-    )
-
-
-def _beta_reduced(formula: Term, lets: dict[Term, str]) -> Term:
-    """With calls of lambdas carried out, except for those that have a name."""
-
-    def reduced(term: Term, _binders: int) -> Term | None:
-        if term in lets:
-            return term
-        if term.op == "lambda":  # opened, since only a term that stands alone can be instantiated
-            x, body = open_lambda(term)
-            return lam(x, transform(body, reduced), term.binder_name)
-        is_redex = term.op in ("apply", "project") and term.args[0].op in ("lambda", "tuple")
-        step = head_step(term) if is_redex and term.args[0] not in lets else None
-        return step and transform(step, reduced)
-
-    result = transform(formula, reduced)
-    # It can grow exponentially, and is printed where no timeout applies.
-    return result if written_out_size(result) <= PROOF_GOAL_SIZE else formula
+    return StepFailure(failed.place, reason, counterexample, **vars(shown_goal(goal, state, statement)))
 
 
 def _counterexample(goal: Term, assumptions: tuple[Term, ...], statement: Statement) -> tuple[str, ...]:

@@ -8,16 +8,17 @@ from symnfl.logic.printer import show
 from symnfl.logic.terms import Term
 
 
-@dataclass(frozen=True)
-class StepFailure:
-    place: Location
-    reason: str
+@dataclass(frozen=True, kw_only=True)
+class Goal:
+    """What is to be proved at one point of a proof, and from what."""
+
     goal_term: Term | None = None
     fact_terms: tuple[Term, ...] = ()
     lets: Mapping[Term, str] = field(default_factory=dict, hash=False)  # the names to print for subterms
-    # The sizes and values at which this step is false, each as `name = value`; empty if none was found.
-    counterexample: tuple[str, ...] = ()
-    internal: bool = False  # the fault is symnfl's, not the proof's
+    fact_names: Mapping[Term, str] = field(default_factory=dict, hash=False)  # its own, or its lemma's
+    # The facts that a parameter's declaration stands for, such as `D: Dist[X]`.
+    declared: Mapping[str, tuple[Term, ...]] = field(default_factory=dict, hash=False)
+    unmatched: tuple[str, ...] = ()  # the citations whose arguments are left to matching
 
     @property
     def goal(self) -> str:
@@ -26,6 +27,27 @@ class StepFailure:
     @property
     def facts(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(show(fact, self.lets) for fact in self.fact_terms))
+
+    @property
+    def named_facts(self) -> tuple[str, ...]:
+        """The declarations, the other facts after their names, and the citations."""
+        declared = {fact for facts in self.declared.values() for fact in facts}
+        facts = (
+            (f"{self.fact_names[fact]}: " if fact in self.fact_names else "") + show(fact, self.lets)
+            for fact in self.fact_terms
+            if fact not in declared
+        )
+        cited = (f"{name}, wherever it matches" for name in self.unmatched)
+        return tuple(dict.fromkeys(filter(None, [", ".join(self.declared), *facts, *cited])))
+
+
+@dataclass(frozen=True)
+class StepFailure(Goal):
+    place: Location
+    reason: str
+    # The sizes and values at which this step is false, each as `name = value`; empty if none was found.
+    counterexample: tuple[str, ...] = ()
+    internal: bool = False  # the fault is symnfl's, not the proof's
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,6 @@ from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.proof.state import State, StepFailed
 from symnfl.proof.steps import Report, Runner
-from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import discharged, generalised
 from symnfl.proof.tactics.schemas import auto_schema
 
@@ -71,9 +70,8 @@ def _derived(
     try:
         # A copy of the library brings each lemma twice.
         lemmas = {lemma.formula: lemma for lemma in statement.auto_lemmas if lemma.key not in excluding}
-        context = Context(auto_lemmas=tuple(map(auto_schema, lemmas.values())))
         premise, claim = conjunction(statement.premises), conjunction(statement.claims)
-        state = State(context, lets={value: name for name, value in statement.lets}).assuming(premise)
+        state = State.of(statement, tuple(map(auto_schema, lemmas.values())))
         for proof, work in _plans(statement):
             runner = Runner(seed, work, report, keep_going=statement.proof is not None)
             theorem = runner.block(proof, claim, state, statement.place)

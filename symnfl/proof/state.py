@@ -2,16 +2,35 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from symnfl.logic.build import conjuncts
-from symnfl.logic.declarations import Location, Statement
+from symnfl.logic.build import conjunction, conjuncts
+from symnfl.logic.declarations import Citation, Location, Statement
 from symnfl.logic.terms import Term, substitute
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import assumed_in_parts
+from symnfl.proof.tactics.matching import Binding
+from symnfl.proof.tactics.schemas import Schema
+
+
+class Cited(Schema):
+    """A citation that remembers what came of it, so that a failure can be explained."""
+
+    def __init__(self, citation: Citation, source: Statement | Theorem, given: Sequence[Term | None]) -> None:
+        super().__init__(source, citation.types, given)
+        self.place = citation.place
+        self.name = citation.target if isinstance(citation.target, str) else citation.target.name
+        self.matched: list[Theorem] = []  # its instances so far
+        self.fact: Theorem | None = None  # if it had all its arguments: what it added to the facts
+
+    def _instance(self, binding: Binding) -> Theorem | None:
+        if theorem := super()._instance(binding):
+            self.matched.append(theorem)
+        return theorem
 
 
 @dataclass(frozen=True)
@@ -21,6 +40,23 @@ class State:
     named: dict[str, Theorem] = field(default_factory=dict)
     lets: dict[Term, str] = field(default_factory=dict)
     values: dict[Term, Term] = field(default_factory=dict)  # in a base case, the variable's value
+    citations: tuple[Cited, ...] = ()
+
+    @staticmethod
+    def of(statement: Statement, auto_lemmas: tuple[Schema, ...] = ()) -> State:
+        """Where its proof starts."""
+        state = State(Context(auto_lemmas=auto_lemmas), lets={value: name for name, value in statement.lets})
+        return state.assuming(conjunction(statement.premises))
+
+    @property
+    def cited(self) -> list[Cited]:
+        """Those of the citations that are still in force."""
+        facts = {fact.conclusion for fact in self.context.facts}
+        return [
+            it
+            for it in self.citations
+            if it in self.context.cited or it.fact and facts.issuperset(conjuncts(it.fact.conclusion))
+        ]
 
     def knowing(self, theorem: Theorem, name: str | None = None) -> State:
         named = {**self.named, name: theorem} if name else self.named

@@ -15,7 +15,7 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import guard, instance
 from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.state import State, StepFailed
+from symnfl.proof.state import Cited, State, StepFailed
 from symnfl.proof.tactics.arithmetic import Effort
 from symnfl.proof.tactics.automation import Automation
 from symnfl.proof.tactics.context import Context
@@ -29,7 +29,6 @@ from symnfl.proof.tactics.derived import (
     specialised,
 )
 from symnfl.proof.tactics.matching import Binding
-from symnfl.proof.tactics.schemas import Schema
 from symnfl.proof.tactics.term_index import written_out_size
 
 Report = Callable[[StepFailed], object]
@@ -45,35 +44,36 @@ class Runner:
 
     def block(self, steps: Block, goal: Term, state: State, place: Location) -> Theorem:
         """A theorem whose conclusion is exactly the goal. `place` is where the goal was stated."""
-        here = place
         try:
-            for i, step in enumerate(steps):
-                here, rest = step.place, steps[i + 1 :]
-                match step:
-                    case written.Let(_, name, value):
-                        state = replace(state, lets={**state.lets, state.read(value): name})
-                    case written.Have():
-                        state = state.knowing(self._have(step, state), step.name)
-                    case written.Use(_, citations):
-                        state = reduce(self._use, citations, state)
-                    case written.Calc():
-                        state = state.knowing(self._calc(step, state))
-                    case written.Fix():
-                        return self._fix(step, rest, goal, state, place)
-                    case written.Suppose():
-                        return self._suppose(step, rest, goal, state, place)
-                    case written.Obtain():
-                        return self._obtain(step, rest, goal, state, place)
-                    case written.Witness():
-                        return self._witness(step, rest, goal, state, place)
-                    case written.Cases():
-                        return self._cases(step, goal, state)
-                    case written.Induct():
-                        return self._induct(step, goal, state)
-            here = place
+            if steps:
+                return self._step(steps[0], steps[1:], goal, state, place)
             return self._close(goal, state, place)
         except Exception as error:
-            return self._skip(goal, StepFailed.of(error, here))
+            return self._skip(goal, StepFailed.of(error, steps[0].place if steps else place))
+
+    def _step(self, step: written.Step, rest: Block, goal: Term, state: State, place: Location) -> Theorem:
+        match step:
+            case written.Let(_, name, value):
+                state = replace(state, lets={**state.lets, state.read(value): name})
+            case written.Have():
+                state = state.knowing(self._have(step, state), step.name)
+            case written.Use(_, citations):
+                state = reduce(self._use, citations, state)
+            case written.Calc():
+                state = state.knowing(self._calc(step, state))
+            case written.Fix():
+                return self._fix(step, rest, goal, state, place)
+            case written.Suppose():
+                return self._suppose(step, rest, goal, state, place)
+            case written.Obtain():
+                return self._obtain(step, rest, goal, state, place)
+            case written.Witness():
+                return self._witness(step, rest, goal, state, place)
+            case written.Cases():
+                return self._cases(step, goal, state)
+            case written.Induct():
+                return self._induct(step, goal, state)
+        return self.block(rest, goal, state, place)
 
     def _skip(self, goal: Term, failed: StepFailed) -> Theorem:
         """Reports a failure, and gives the goal under the hypothesis False, so that later steps can be tried.
@@ -104,17 +104,19 @@ class Runner:
     def _use(self, state: State, citation: Citation) -> State:
         given = [value and state.read(value) for value in citation.arguments]
         if isinstance(citation.target, Statement):
-            schema = Schema(citation.target, citation.types, given)
+            schema = Cited(citation, citation.target, given)
         elif citation.target not in state.named:
             reason = "speaks of a variable that `induct` changes; derive it inside the case"
             raise StepFailed(citation.place, f"{citation.target} {reason}", FALSE, state)
         else:
-            schema = Schema(state.named[citation.target], (), given)
+            schema = Cited(citation, state.named[citation.target], given)
+        state = replace(state, citations=(*state.citations, schema))
         if schema.is_open:
             return replace(state, context=replace(state.context, cited=(*state.context.cited, schema)))
         theorem = schema.instance(Binding())
         assert theorem is not None
-        return state.knowing(self._detached(theorem, state))
+        schema.fact = self._detached(theorem, state)
+        return state.knowing(schema.fact)
 
     def _detached(self, theorem: Theorem, state: State) -> Theorem:
         """Without those of its hypotheses that follow by linear arithmetic."""
@@ -125,13 +127,17 @@ class Runner:
         def established(premise: Term) -> Theorem:
             if premise.op == "and":
                 return rules.conj_intro(*map(established, premise.args))
-            if found := Automation(self.seed, self.work).prove(premise, state.context, Effort.LINEAR):
-                return discharge_skolems(found)
+            if found := self._at_once(premise, state):
+                return found
             unmet.append(premise)
             return rules.assume(premise)
 
         result = self._detached(rules.modus_ponens(theorem, established(theorem.conclusion.args[0])), state)
         return reduce(lambda rest, premise: rules.imp_intro(rest, premise), reversed(unmet), result)
+
+    def _at_once(self, premise: Term, state: State) -> Theorem | None:
+        found = Automation(self.seed, self.work).prove(premise, state.context, Effort.LINEAR)
+        return found and discharge_skolems(found)
 
     def _fix(self, step: written.Fix, rest: Block, goal: Term, state: State, place: Location) -> Theorem:
         top = whnf(goal)

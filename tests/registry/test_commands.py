@@ -276,3 +276,14 @@ def test_hypotheses_that_no_size_meets_are_vacuous_once_the_kernel_shows_it(run,
         """,
     )
     assert [result.status for result in run(path)] == ["vacuous"]
+
+
+def test_show_at_a_line(symnfl, write):
+    text = "theorem t(x: Real):\n    show x > 1 implies x > 0\n    proof:\n        suppose big: x > 1\n"
+    write("a.nfl", f"{text}\ntheorem u():\n    show y\n")
+    for place in ("a.nfl:4", "a.nfl:4:9"):
+        assert "after this step:\n  goal: x > 0\n  new facts:\n    big: x > 1\n" in symnfl("show", place).out
+    assert "unknown name `y`" in symnfl("show", "a.nfl:7", status=2).err
+    assert "absent.nfl" in symnfl("show", "absent.nfl:7", status=2).err
+    write("a.nfl", text)
+    assert "a.nfl:9: this line is not in a statement" in symnfl("show", "a.nfl:9", status=2).err

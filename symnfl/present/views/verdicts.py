@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from symnfl.present.blocks import Block, Line, Table
 from symnfl.present.views.counterexamples import counterexample
+from symnfl.present.views.goals import goal_and_facts, listed
 from symnfl.registry.results import Entry, Result, Verification
 
 _E = TypeVar("_E", bound=Entry)
@@ -73,9 +74,8 @@ def failures(result: Result, file: str) -> Iterator[Block]:
     """Where and why its written proof fails. `file` is what to call its file."""
     for step in result.proof_failures:
         yield Line((f"{replace(step.place, file=file)}: the proof fails: {step.reason}", "red"))
-        yield [Line(f"goal: {step.goal}")] if step.goal else []
-        for heading, items in (("facts:", step.facts), ("this step is false when:", step.counterexample)):
-            yield [Line(heading), list(map(Line, items))] if items else []
+        yield goal_and_facts(step)
+        yield listed("this step is false when:", step.counterexample)
 
 
 def verdict(result: Result) -> list[Block]:
