@@ -13,13 +13,24 @@ import sys
 import time
 
 MOST_SLOWDOWN = 1.1
+THIS_BUILD = [sys.executable, "-m", "symnfl"]
+
+
+def cold_results(command, *arguments):
+    """The results of a build's `verify`, as JSON. Bad input ends the run."""
+    # PYTHONPATH would make the other build import this one's code.
+    environment = os.environ if command == THIS_BUILD else {**os.environ, "PYTHONPATH": ""}
+    verify = [*command, "verify", "--no-cache", "--json", *arguments]
+    run = subprocess.run(verify, capture_output=True, text=True, env=environment)
+    if run.returncode == 2 or not run.stdout:
+        sys.exit(run.stderr or run.stdout)
+    return json.loads(run.stdout)["results"]
 
 
 def cold_run(command):
     """Its statuses, and its seconds of processor time and of the clock."""
     processor, clock = sum(os.times()[2:4]), time.perf_counter()
-    run = subprocess.run([*command, "verify", "--no-cache", "--json"], capture_output=True, text=True)
-    statuses = {result["name"]: result["status"] for result in json.loads(run.stdout)["results"]}
+    statuses = {result["name"]: result["status"] for result in cold_results(command)}
     return statuses, sum(os.times()[2:4]) - processor, time.perf_counter() - clock
 
 
@@ -28,7 +39,7 @@ def main():
     parser.add_argument("other")
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
-    builds = {"other": [options.other], "this": [sys.executable, "-m", "symnfl"]}
+    builds = {"other": [options.other], "this": THIS_BUILD}
     statuses, totals = {}, dict.fromkeys(builds, 0.0)
     for _ in range(options.rounds):
         for name, command in builds.items():
