@@ -139,7 +139,7 @@ class Repl:
             text, explorer.module, explorer.statement, instance, explorer.session
         )
         layout = shown(text if text.isidentifier() else "it", value, type_)
-        say(*counterexamples.value(layout) if layout.rows else [Line(layout.value, layout.about)])
+        say(*counterexamples.value(layout) if layout.rows else [Line(layout.value, layout.row.about)])
         say(*(Line((fallback_note(rule), "yellow")) for rule in fallbacks))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from symnfl.display import as_html
 
+_LONGEST_BRIEF = 16
 _SOLVER_NOTE = "A fresh solver call decided a quantifier over an infinite type."
 
 
@@ -20,6 +21,26 @@ class Row:
     label: str  # such as `P([False, True])`
     value: str
     number: float | None = None  # for drawing only
+    decimal: str = ""  # beside an irrational or a long fraction
+
+    @property
+    def about(self) -> str:
+        return self.decimal and f" (about {self.decimal})"
+
+    @property
+    def brief(self) -> str:
+        """Exact if that is short."""
+        return f"about {self.decimal}" if self.decimal and len(self.value) > _LONGEST_BRIEF else self.value
+
+
+@dataclass(frozen=True)
+class Summands:
+    """The terms of a sum that are not 0. The columns are its variables, a term's factors, and the term."""
+
+    of: str
+    head: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    total: str
 
 
 @dataclass(frozen=True)
@@ -35,15 +56,12 @@ class Shown:
     note: str = ""
     number: float | None = None  # for drawing only
     points: tuple[Row, ...] = ()  # for drawing a function that is short enough to need no `rows`
-    weights: tuple[Fraction, ...] = ()  # of a prior over a few binary labellings, in their order
-
-    @property
-    def about(self) -> str:
-        return self.decimal and f" (about {self.decimal})"
+    weights: tuple[Fraction, ...] = ()  # of a distribution over a few elements, in their order
+    summands: Summands | None = None
 
     @property
     def row(self) -> Row:
-        return Row(self.name, self.value, self.number)
+        return Row(self.name, self.value, self.number, self.decimal)
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,38 @@
 """Values laid out for people: short ones inline, distributions and learners as tables."""
 
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from math import isfinite
 
 from symnfl.budget import Undecided
 from symnfl.counterexamples.explanation import Row, Shown
 from symnfl.counterexamples.simpler_values import Path, by_first_step
+from symnfl.exact.evaluator import evaluate
 from symnfl.exact.functions import decimal, tidied
 from symnfl.exact.limits import evaluation_budget, metered
 from symnfl.exact.provenance import WHOLE
 from symnfl.exact.reals import ONE, ZERO, Symbolic, sign
-from symnfl.exact.values import Table, Value, cardinality, elements, has_at_most, rows, sort_key, to_term
+from symnfl.exact.values import (
+    Rule,
+    Table,
+    Value,
+    cardinality,
+    elements,
+    has_at_most,
+    is_listable,
+    rows,
+    sort_key,
+    to_term,
+)
 from symnfl.logic.printer import show
+from symnfl.logic.terms import Term, make
 from symnfl.logic.types import BOOL, INT, REAL, Fin, Function, Product, Type
 
 MOST_ROWS = 32
 _LONGEST_INLINE = 60
+_ONLY_READ = "the entries that were read"
 
 
 def written(value: Value, type_: Type) -> str:
@@ -29,7 +45,13 @@ def approximation(value: Value) -> str:
     """A few decimals, for a real that is hard to size up as it is written."""
     value = tidied(value) if isinstance(value, Symbolic) else value
     hard = isinstance(value, Symbolic) or isinstance(value, Fraction) and value.denominator > 1000
-    return decimal(value) if hard else ""
+    text = decimal(value) if hard else ""
+    # Rounding must not hide the very gap by which a claim fails.
+    if re.fullmatch(r"-?[0-9]+(\.[0-9]{1,3})?", text) and isinstance(value, Fraction):
+        gap = value - Fraction(text)
+        if 0 < abs(gap) < abs(value) / 10**6:
+            return f"{text} {'+' if gap > 0 else '-'} {decimal(abs(gap), 3)}"
+    return text
 
 
 def shown(name: str, value: Value, type_: Type, reads: set[Path] | None = None) -> Shown:
@@ -43,7 +65,7 @@ def shown(name: str, value: Value, type_: Type, reads: set[Path] | None = None) 
     is_list = is_short and isinstance(type_.domain, Fin) and not isinstance(type_.result, Function)
     if not is_list and reads is not None and (WHOLE,) not in reads:
         read = list(_read_rows(name, value, type_, reads))
-        note = "" if _all_read(reads, type_, MOST_ROWS) else "the entries that were read"
+        note = "" if _all_read(reads, type_, MOST_ROWS) else _ONLY_READ
         return _table(name, text, read, note) if read else Shown(name, text, note="never read")
     whole = has_at_most(type_.domain, MOST_ROWS)
     entries = [(key, value(key)) for key in elements(type_.domain)] if whole else rows(value, type_)
@@ -51,6 +73,32 @@ def shown(name: str, value: Value, type_: Type, reads: set[Path] | None = None) 
     if is_short:
         return Shown(name, text, points=tuple(row for row in listed if whole and row.number is not None))
     return _table(name, text, listed, "" if whole else f"{written(value.default, type_.result)} elsewhere")
+
+
+def is_rule(value: Value) -> bool:
+    """Whether it is a function that is given by a formula, perhaps only after its first arguments."""
+    return isinstance(value, Rule) or isinstance(value, Table) and any(map(is_rule, value.entries.values()))
+
+
+def shown_rule(name: str, value: Value, type_: Type, reads: set[Path]) -> Shown:
+    """A long formula is the solver's way to write a table, so it is shown as the entries that were read."""
+    text = written(value, type_)
+    if len(text) > _LONGEST_INLINE and isinstance(type_, Function) and (WHOLE,) not in reads:
+        with suppress(Undecided):
+            return _table(name, text, list(_applied_rows(name, to_term(value, type_), reads)), _ONLY_READ)
+    return shown(name, value, type_)
+
+
+def _applied_rows(label: str, term: Term, reads: set[Path]) -> Iterator[Row]:
+    type_ = term.type
+    if not isinstance(type_, Function) or not reads or (WHOLE,) in reads or is_listable(type_, 8):
+        yield _row(label, evaluate(term), type_)
+        return
+    below, domain = by_first_step(reads), type_.domain
+    for key in sorted(below, key=lambda key: sort_key(key, domain)):
+        yield from _applied_rows(
+            _call(label, key, domain), make("apply", term, to_term(key, domain)), below[key]
+        )
 
 
 def _table(name: str, text: str, listed: Sequence[Row], note: str) -> Shown:
@@ -65,7 +113,7 @@ def _call(function: str, key: Value, type_: Type) -> str:
 
 
 def _row(label: str, value: Value, type_: Type) -> Row:
-    return Row(label, written(value, type_), _number(value, type_))
+    return Row(label, written(value, type_), _number(value, type_), approximation(value))
 
 
 def _number(value: Value, type_: Type) -> float | None:
@@ -119,7 +167,7 @@ def _distribution(name: str, text: str, table: Table, type_: Function) -> Shown:
 
 
 def _weights(table: Table, domain: Type) -> tuple[Fraction, ...]:
-    if isinstance(domain, Function) and has_at_most(domain, MOST_ROWS) and cardinality(domain.result) == 2:
+    if has_at_most(domain, MOST_ROWS):
         weights = tuple(map(table, elements(domain)))
         return weights if all(isinstance(weight, Fraction) for weight in weights) else ()
     return ()

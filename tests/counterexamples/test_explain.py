@@ -1,6 +1,7 @@
 import json
 import pickle
 
+import pytest
 from rich.console import Console
 
 from symnfl.counterexamples.explain import explain
@@ -41,6 +42,11 @@ def test_a_prior_with_its_marginals_lets_and_failing_element():
         "fails: all(m(a) <= m(b) for a in Z for b in Z)",
         "  fails at a = 0, b = 1: m(a) <= m(b)",
         "    m(a) = 1",
+        "      its terms, where not 0:",
+        "      f              P(f)",
+        "      [True, False]   3/4",
+        "      [True, True]    1/4",
+        "      total             1",
         "    m(b) = 1/4",
     ]
 
@@ -91,3 +97,61 @@ def test_fallbacks_are_named_and_needless_ones_left_out():
 def test_a_let_that_is_too_large_does_not_stop_it():
     (let,) = explained("conjecture c:\n    let big = 10 ** 10 ** 10\n    show False").lets
     assert "not computed" in let.note
+
+
+def test_a_long_formula_is_shown_as_the_entries_that_were_read():
+    source = (
+        "conjecture c(t: Seq[Bool] -> Dist[Fin[2]]):\n    assume t([])(0) == 1\n    show t([True])(1) == 0"
+    )
+    formula = "lambda s: [0, 1] if s in [[True], [True, True], [False, True, False]] else [1, 0]"
+    (t,) = explained(source, t=formula).parameters
+    assert [(row.label, row.value) for row in t.rows] == [("t([])", "[1, 0]"), ("t([True])", "[0, 1]")]
+    assert t.value.startswith("lambda")
+    assert not explained(source, t="lambda s: [1, 0] if s == [] else [0, 1]").parameters[0].rows
+
+
+def test_a_total_is_shown_with_its_terms():
+    source = """def score(D: Dist[Fin[3]]): Real =
+    sum(D(e) * (k - 2) for e in Fin[3] for k in range(4) if k != 1)
+def gain(D: Dist[Fin[3]]): Real = score(D) - 1/2
+conjecture c(D: Dist[Fin[3]]):
+    show gain(D) == 0"""
+    lines = as_text(explained(source, D="[1/4, 0, 3/4]")).splitlines()
+    assert [" ".join(line.split()) for line in lines[-8:]] == [
+        "gain(D) = -3/2",
+        "the terms of score(D), where not 0:",
+        "e k D(e) k - 2 product",
+        "0 0 1/4 -2 -1/2",
+        "0 3 1/4 1 1/4",
+        "2 0 3/4 -2 -3/2",
+        "2 3 3/4 1 3/4",
+        "total -1",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("total", "listed"),
+    [
+        ("E(index(x) + 1 for x ~ D)", "7/4"),
+        ("E(index(x) + 1 for x ~ D if x != 0)", None),
+        ("mean(D(x) for x in Fin[3])", None),
+        ("sum(k for k in range(20))", None),
+        ("sum(k == 5 for k in range(20000))", None),
+    ],
+)
+def test_terms_are_listed_only_if_they_are_few_and_add_up_to_the_total(total, listed):
+    source = f"conjecture c(D: Dist[Fin[3]]):\n    show {total} == 0"
+    (side,) = explained(source, D="[1/2, 1/4, 1/4]").findings[0].sides
+    assert (side.summands and side.summands.total) == listed and side.value
+
+
+def test_where_no_number_will_do_a_constant_side_is_named_and_any_other_is_tried():
+    source = "conjecture c(a: Real):\n    show any(p * a + (1 - p) <= 1/2 for p in Prob)"
+    assert "p * a + (1 - p) = 1  (for every p)" in as_text(explained(source, a="1"))
+    varying = explained(source, a="2")
+    assert "for every" not in as_text(varying)
+    assert [part.sides[0].value for part in varying.findings[0].parts] == ["1", "3/2", "2"]
+    # The same at 0, 1/2 and 1, and yet not constant.
+    assert "for every" not in as_text(
+        explained("conjecture c:\n    show any(p * (p - 1) * (2 * p - 1) > 1 for p in Prob)")
+    )

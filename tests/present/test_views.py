@@ -69,9 +69,11 @@ def test_no_number_is_cut_to_fit():
     assert lines.split("\n") == [f"a   {digits}", f"bb  {'1':>1000}", f"  {digits}"]
 
 
-def test_a_long_fraction_keeps_its_decimal():
+def test_a_long_fraction_keeps_both_its_parts_and_its_distance_from_a_round_number():
     found = symnfl.verify("conjecture c:\n    show 1 - (2/3) ** 1000 == 1\n")[0].counterexample
-    assert "--json has all of it) (about 1" in as_text(found)
+    top, bottom = str(3**1000 - 2**1000), str(3**1000)
+    fraction = f"{top[:8]}...{top[-8:]} [478 digits]/{bottom[:8]}...{bottom[-8:]} [478 digits]"
+    assert f"= {fraction} (about 1 - 8.1e-177)" in as_text(found)
 
 
 def test_help_and_a_warm_run_load_nothing_heavy(tmp_path):

@@ -172,7 +172,7 @@ def _text_and_proof(module: Module, declared: Statement | DefinitionEntry) -> tu
 def _presets(result: Result, anchor: str) -> Iterator[Preset]:
     """The priors in its counterexample that are small enough to play with."""
     parameters = result.counterexample.parameters if result.counterexample else ()
-    priors = [shown for shown in parameters if len(shown.weights) in _PLAYABLE]
+    priors = [shown for shown in parameters if len(shown.weights) in _PLAYABLE and shown.marginals]
     for prior in priors:
         common = lcm(*(weight.denominator for weight in prior.weights))
         title = f"{result.name}: {prior.name}" if priors[1:] else result.name

@@ -40,12 +40,24 @@ def _value(text: str) -> str:
     return f"${text}$" if re.fullmatch(r"-?[0-9]+(/[0-9]+)?", text) else _code(text)
 
 
-def _rows(block: Block) -> list[list[str]]:
-    """A name and its value, or one cell across both columns."""
+def _cell(cell: object) -> str:
+    return cell.text if isinstance(cell, Line) else str(cell)
+
+
+def _rows(block: Block) -> list[list[str] | Table]:
+    """A name and its value, or one cell across both columns, or a table with columns of its own."""
     if isinstance(block, list):
         return [row for part in block for row in _rows(part)]
-    cells = [row[:2] for row in block.rows] if isinstance(block, Table) else [[block]]
-    return [[cell.text if isinstance(cell, Line) else str(cell) for cell in row] for row in cells]
+    if isinstance(block, Line):
+        return [[block.text]]
+    return [block] if block.head else [list(map(_cell, row[:2])) for row in block.rows]
+
+
+def _inner(table: Table) -> str:
+    lines = (" & ".join(_value(_cell(cell)) for cell in row) for row in (*table.head, *table.rows))
+    body = " \\\\\n    ".join(lines)
+    columns = "l" + "r" * (len(table.head[0]) - 1)
+    return f"\\footnotesize\\begin{{tabular}}{{{columns}}}\n    {body}\n  \\end{{tabular}}"
 
 
 def _column(texts: Iterable[str], share: float) -> str:
@@ -58,6 +70,9 @@ def _tabular(explanation: Explanation) -> str:
     for block in counterexample(explanation, whole=True):
         lines += [r"\hline"] * (not isinstance(block, list))
         for row in _rows(block):
+            if isinstance(row, Table):
+                lines.append(rf"\multicolumn{{2}}{{l}}{{{_inner(row)}}} \\")
+                continue
             cells = " & ".join(map(_value, row))
             lines.append(
                 cells + r" \\" if row[1:] else rf"\multicolumn{{2}}{{{_column(row, 0.9)}}}{{{cells}}} \\"
