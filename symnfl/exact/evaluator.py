@@ -209,7 +209,12 @@ class Evaluator:
 
     def _application(self, term: Term, scope: Scope) -> Value:
         function, argument = term.args
-        return self._apply(self._value(function, scope), self._value(argument, scope), argument.type)
+        called, value = self._value(function, scope), self._value(argument, scope)
+        if function.op == "def" and function.data[0].is_abbreviation:
+            name = function.data[0].name
+            if rule := name in FALLBACKS and FALLBACKS[name](*value):
+                self._notes.append(Fallback(str(rule)))
+        return self._apply(called, value, argument.type)
 
     def _apply(self, function: Value, argument: Value, domain: Type) -> Value:
         if type(function) is Closure:

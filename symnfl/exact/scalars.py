@@ -53,6 +53,14 @@ def _root(coefficients: Sequence[Real], k: int) -> Real:
     return roots[k] if 0 <= k < len(roots) else ZERO
 
 
+def _real_power_fallback(x: Real, y: Real) -> str | bool:
+    if sign(x) > 0 or compare(y, Fraction(floor(y))) == 0:
+        return False
+    if sign(x) < 0:
+        return "a negative number to a fractional power is 0"
+    return sign(y) < 0 and "0 to a negative power is 0"
+
+
 def _divmod(n: int, d: int) -> tuple[int, int]:
     return divmod(bounded(n), d) if d else (0, n)
 
@@ -94,6 +102,7 @@ FALLBACKS: dict[str, Callable[..., str | bool]] = {
     "floordiv": lambda _, d: d == 0 and "n // 0 is 0",
     "mod": lambda _, d: d == 0 and "n % 0 is n",
     "pow": lambda x, n: n <= 0 and x == 0 and ("0 ** 0 is 1" if n == 0 else "0 to a negative power is 0"),
+    "power": _real_power_fallback,  # an abbreviation
     "binomial": lambda n, k: not 0 <= k <= n and "binomial(n, k) is 0 unless 0 <= k <= n",
     "factorial": lambda n: n < 0 and "factorial(n) is 0 for n < 0",
     "sqrt": lambda x: sign(x) < 0 and "sqrt(x) is 0 for x < 0",

@@ -65,9 +65,11 @@ class _Writer:
         self._names = {p.name: _unused(p.name, self._taken) for p in statement.parameters}
 
     def _copied(self, term: Term) -> Term:
-        return transform(
-            term, lambda t, _: reference(self._copy(t.data[0]), t.data[1]) if t.op == "def" else None
-        )
+        def copy(t: Term, _binders: int) -> Term | None:
+            is_declared = t.op == "def" and not t.data[0].is_abbreviation
+            return reference(self._copy(t.data[0]), t.data[1]) if is_declared else None
+
+        return transform(term, copy)
 
     def _copy(self, original: Definition) -> Definition:
         if original not in self._copies:

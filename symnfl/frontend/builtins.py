@@ -4,6 +4,7 @@ from functools import reduce
 from typing import cast
 
 from symnfl.frontend import syntax as s
+from symnfl.frontend.abbreviations import abbreviation
 from symnfl.frontend.coercion import UNKNOWN, convert
 from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import BadInput
@@ -56,6 +57,8 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
             common = REAL if any(term.type == REAL for term in numbers) else INT
             op: Op = "lesser" if name == "min" else "greater"
             return reduce(lambda a, b: make(op, a, b), [convert(term, common) for term in numbers])
+        case "log", (x, base):
+            return abbreviation(context, "log_to_base", context.check(x, REAL), context.check(base, REAL))
         case "abs", (argument,):
             return make("abs", context.number(argument))
         case "card", (argument,):

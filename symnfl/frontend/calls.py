@@ -8,13 +8,13 @@ from symnfl.frontend.coercion import UNKNOWN, is_known
 from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import NeedsContext, count
 from symnfl.frontend.inference import TypeArguments
-from symnfl.frontend.names import DefinitionName, Untyped
+from symnfl.frontend.names import DefinitionName, Meaning, Untyped
 from symnfl.frontend.type_expressions import is_type, read_finite_type
 from symnfl.logic.build import local_variable
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, lam, make
 from symnfl.logic.types import BOOL, INT, Function, Product, Seq, Type, TypeVariable, erase, is_finite
-from symnfl.logic.vocabulary import BUILTIN_USAGE
+from symnfl.logic.vocabulary import BUILTIN_USAGE, NAMED_ABBREVIATIONS
 
 
 def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term:
@@ -25,7 +25,7 @@ def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term
         calls.insert(0, head)
         head = head.function
     name = head.target if isinstance(head, s.Index) else head
-    meaning = context.meaning(name) if isinstance(name, s.Name) else None
+    meaning = _meaning(context, name) if isinstance(name, s.Name) else None
     if isinstance(meaning, Term) and head is name:
         term = meaning
     elif isinstance(meaning, Untyped):
@@ -57,6 +57,13 @@ def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term
         term = make("apply", term, context.check(_argument(context, call, term.type), term.type.domain))
         context.annotations.called(call, term)
     return term
+
+
+def _meaning(context: Context, name: s.Name) -> Meaning | None:
+    found = context.meaning(name)
+    if found is None and name.text in NAMED_ABBREVIATIONS:
+        return cast(DefinitionName, context.module.abbreviations[name.text])
+    return found
 
 
 def _argument(context: Context, call: s.Call, function: Function) -> s.Expression:

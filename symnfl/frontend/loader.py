@@ -16,7 +16,7 @@ from symnfl.frontend.expressions import new_context
 from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.names import DependsOnMistake, Meaning, Module, TypeName, error_messages, with_imports
 from symnfl.frontend.parser import parse_file, parse_lone_expression
-from symnfl.frontend.reading import AXIOMS_FILE, check_length, library_folder, read_source
+from symnfl.frontend.reading import ABBREVIATIONS_FILE, AXIOMS_FILE, check_length, library_folder, read_source
 from symnfl.frontend.statements import read_alias, read_definition, read_statement
 from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Term
@@ -107,6 +107,7 @@ class Loader:
     def _check(self, source: Source, folder: Path, *, bundled: bool) -> Module:
         doc, nodes = parse_file(source)
         module = Module(source, doc=doc, bundled=bundled, implicit=with_imports(*self._implicit or ()))
+        module.abbreviations = _abbreviations().names
         module.library_module_with = partial(_module_with, self.library)
         imported: dict[s.Name, Module] = {}
         for name in (name for node in nodes if isinstance(node, s.Import) for name in node.modules):
@@ -118,6 +119,14 @@ class Loader:
         _declare_all(module, nodes, imported, folder)
         module.errors.sort(key=lambda error: (error.place.line, error.place.column))
         return module
+
+
+@cache
+def _abbreviations() -> Module:
+    module = Module(read_source(ABBREVIATIONS_FILE, str(ABBREVIATIONS_FILE)))
+    module.abbreviations = module.names
+    _declare_all(module, parse_file(module.source)[1], {}, ABBREVIATIONS_FILE.parent)
+    return _raising_errors(module)
 
 
 def _declare_all(
@@ -204,6 +213,7 @@ def parse_expression(
     check_length("<expression>", len(text))
     source = Source("<expression>", "<expression>", text)
     scope = Module(source, module.imports, module.names) if module else Module(source)
+    scope.abbreviations = _abbreviations().names
     local: dict[str, Meaning] = {**{name: TypeName(type_) for name, type_ in types.items()}, **names}
     node = parse_lone_expression(source)
     term = new_context(scope).within(local).line(node, None if expected is None else erase(expected))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from symnfl.frontend import syntax as s
@@ -63,6 +63,7 @@ class Module:
     bundled: bool = False
     height: int = 0  # the longest chain of imports below it, the implicit ones included
     implicit: Sequence[Module] = ()  # their statements may be cited without an import
+    abbreviations: Mapping[str, Meaning | Statement | None] = field(default_factory=dict)
     library_module_with: Callable[[str], str | None] = lambda _: None
     is_in_doubt: Callable[[str], bool] = lambda _: False  # whether a failed import may declare a name
 

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from symnfl.frontend import syntax as s
+from symnfl.frontend.abbreviations import abbreviation
 from symnfl.frontend.builtins import builtin_call, range_limits
 from symnfl.frontend.coercion import UNKNOWN, convert, least_common
 from symnfl.frontend.context import Context
@@ -57,11 +58,10 @@ def binary(context: Context, node: s.Binary, guess: Type) -> Term:
             return number(a.data / b.data, REAL)
         return make("div", convert(a, REAL), convert(b, REAL))
     if operator == "**":
+        if a is abbreviation(context, "e"):
+            return make("exp", convert(b, REAL))
         if b.type != INT:
-            hint = "for other powers write `sqrt(x)` or `exp(y * log(x))`"
-            raise context.error(
-                right, f"an exponent is an Int, but {context.source.quote(right)} is a Real", hint
-            )
+            return abbreviation(context, "power", convert(a, REAL), b)
         return make("pow", a if is_evidently_natural(b) else convert(a, REAL), b)
     return on_numbers("mul" if operator == "*" else "sub", a, b)
 

@@ -10,6 +10,7 @@ from symnfl.frontend.diagnostics import Source, Span
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 AXIOMS_FILE = _PACKAGE / "proof" / "axioms.nfl"
+ABBREVIATIONS_FILE = _PACKAGE / "frontend" / "abbreviations.nfl"
 
 
 def library_folder() -> Path:

@@ -82,7 +82,8 @@ def read_definition(context: Context, node: s.Definition) -> DefinitionName:
         names = tuple(parameter.name.text for parameter in node.parameters)
         body = lam(argument, body, names[0] if len(names) == 1 else names)
     try:
-        definition = Definition(name, type_parameters, body, context.source.file)
+        is_abbreviation = context.module.names is context.module.abbreviations
+        definition = Definition(name, type_parameters, body, context.source.file, is_abbreviation)
     except IllTyped:
         hint = (
             f"write `base if n <= 0 else step`, where only `step` calls `{name}`, always with `n - 1` for `n`"

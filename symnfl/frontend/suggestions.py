@@ -60,8 +60,6 @@ NAME_HINTS = _by_spelling(
         "Tuple tuple": "a pair's type is `A * B`",
         "Callable": "a function's type is `A -> B`",
         "ln": "did you mean `log`?",
-        "log2": "write `log(x) / log(2)`",
-        "log10": "write `log(x) / log(10)`",
         "comb choose binom": "did you mean `binomial`?",
         "pow": "write `x ** n`",
         "Σ": "write `sum(term for x in X)`",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 
-from symnfl.logic.build import TRUE, conjuncts, constraint, local_variable
+from symnfl.logic.build import TRUE, component, conjuncts, constraint, local_variable
 from symnfl.logic.terms import BinderName, Term, domain_of, instantiate
 from symnfl.logic.types import NAT, PROB, REAL, Function, Product, Seq, Type, dist, is_finite
 
@@ -27,6 +27,19 @@ def bare(term: Term) -> Term:
     while term.op in ("to_real", "indicator"):
         term = term.args[0]
     return term
+
+
+def as_abbreviation(term: Term) -> tuple[str, tuple[Term, ...]] | None:
+    """The name of the abbreviation that the term is or calls, and its arguments."""
+    head = term.args[0] if term.op == "apply" else term
+    if head.op != "def" or not head.data[0].is_abbreviation:
+        return None
+    if head is term:
+        return head.data[0].name, ()
+    argument = term.args[1]
+    if isinstance(argument.type, Product):
+        return head.data[0].name, tuple(component(argument, i) for i in range(len(argument.type.items)))
+    return head.data[0].name, (argument,)
 
 
 def open_big_operator(term: Term) -> tuple[Loop, Term]:

@@ -15,6 +15,7 @@ from symnfl import limits
 from symnfl.logic.build import big_operator, default_term, literal_value, local_variable, number
 from symnfl.logic.notation import (
     Loop,
+    as_abbreviation,
     as_mean,
     as_membership,
     bare,
@@ -31,12 +32,14 @@ from symnfl.logic.terms import (
     instantiate,
     lam,
     make,
+    subterms,
     transform,
     type_variables_in,
     variable,
 )
 from symnfl.logic.types import BOOL, Base, Fin, Function, Product, Seq, Type, TypeVariable, type_variables
-from symnfl.logic.vocabulary import BUILTIN_USAGE, TYPE_NAMES, is_name
+from symnfl.logic.vocabulary import BUILTIN_USAGE, NAMED_ABBREVIATIONS, TYPE_NAMES, is_name
+from symnfl.logic.whnf import head_step
 
 
 class _Binds(IntEnum):
@@ -105,7 +108,9 @@ class _Printer:
         ):
             self.names[var] = unused_name(var.data[0], self.declared)
             self.declared.add(self.names[var])
-        self.taken = {*self.declared, *BUILTIN_USAGE, *TYPE_NAMES}
+        # `e` is too common a variable to rename without need.
+        is_e_free = not any(as_abbreviation(t) == ("e", ()) for t in subterms(root))
+        self.taken = {*self.declared, *TYPE_NAMES, *(BUILTIN_USAGE.keys() - ({"e"} if is_e_free else set()))}
 
     def text(self, term: Term, at_least: int = _Binds.LAMBDA, *, typed: bool = False) -> str:
         text, binds = self._form(term, typed)
@@ -122,6 +127,8 @@ class _Printer:
         if term in self.names:
             return self.names[term], _Binds.ATOM
         op, args = term.op, term.args
+        if abbreviated := as_abbreviation(term):
+            return self._abbreviation(*abbreviated) or self._form(head_step(term) or term, typed)
         if op == "mean" and (mean := as_mean(*args)):
             return self._mean(*mean), _Binds.ATOM
         if op in _ARITHMETIC:
@@ -146,8 +153,7 @@ class _Printer:
             case "neg":
                 return f"-{self._number(args[0], _Binds.POWER)}", _Binds.SIGN
             case "pow":
-                base, exponent = self._number(args[0], _Binds.ATOM), self._number(args[1], _Binds.SIGN)
-                return f"{base} ** {exponent}", _Binds.POWER
+                return self._power(*args)
             case "not" | "and" | "or" | "implies" | "eq":
                 return self._logic(term)
             case "if":
@@ -165,6 +171,20 @@ class _Printer:
                 right = self._sequence(args[1], _Binds.ATOM, typed)
                 return f"{left} + {right}", _Binds.SUM
         return self._atom(term, typed), _Binds.ATOM
+
+    def _abbreviation(self, name: str, args: tuple[Term, ...]) -> _Text | None:
+        """`None` if it has to be written out."""
+        match name, args:
+            case "power", (base, exponent):
+                return self._power(base, exponent)
+            case "log_to_base", (_, _):
+                name = "log"
+            case _ if name not in NAMED_ABBREVIATIONS or name in self.declared:
+                return None
+        return f"{name}({self._several(args, typed=True)})" if args else name, _Binds.ATOM
+
+    def _power(self, base: Term, exponent: Term) -> _Text:
+        return f"{self._number(base, _Binds.ATOM)} ** {self._number(exponent, _Binds.SIGN)}", _Binds.POWER
 
     def _gives_type(self, sibling: Term, term: Term) -> bool:
         return self._rigid(sibling) and not self._rigid(term) and term.op != "if"

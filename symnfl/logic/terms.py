@@ -255,8 +255,9 @@ def subterms(*roots: Term) -> Iterator[Term]:
 
 
 def definitions_in(*roots: Term) -> list[Definition]:
-    """The definitions that the terms name directly, in order of appearance."""
-    return list(dict.fromkeys(t.data[0] for t in subterms(*roots) if t.op == "def"))
+    """The definitions that the terms name directly, in order of appearance, without the abbreviations."""
+    named = dict.fromkeys(t.data[0] for t in subterms(*roots) if t.op == "def")
+    return [definition for definition in named if not definition.is_abbreviation]
 
 
 def type_variables_in(*roots: Term) -> set[TypeVariable]:
@@ -278,6 +279,8 @@ class Definition:
     type_parameters: tuple[TypeVariable, ...]
     body: Term
     file: str = ""
+    # Part of the language's notation: always unfolded, and usable at any types at which it is well typed.
+    is_abbreviation: bool = False
     recursive: bool = field(init=False, compare=False)
 
     def __post_init__(self) -> None:
@@ -296,7 +299,8 @@ class Definition:
         return self.name
 
     def type_at(self, type_arguments: tuple[Type, ...]) -> Type:
-        if len(type_arguments) != len(self.type_parameters) or not all(map(is_finite, type_arguments)):
+        allowed = self.is_abbreviation and not self.recursive or all(map(is_finite, type_arguments))
+        if len(type_arguments) != len(self.type_parameters) or not allowed:
             raise IllTyped(f"{self.name} takes {len(self.type_parameters)} finite types")
         return substitute_type(self.body.type, dict(zip(self.type_parameters, type_arguments, strict=True)))
 

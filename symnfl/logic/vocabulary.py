@@ -11,7 +11,11 @@ BUILTIN_USAGE = {
     **{name: f"{name}(e for x in X)" for name in BIG_OPERATOR_NAMES},
     **{name: f"{name}(e for x ~ D)" for name in ("E", "Pr")},
     **{name: f"{name}(a, b)` or `{name}(e for x in X)" for name in ("min", "max")},
-    **{name: f"{name}(x)" for name in ("abs", "floor", "ceil", "sqrt", "exp", "log", "index")},
+    **{name: f"{name}(x)" for name in ("abs", "floor", "ceil", "sqrt", "exp", "index")},
+    "log": "log(x)` or `log(x, base)",
+    "log2": "log2(x)",
+    "log10": "log10(x)",
+    "e": "e",
     "card": "card(X)",
     "len": "len(s)",
     "binomial": "binomial(n, k)",
@@ -22,6 +26,8 @@ BUILTIN_USAGE = {
     "sequences": "for s in sequences(X, n)",
     "iid": "for s ~ iid(D, n)",
 }
+# The definitions of `frontend/abbreviations.nfl` that are used by name, as a file's own are.
+NAMED_ABBREVIATIONS = ("e", "log2", "log10")
 
 
 def is_name(text: str) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from symnfl.logic.build import default_term
 from symnfl.logic.terms import Definition, Term, instantiate, make, rebuild, unfold
 
-# The definitions to see through, or None for all of them. A recursive one is never unfolded.
+# The definitions to see through besides abbreviations, or None for all. A recursive one stays folded.
 Unfolding = frozenset[Definition] | None
 
 
@@ -21,7 +21,7 @@ def whnf(term: Term, unfolding: Unfolding = None) -> Term:
 def head_step(term: Term, unfolding: Unfolding = None) -> Term | None:
     """One step towards `whnf`, for a caller that counts its steps; `None` if there is none to take."""
     if term.op == "def":
-        is_open = unfolding is None or term.data[0] in unfolding
+        is_open = unfolding is None or term.data[0].is_abbreviation or term.data[0] in unfolding
         return unfold(term) if is_open and not term.data[0].recursive else None
     if term.op == "default":
         return None if default_term(term.type) is term else default_term(term.type)

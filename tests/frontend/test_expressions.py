@@ -200,7 +200,6 @@ def test_meaning(claim):
         ("a == 0", "0", "index(x)"),
         ("a < a", "a", "index(x)"),
         ("x // 2", "x", "expected Int"),
-        ("x ** 0.5", "0.5", "sqrt"),
         ("g == (lambda (k: Int): k)", "(lambda (k: Int): k)", "Int -> Int"),
         ("(a, b, n) == ((a, b), n)", "((a, b), n)", "(X * Bool) * Int"),
         ("p[2]", "2", "from 0 to 1"),
