@@ -8,15 +8,21 @@ from typing import Annotated, Literal
 import typer
 
 from symnfl.cli.completion import files_and_names
-from symnfl.cli.options import AsJson, Lemmas, Paths
+from symnfl.cli.options import AsJson, Paths
 from symnfl.errors import InputError, refuse
 
 
-def list_statements(paths: Paths = None, lemmas: Lemmas = False, as_json: AsJson = False) -> None:
+def list_statements(
+    paths: Paths = None,
+    lemmas: Annotated[
+        bool, typer.Option("--lemmas", help="Print every statement in full, lemmas too.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """List statements, without verifying them."""
     from symnfl.present.progress import Progress
     from symnfl.present.terminal import say
-    from symnfl.present.views.entries import listing
+    from symnfl.present.views.entries import listing, statements_in_full
     from symnfl.registry.lookup import find_files, load_files
 
     files, path_errors = find_files(paths or [])
@@ -30,8 +36,10 @@ def list_statements(paths: Paths = None, lemmas: Lemmas = False, as_json: AsJson
             for s in statements
         ]
         print(json.dumps({"schema": 1, "statements": rows}, indent=2))
+    elif lemmas:
+        say(*statements_in_full(modules))
     else:
-        say(*listing(statements, fold=not lemmas), crop=True)
+        say(*listing(statements), crop=True)
     raise typer.Exit(2 if path_errors or errors else 0)
 
 

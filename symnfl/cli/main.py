@@ -11,6 +11,7 @@ from symnfl.cli.axioms import axioms
 from symnfl.cli.bound import bound
 from symnfl.cli.browse import graph, list_statements, show
 from symnfl.cli.explore import EVAL_SETTINGS, evaluate, explore
+from symnfl.cli.find import find
 from symnfl.cli.new import new
 from symnfl.cli.prior import prior
 from symnfl.cli.report import report
@@ -45,6 +46,7 @@ app.command()(explore)
 app.command("eval", context_settings=EVAL_SETTINGS)(evaluate)
 app.command()(new)
 app.command("list")(list_statements)
+app.command()(find)
 app.command()(show)
 app.command()(graph)
 app.command()(axioms)

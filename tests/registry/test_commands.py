@@ -287,3 +287,15 @@ def test_show_at_a_line(symnfl, write):
     assert "absent.nfl" in symnfl("show", "absent.nfl:7", status=2).err
     write("a.nfl", text)
     assert "a.nfl:9: this line is not in a statement" in symnfl("show", "a.nfl:9", status=2).err
+
+
+def test_find_searches_the_library_and_the_given_files(symnfl, write):
+    write("mine.nfl", "lemma my_exp(a: Real):\n    show exp(a + a) > 0\n    proof:\n        use exp_add\n")
+    out = symnfl("find", "exp(_ + _)", "mine.nfl").out
+    assert "# mine.nfl:1\nlemma my_exp(a: Real):\n    show exp(a + a) > 0\n" in out
+    assert "axiom exp_add" in out and "proof:" not in out
+    (match,) = json.loads(symnfl("find", "Theorem 1", "--json", "--limit", "1").out)["matches"]
+    assert (match["name"], match["module"]) == ("theorem1", "roos_coverage")
+    assert symnfl("find", "zebra", status=1).out == "Nothing matches.\n"
+    assert "in quotes" in symnfl("find", "average", "accuracy", status=2).err
+    assert "    show exp(a + a) > 0\n" in symnfl("list", "--lemmas", "mine.nfl").out

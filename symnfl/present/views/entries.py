@@ -1,9 +1,12 @@
 """Statements: a list of many, or all about one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
 from textwrap import wrap
 
-from symnfl.frontend.loader import Module, with_imports
+from symnfl.frontend import syntax
+from symnfl.frontend.loader import AXIOMS_FILE, Module, with_imports
+from symnfl.frontend.tokens import normalised
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.present.blocks import Block, Line, Table, counted
 from symnfl.present.views.verdicts import grouped, headline, short_path, verdict
@@ -13,9 +16,9 @@ from symnfl.registry.results import Entry, Result, Verification
 _WIDTH = 100
 
 
-def listing(statements: Sequence[Statement], *, fold: bool) -> Iterator[Block]:
+def listing(statements: Sequence[Statement]) -> Iterator[Block]:
     docs = {statement.key: " ".join(statement.doc.split("\n\n")[0].split()) for statement in statements}
-    groups, lemmas = grouped([Entry.of(statement) for statement in statements], fold=fold)
+    groups, lemmas = grouped([Entry.of(statement) for statement in statements], fold=True)
     for number, (heading, members) in enumerate(groups.items()):
         table = Table([[Line((it.kind, "cyan")), it.name, Line((docs[it.key], "dim"))] for it in members])
         if heading:
@@ -23,6 +26,44 @@ def listing(statements: Sequence[Statement], *, fold: bool) -> Iterator[Block]:
         yield [table] if heading else table
     if lemmas:
         yield Line("\n", counted(len(lemmas), "supporting lemma"), ("; --lemmas lists them", "dim"))
+
+
+def without_proof(module: Module, entry: Statement | DefinitionEntry) -> str:
+    """Its text as written, up to the line `proof:`."""
+    tree = module.trees[entry.name]
+    proof = tree.lines[-1] if isinstance(tree, syntax.Statement) else None
+    return normalised(
+        module.text[tree.start : proof.start if isinstance(proof, syntax.Proof) else tree.end]
+    ).rstrip()
+
+
+def statements_in_full(modules: Iterable[Module]) -> Iterator[Block]:
+    for module in (module for module in modules if module.statements):
+        yield Line((f"# {_module_name(module)}", "bold"))
+        yield from _code(*(without_proof(module, statement) for statement in module.statements))
+        yield Line()
+
+
+def search_results(
+    best: Sequence[tuple[Module, Statement | DefinitionEntry]], total: int, implicit: Collection[Module]
+) -> Iterator[Block]:
+    """A proof may cite the statements of the `implicit` modules without an import."""
+    for number, (module, entry) in enumerate(best):
+        is_at_hand = not module.bundled or (module in implicit and isinstance(entry, Statement))
+        advice = "" if is_at_hand else f" (needs `import {Path(module.file).stem}`)"
+        yield from [Line()] * bool(number)
+        yield Line((f"# {_module_name(module)}:{entry.place.line}{advice}", "dim"))
+        heading, *rest = without_proof(module, entry).split("\n")
+        yield from (Line((heading, "bold")), *map(Line, rest))
+    if total > len(best):
+        yield Line((f"\nThe best {len(best)} of {total} matches; --limit 0 prints all.", "dim"))
+    if not total:
+        yield Line("Nothing matches.")
+
+
+def _module_name(module: Module) -> str:
+    is_ours = module.bundled or module.file == str(AXIOMS_FILE)
+    return Path(module.file).name if is_ours else module.source.shown
 
 
 def _section(title: str, blocks: Iterable[Block]) -> list[Block]:

@@ -1,0 +1,1 @@
+"""`symnfl find`: declarations by the shape of a formula, or by words."""
