@@ -29,7 +29,7 @@ def read_pattern(text: str, modules: Sequence[Module], number: Type) -> Pattern:
     """It may name the modules' definitions. `number` is the type of a hole that could be any number."""
     source = Source("<pattern>", "<pattern>", text)
     tree = parse_lone_expression(source)
-    usual = new_context(Module(source, list(modules)))
+    usual = new_context(Module(source, list(modules), abbreviations=modules[0].abbreviations))
     holes = _Holes(usual, tree, number)
     term = _PatternContext(source, usual.module, holes.read, usual.annotations, holes=holes).line(tree)
     return Pattern(term, holes.names)
