@@ -44,6 +44,13 @@ SLIPS = [
     ("entry_of_joined", "i < len(s)", "i <= len(s)"),
     ("entry_out_of_range", "0 <= i", "0 < i"),
     ("list_last", "+ [f(b)]", "+ [f(a)]"),
+    ("prod_last_draw", "s + [x]", "s"),
+    ("entry_of_list", "f(a + i)", "f(i)"),
+    ("entry_of_list", "< b - a", "<= b - a"),
+    ("entry_of_map", "0 <= i", "-1 <= i"),
+    ("list_of_entries", "range(len(s))", "range(1, len(s))"),
+    ("sequence_extensionality", "len(s) == len(t)", "len(s) <= len(t)"),
+    ("sequence_extensionality", "range(len(s))", "range(len(s) - 1)"),
     ("count_functions", "card(B) ** card(A)", "card(A) ** card(B)"),
     ("index_counts_earlier", "<", ">"),
     ("index_of_pair", "card(B)", "card(A)"),
@@ -55,6 +62,13 @@ SLIPS = [
     ("range_maximum", "all(f(k) <= top for k in range(a, b)", "all(f(k) <= top for k in range(a, b + 1)"),
     ("range_argmax_is_first_best", "best <= k", "best >= k"),
     ("range_argmax_of_nothing", "== 0", "== a"),
+    ("sequence_maximum", "top == 0", "top == 1"),
+    ("sequence_minimum", "-f(x)", "f(x)"),
+    ("sequence_argmax_is_best", "f(x) <= f(best)", "f(x) >= f(best)"),
+    ("sequence_argmax_by_position", "else -1", "else 0"),
+    ("sequence_argmin_is_argmax", "-f(x)", "f(x)"),
+    ("extremes_over_sequences", "[s for", "[s + s for"),
+    ("best_of_sequences", "== argmin", "== argmax"),
 ]
 
 
@@ -81,7 +95,7 @@ def test_the_axiom_holds(name):
 )
 def test_the_axiom_holds_at_infinite_types(name, type_):
     """Induction follows from its finite case, since any one sequence has finitely many entries."""
-    found = list(verdicts(AXIOMS[name], 60, [type_]))
+    found = list(verdicts(AXIOMS[name], 100, [type_]))
     assert all(found)
     assert len(found) >= 5
 

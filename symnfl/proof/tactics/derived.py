@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from symnfl.logic.build import TRUE, big_operator
-from symnfl.logic.terms import Term, domain_of, fresh_variable, lam, make, transform, variable
+from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, lam, make, transform, variable
 from symnfl.logic.whnf import whnf
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
+from symnfl.proof.kernel.normal import CLOSED
 from symnfl.proof.kernel.rules import Theorem
 
 
@@ -105,3 +106,16 @@ def rewritten(theorem: Theorem, equation: Theorem) -> Theorem:
 
     template = transform(theorem.conclusion, abstracted)
     return rules.subst(equation, theorem, lam(hole, template)) if hole in template.free else theorem
+
+
+def reflexive(term: Term) -> Theorem:
+    return rules.convert(rules.truth(), make("eq", term, term), CLOSED)
+
+
+def congruent(equation: Theorem, function: Term) -> Theorem:
+    """From a == b, that a lambda's body at a equals its body at b."""
+    a, b = equation.conclusion.args
+    before, hole = instantiate(function, a), fresh_variable("v", a.type, function, a, b)
+    return rules.subst(
+        equation, reflexive(before), lam(hole, make("eq", before, instantiate(function, hole)))
+    )

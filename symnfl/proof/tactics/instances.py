@@ -8,13 +8,14 @@ from functools import lru_cache
 from itertools import combinations, islice
 
 from symnfl.logic.build import number
-from symnfl.logic.terms import Term, domain_of, fresh_variable, lam, make, unfold, variable
+from symnfl.logic.terms import Term, domain_of, fresh_variable, make, variable
 from symnfl.logic.types import INT, REAL, Function, Seq, is_finite
 from symnfl.logic.whnf import Unfolding
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
-from symnfl.proof.kernel.normal import CLOSED, normal
+from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.tactics import recursion, sequences
 from symnfl.proof.tactics.derived import skolem_constant
 from symnfl.proof.tactics.matching import resolve
 from symnfl.proof.tactics.pointwise import summed
@@ -38,6 +39,8 @@ def of_quantifier(quantified: Term, index: TermIndex, unfolding: Unfolding) -> I
         return
     pools = [index.get("var", {})] if type_ in (INT, REAL) else index.values()
     candidates = [t for terms in pools for t in terms if t.type == type_] or [skolem_constant(quantified)]
+    if type_ == INT and not any(triggers for _, triggers in _chains(quantified, unfolding, ())):
+        candidates.insert(0, number(0))  # such as "this range is empty"
     yield from (_at(quantified, value) for value in islice(candidates, MOST_CANDIDATES))
 
 
@@ -61,24 +64,14 @@ def _chains(
 
 
 def of_term(term: Term) -> Iterator[Theorem]:
-    if term.op == "apply" and term.args[0].op == "def" and term.args[0].data[0].recursive:
-        yield _recursion_equation(term)
-    elif term.op == "eq" and isinstance(term.args[0].type, Function):
+    yield from recursion.unfoldings(term)
+    if term.op == "eq" and isinstance(term.args[0].type, Function):
         yield rules.extensionality(*term.args)
     elif term.op == "sum" and term.args[0].op == "entries" and term.args[2].args[0] is number(1):
         # A length is not negative. A lemma can say so only of sequences over a finite type.
         x = fresh_variable("x", domain_of(term.args[0]), term)
         if not is_finite(x.type):
             yield summed(((x, term.args[0]),), rules.convert(rules.truth(), make("le", number(0), number(1))))
-
-
-@lru_cache(maxsize=1 << 12)
-def _recursion_equation(call: Term) -> Theorem:
-    name, argument = call.args
-    f = fresh_variable("f", name.type, call, unfold(name))
-    predicate = lam(f, make("eq", call, make("apply", f, argument)))
-    reflexive = rules.convert(rules.truth(), make("eq", call, call), CLOSED)
-    return rules.subst(rules.unfold_definition(name), reflexive, predicate)
 
 
 def congruences(index: TermIndex) -> Iterator[Theorem]:
@@ -91,6 +84,7 @@ def congruences(index: TermIndex) -> Iterator[Theorem]:
     ]
     pairs = ((f, g) for f, g in combinations(dict.fromkeys(passed), 2) if f.type == g.type)
     yield from (rules.extensionality(f, g) for f, g in islice(pairs, MOST_CANDIDATES))
+    yield from sequences.extensionality(index)
 
 
 def _alike(operators: list[Term]) -> Iterator[tuple[Term, Term]]:

@@ -12,6 +12,7 @@ from symnfl.proof.kernel.normal import CLOSED, expand, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import forall_intro
+from symnfl.proof.tactics.recursion import unfolded_once
 from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity, normal_domain, real, sum_domains, unfolded
 
 Prover = Callable[[Term, Context], Theorem | None]
@@ -25,6 +26,13 @@ def comparisons(
     goal: Term, context: Context, prove: Prover, *, wide: bool
 ) -> Iterator[tuple[Theorem, frozenset[Definition]]]:
     """Facts about whole sums that may settle the goal, each with the definitions that hide those sums."""
+    for form in dict.fromkeys([goal, unfolded_once(goal)]):
+        yield from _comparisons(form, context, prove, wide)
+
+
+def _comparisons(
+    goal: Term, context: Context, prove: Prover, wide: bool
+) -> Iterator[tuple[Theorem, frozenset[Definition]]]:
     if goal.op == "eq" and (alike := _alike(*goal.args)):
         rule, unfolding = alike
         if each := prove(rule.conclusion.args[0], context):

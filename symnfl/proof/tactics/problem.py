@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from symnfl.logic.build import FALSE, TRUE, conjuncts
+from symnfl.logic.signatures import BIG_OPERATORS
 from symnfl.logic.terms import Term, domain_of, make
 from symnfl.logic.types import INT, REAL, Product
 from symnfl.logic.whnf import Unfolding
@@ -11,7 +12,7 @@ from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import CLOSED, expand, negation
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.tactics import instances
+from symnfl.proof.tactics import instances, sequences
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import parts, rewritten, skolem_axiom
 from symnfl.proof.tactics.schemas import Schema, ematch
@@ -117,9 +118,10 @@ class Problem:
         for quantified, asserted in self._quantifiers:
             if asserted:
                 yield from instances.of_quantifier(quantified, self.index, self.unfolding)
-        for op in ("apply", "eq", "sum"):
+        for op in ("apply", "eq", *sorted(BIG_OPERATORS)):
             for term in self.index.get(op, ()):
                 yield from instances.of_term(term)
+        yield from sequences.laws(self.index)
         for schema in self.context.auto_lemmas:
             yield from self._instances_of(schema)
 
