@@ -3,6 +3,7 @@
 from functools import reduce
 from typing import cast
 
+from symnfl.frontend import sequences, sets
 from symnfl.frontend import syntax as s
 from symnfl.frontend.abbreviations import abbreviation
 from symnfl.frontend.coercion import UNKNOWN, convert
@@ -10,11 +11,11 @@ from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.type_expressions import FINITE, is_type, read_finite_type
-from symnfl.logic.build import number
+from symnfl.logic.build import big_operator, local_variable, number
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, make
-from symnfl.logic.types import INT, REAL, Function, Seq, Type, erase, is_finite
-from symnfl.logic.vocabulary import BIG_OPERATOR_NAMES, BUILTIN_USAGE
+from symnfl.logic.types import INT, REAL, Function, Seq, Type, erase, is_finite, is_set
+from symnfl.logic.vocabulary import BUILTIN_USAGE
 
 PARAMETER_TYPES: dict[str, tuple[Type, ...]] = {
     **dict.fromkeys(("floor", "ceil", "sqrt", "exp", "log"), (REAL,)),
@@ -38,6 +39,10 @@ def builtin_call(context: Context, node: s.Expression, name: str) -> s.Call | No
 
 
 def range_limits(context: Context, call: s.Call) -> tuple[Term, Term]:
+    if len(call.arguments) == 3:
+        raise context.error(
+            call, "`range` has no step", "write `for i in range(a, b) if (i - a) % step == 0`"
+        )
     if len(call.arguments) not in (1, 2):
         raise misused(context, call, "range")
     *low, high = [context.check(argument, INT) for argument in call.arguments]
@@ -62,12 +67,7 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
         case "abs", (argument,):
             return make("abs", context.number(argument))
         case "card", (argument,):
-            if not is_type(context, argument) and not isinstance(argument, s.Binary):
-                if isinstance(argument, s.Name) and context.meaning(argument) is None:
-                    raise context.unknown(argument, is_type=True)
-                hint = "count a set with `sum(1 for x in S)`, and a sequence with `len(s)`"
-                raise context.error(argument, "`card` takes a type", hint)
-            return make("card", data=erase(read_finite_type(context, argument, "`card`")))
+            return _card(context, argument)
         case "index", (argument,):
             term = context.read(argument)
             if not is_finite(term.type):
@@ -77,10 +77,34 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
             return make("index", term)
         case "len", (argument,):
             term = context.read(argument, Seq(UNKNOWN))
+            if is_set(term.type):
+                return sets.size(context, argument, term)
             if not isinstance(term.type, Seq):
-                hint = "a type's size is `card(X)`, and a set's is `sum(1 for x in S)`"
-                raise context.error(argument, f"`len` takes a sequence, not {term.type}", hint)
+                hint = "a type's size is `card(X)`"
+                raise context.error(argument, f"`len` takes a sequence or a set, not {term.type}", hint)
             return make("len", term)
-        case _, (s.Comprehension() as listed,) if name in BIG_OPERATOR_NAMES:
-            raise context.error(listed, f"`{name}` takes its `for` directly", "leave out the `[` and `]`")
+        case "range", _:
+            i = local_variable("i", INT)
+            each = make("list", i, type=Seq(INT))
+            return big_operator("concat", i, each, make("range", *range_limits(context, call)))
+        case "set", (argument,):
+            return sets.of_entries(context, sequences.read_sequence(context, argument, "`set`")[0])
+        case "set", ():
+            raise context.error(call, "`set` takes a sequence", "the empty set is `{}`")
+        case ("zip", (_, _)) | ("enumerate" | "reversed", (_,)):
+            return sequences.rearranged(context, name, arguments)
+        case _, (argument,) if name in sequences.REDUCTIONS:
+            return sequences.reduction(context, name, argument)
     raise misused(context, call, name)
+
+
+def _card(context: Context, node: s.Expression) -> Term:
+    if is_type(context, node) or isinstance(node, s.Binary) and node.operator in ("*", "->"):
+        return make("card", data=erase(read_finite_type(context, node, "`card`")))
+    if isinstance(node, s.Name) and context.meaning(node) is None:
+        raise context.unknown(node, is_type=True)
+    held = context.read(node, Seq(UNKNOWN) if isinstance(node, s.List) else sets.ANY_SET)
+    if not is_set(held.type):
+        hint = "a sequence has `len(s)` entries, and `card(set(s))` different ones"
+        raise context.error(node, f"`card` takes a type or a set, not {held.type}", hint)
+    return sets.size(context, node, held)

@@ -2,22 +2,24 @@
 
 from typing import cast
 
+from symnfl.frontend import sequences, sets
 from symnfl.frontend import syntax as s
+from symnfl.frontend.abbreviations import abbreviation
 from symnfl.frontend.builtins import PARAMETER_TYPES, apply_builtin, misused
 from symnfl.frontend.coercion import UNKNOWN, is_known
 from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import NeedsContext, count
 from symnfl.frontend.inference import TypeArguments
 from symnfl.frontend.names import DefinitionName, Meaning, Untyped
-from symnfl.frontend.type_expressions import is_type, read_finite_type
+from symnfl.frontend.type_expressions import is_type, read_finite_type, read_type
 from symnfl.logic.build import local_variable
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, lam, make
-from symnfl.logic.types import BOOL, INT, Function, Product, Seq, Type, TypeVariable, erase, is_finite
+from symnfl.logic.types import BOOL, INT, Function, Product, Seq, Type, TypeVariable, erase, is_finite, is_set
 from symnfl.logic.vocabulary import BUILTIN_USAGE, NAMED_ABBREVIATIONS
 
 
-def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term:
+def read(context: Context, node: s.Name | s.Call | s.Index | s.Attribute, guess: Type) -> Term:
     # In `f(a)(b)` every argument may say something about the type arguments of f.
     calls: list[s.Call] = []
     head: s.Expression = node
@@ -38,8 +40,9 @@ def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term
         written = head.indices if isinstance(head, s.Index) else ()
         term, calls = _definition(context, name, meaning, written, calls, guess)
     elif is_type(context, head):
-        hint = "to run over it, write `for x in X`; its size is `card(X)`"
-        raise context.error(head, f"expected a value, but {context.source.quote(head)} is a type", hint)
+        term = _whole_set(context, head, UNKNOWN if calls else guess)
+    elif isinstance(head, s.Attribute):
+        term = sequences.method(context, head, calls.pop(0) if calls else None)
     elif isinstance(head, s.Name):
         if head.text not in BUILTIN_USAGE:
             raise context.unknown(head)
@@ -54,7 +57,7 @@ def read(context: Context, node: s.Name | s.Call | s.Index, guess: Type) -> Term
             hint = hint or ("to multiply, write `*`" if call.arguments else "leave out the `()`")
             message = f"{context.source.quote(call.function)} has type {term.type}, and is not a function"
             raise context.error(call.function, message, hint)
-        term = make("apply", term, context.check(_argument(context, call, term.type), term.type.domain))
+        term = sets.application(context, term, _argument(context, call, term.type))
         context.annotations.called(call, term)
     return term
 
@@ -64,6 +67,14 @@ def _meaning(context: Context, name: s.Name) -> Meaning | None:
     if found is None and name.text in NAMED_ABBREVIATIONS:
         return cast(DefinitionName, context.module.abbreviations[name.text])
     return found
+
+
+def _whole_set(context: Context, node: s.Expression, guess: Type) -> Term:
+    """A type stands for the set of all its values, where a set is expected."""
+    if is_set(guess) and (type_ := read_type(context, node)) == erase(type_):
+        return abbreviation(context, "whole_set", types=(type_,))
+    hint = "to run over it, write `for x in X`; its size is `card(X)`"
+    raise context.needs_context(node, f"expected a value, but {context.source.quote(node)} is a type", hint)
 
 
 def _argument(context: Context, call: s.Call, function: Function) -> s.Expression:

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from symnfl.frontend import calls, generators, literals, operators
+from symnfl.frontend import calls, generators, literals, operators, sequences, sets
 from symnfl.frontend import syntax as s
 from symnfl.frontend.annotations import Annotations
 from symnfl.frontend.coercion import UNKNOWN, is_known
@@ -24,7 +24,7 @@ def new_context(module: Module) -> Context:
 
 def _read(context: Context, node: s.Expression, guess: Type) -> Term:
     match node:
-        case s.Name() | s.Call() | s.Index():
+        case s.Name() | s.Call() | s.Index() | s.Attribute():
             return calls.read(context, node, guess)
         case s.Binary():
             return operators.binary(context, node, guess)
@@ -52,6 +52,12 @@ def _read(context: Context, node: s.Expression, guess: Type) -> Term:
             return literals.table(context, node, guess)
         case s.Comprehension():
             return generators.comprehension(context, node, guess)
+        case s.Slice():
+            return sequences.slice_(context, node, guess)
+        case s.Set():
+            return sets.literal(context, node, guess)
+        case s.SetComprehension():
+            return generators.set_comprehension(context, node)
         case s.Annotated(value, annotation):
             declared = read_type(context, annotation)
             term = context.check(value, erase(declared))

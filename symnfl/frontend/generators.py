@@ -8,11 +8,14 @@ from symnfl.frontend import syntax as s
 from symnfl.frontend.builtins import builtin_call, misused, range_limits
 from symnfl.frontend.coercion import UNKNOWN, convert
 from symnfl.frontend.context import Context
+from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.names import DefinitionName
 from symnfl.frontend.patterns import bind, pattern_names
 from symnfl.frontend.sizes import check_term_depth
+from symnfl.frontend.suggestions import CONDITIONING
 from symnfl.frontend.type_expressions import is_type, read_finite_type, read_type
 from symnfl.logic.build import TRUE, big_operator, conjunction, constraint, local_variable, number, universe
+from symnfl.logic.notation import as_abbreviation
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import BinderName, Term, domain_of, lam, make
 from symnfl.logic.types import BOOL, INT, REAL, Base, Function, Seq, Type, erase, is_finite
@@ -36,13 +39,24 @@ class _Binder:
 
 def read_big_operator(context: Context, node: s.BigOperator) -> Term:
     name = _operator_name(context, node.function)
-    op = "mean" if name in ("E", "Pr") else cast(Op, name)
+    op = "mean" if name in ("E", "Pr", "Var", "Cov") else cast(Op, name)
     inner, binders = _binders(context, node.clauses, op, f"`{name}`")
     if op in ("all", "any"):
         return _nested(op, binders, inner.check(node.body, BOOL))
-    body = inner.number(node.body)
+    if name == "Cov":
+        if not isinstance(node.body, s.Tuple) or len(node.body.items) != 2:
+            raise misused(context, node, name)
+        return _mean(binders, make("mul", *(_centred(binders, inner.number(it)) for it in node.body.items)))
+    try:
+        body = inner.number(node.body)
+    except BadInput:
+        if op == "mean" and _has_bar(node.body):
+            raise context.error(node.body, f"`|` does not condition a `{name}`", CONDITIONING) from None
+        raise
+    if name == "Var":
+        return _mean(binders, make("pow", _centred(binders, body), number(2)))
     if op == "mean":
-        return make("mean", _weighted_sum(binders, convert(body, REAL)), _weighted_sum(binders, None))
+        return _mean(binders, body)
     if op == "sum":
         return _weighted_sum(binders, body)
     if op == "prod":
@@ -64,6 +78,31 @@ def comprehension(context: Context, node: s.Comprehension, guess: Type) -> Term:
     inner, binders = _binders(context, node.clauses, "concat", "a sequence")
     entry = inner.read(node.body, guess.item if isinstance(guess, Seq) else UNKNOWN)
     return _nested("concat", binders, make("list", entry, type=Seq(entry.type)))
+
+
+def set_comprehension(context: Context, node: s.SetComprehension) -> Term:
+    inner, binders = _binders(context, node.clauses, "any", "a set")
+    entry, first = inner.read(node.body), binders[0]
+    if len(binders) == 1 and entry is first.variable and first.domain.op == "universe":
+        return lam(entry, first.keep, first.binder_name)
+    y = local_variable("y", entry.type)
+    return lam(y, _nested("any", binders, make("eq", entry, y)))
+
+
+def _has_bar(node: s.Expression) -> bool:
+    """Whether it reads as `a | b` to a probabilist, for whom the bar binds loosest."""
+    match node:
+        case s.Binary("|"):
+            return True
+        case s.Binary(_, left, right):
+            parts: tuple[s.Expression, ...] = (left, right)
+        case s.Unary(_, operand):
+            parts = (operand,)
+        case s.Comparison(relations, parts) if relations not in (("in",), ("not in",)):
+            pass
+        case _:
+            return False
+    return any(_has_bar(part) for part in parts if not part.parenthesised)
 
 
 def _operator_name(context: Context, function: s.Expression) -> str:
@@ -90,6 +129,14 @@ def _nested(op: Op, binders: list[_Binder], body: Term) -> Term:
     return body
 
 
+def _mean(binders: list[_Binder], body: Term) -> Term:
+    return make("mean", _weighted_sum(binders, convert(body, REAL)), _weighted_sum(binders, None))
+
+
+def _centred(binders: list[_Binder], body: Term) -> Term:
+    return make("sub", convert(body, REAL), _mean(binders, body))
+
+
 def _weighted_sum(binders: list[_Binder], body: Term | None) -> Term:
     """Without a body, the total weight."""
     for binder in reversed(binders):
@@ -109,7 +156,7 @@ def _binders(
     for clause in clauses:
         if clause.weighted and op not in ("sum", "mean"):
             hint = "to run over the values that can occur, write `for x in X if D(x) > 0`"
-            raise context.error(clause, "`~` stands only in `sum`, `mean`, `E` and `Pr`", hint)
+            raise context.error(clause, "`~` stands only in `sum`, `mean`, `E`, `Pr`, `Var` and `Cov`", hint)
         binder = (
             _draw(context, clause.domain) if clause.weighted else _run_over(context, clause.domain, op, user)
         )
@@ -169,8 +216,10 @@ def _run_over(context: Context, node: s.Expression, op: Op, user: str) -> _Binde
 def _draw(context: Context, node: s.Expression) -> _Binder:
     call = builtin_call(context, node, "iid")
     if call is None:
-        weights = _distribution(context, node)
-        binder = _over(universe(domain_of(weights)))
+        weights = _distribution(context, node, may_be_binomial=True)
+        trials = _trials(weights)
+        counts = trials and make("range", number(0), make("add", trials, number(1)))
+        binder = _over(counts or universe(domain_of(weights)))
         binder.weight = convert(make("apply", weights, binder.variable), REAL)
         return binder
     if len(call.arguments) != 2:
@@ -184,13 +233,21 @@ def _draw(context: Context, node: s.Expression) -> _Binder:
     return binder
 
 
-def _distribution(context: Context, node: s.Expression) -> Term:
+def _trials(weights: Term) -> Term | None:
+    """The n of `Binomial(n, p)`."""
+    match as_abbreviation(weights):
+        case "Binomial", (n, _):
+            return n
+    return None
+
+
+def _distribution(context: Context, node: s.Expression, *, may_be_binomial: bool = False) -> Term:
     if is_type(context, node):
         raise context.error(
             node, "`~` draws from a distribution, not a type", "for equal weights, write `in`"
         )
     weights = context.read(node, Function(UNKNOWN, REAL))
     match weights.type:
-        case Function(domain, Base()) if is_finite(domain):
+        case Function(domain, Base()) if is_finite(domain) or may_be_binomial and _trials(weights):
             return weights
     raise context.error(node, f"expected a distribution on a finite type, but this has type {weights.type}")

@@ -18,7 +18,7 @@ _COLOURS = {
     NEWLINE: Whitespace,
     **dict.fromkeys(RESERVED, Keyword),
     **dict.fromkeys(("True", "False"), Keyword.Constant),
-    **dict.fromkeys("()[]{},:", Punctuation),
+    **dict.fromkeys("()[]{},:.", Punctuation),
 }
 # A name in a line of its own, or before an operator, is not being used as a keyword.
 _AFTER_KEYWORD = re.compile(r":|[ \t]+(?![ \t]|[*/%=<>]|!=|[-+] |(?:if|and|or|in|for|implies|iff)\b)\S")

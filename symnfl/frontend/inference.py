@@ -37,7 +37,7 @@ def follows_context(node: s.Expression) -> bool:
             return any(follows_context(item) for item in items)
         case s.Conditional(then, _, otherwise):
             return follows_context(then) and follows_context(otherwise)
-    return isinstance(node, s.Number | s.Lambda | s.List | s.Table | s.Comprehension)
+    return isinstance(node, s.Number | s.Lambda | s.List | s.Set | s.Table | s.Comprehension)
 
 
 def siblings(context: Context, nodes: Sequence[s.Expression], guess: Type = UNKNOWN) -> list[Term]:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from symnfl.frontend import sets
 from symnfl.frontend import syntax as s
 from symnfl.frontend.abbreviations import abbreviation
 from symnfl.frontend.builtins import builtin_call, range_limits
@@ -10,12 +11,12 @@ from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import NeedsContext, Span
 from symnfl.frontend.generators import read_collection
 from symnfl.frontend.inference import follows_context, siblings
-from symnfl.frontend.suggestions import IMPLIES
+from symnfl.frontend.suggestions import IMPLIES, REPEAT
 from symnfl.frontend.type_expressions import is_type
 from symnfl.logic.build import big_operator, conjunction, local_variable, number
 from symnfl.logic.signatures import Op, is_evidently_natural
 from symnfl.logic.terms import Term, make
-from symnfl.logic.types import BOOL, INT, REAL, Function, Seq, Type, is_finite
+from symnfl.logic.types import BOOL, INT, REAL, Base, Function, Seq, Type, is_ordered, is_set
 
 RELATIONS: dict[str, Op] = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _LOGIC: dict[str, Op] = {"and": "and", "or": "or", "implies": "implies", "iff": "eq"}
@@ -52,7 +53,14 @@ def binary(context: Context, node: s.Binary, guess: Type) -> Term:
         )
     if operator == "+":
         return _plus(context, node, guess)
-    a, b = context.number(left), context.number(right)
+    if operator in ("|", "&") or operator == "-" and sets.is_written_as_set(context, left):
+        return sets.operation(context, node, guess)
+    if operator == "*" and any(isinstance(side, s.List) for side in (left, right)):
+        raise context.error(node, "a list cannot be multiplied", REPEAT)
+    a = context.read(left)
+    if operator == "-" and is_set(a.type):
+        return sets.operation(context, node, guess, a)
+    a, b = context.as_number(left, a), context.number(right)
     if operator == "/":
         if a.op == b.op == "number" and b.data and _is_numeral(left) and _is_numeral(right):
             return number(a.data / b.data, REAL)
@@ -109,17 +117,39 @@ def comparison(context: Context, node: s.Comparison) -> Term:
         return member if operators == ("in",) else make("not", member)
     chained = len(operators) > 1
     only_equality = set(operators) <= {"==", "!="}
-    terms = siblings(context, operands) if only_equality else [context.read(operand) for operand in operands]
+    terms = siblings(context, operands) if only_equality else _ordered_operands(context, operands)
     for operand, term in zip(operands, terms, strict=True):
         if chained and _was_bool(context, operand, term):
             hint = "add brackets, or use `and` or `iff`"
             raise context.error(operand, "comparisons do not chain on Bools", hint)
-    if not only_equality:
+    if not (only_equality or is_set(terms[0].type) or is_ordered(terms[0].type)):
         terms = [context.as_number(operand, term) for operand, term in zip(operands, terms, strict=True)]
-    return conjunction(
-        make("not", on_numbers("eq", a, b)) if operator == "!=" else on_numbers(RELATIONS[operator], a, b)
-        for operator, a, b in zip(operators, terms, terms[1:], strict=False)
-    )
+    return conjunction(_related(context, *link) for link in zip(operators, terms, terms[1:], strict=False))
+
+
+def _ordered_operands(context: Context, operands: tuple[s.Expression, ...]) -> list[Term]:
+    """Numbers, each of its own type; or else sets or elements, all of one type."""
+    if any(sets.is_written_as_set(context, operand) for operand in operands):
+        return siblings(context, operands, sets.ANY_SET)
+    terms = [context.read(operand) for operand in operands]
+    if not any(is_set(term.type) or is_ordered(term.type) for term in terms):
+        return terms
+    if any(isinstance(operand, s.List) for operand in operands):
+        raise context.error(operands[0], "lists are not ordered", "a set is written `{a, b}`")
+    for operand, term in zip(operands, terms, strict=True):
+        if isinstance(term.type, Function) and any(isinstance(other.type, Base) for other in terms):
+            raise context.mismatch(operand, term.type, "a number")
+    return terms if len({term.type for term in terms}) == 1 else siblings(context, operands)
+
+
+def _related(context: Context, operator: str, a: Term, b: Term) -> Term:
+    if operator == "!=":
+        return make("not", on_numbers("eq", a, b))
+    if operator != "==" and is_set(a.type):
+        return sets.inclusion(context, operator, (a, b))
+    if operator != "==" and is_ordered(a.type):
+        a, b = make("index", a), make("index", b)
+    return on_numbers(RELATIONS[operator], a, b)
 
 
 def _was_bool(context: Context, node: s.Expression, term: Term) -> bool:
@@ -129,7 +159,7 @@ def _was_bool(context: Context, node: s.Expression, term: Term) -> bool:
 
 
 def _membership(context: Context, element: s.Expression, collection: s.Expression) -> Term:
-    if isinstance(collection, s.List):
+    if isinstance(collection, s.List | s.Set):
         x, *items = siblings(context, [element, *collection.items])
         return _among(x, make("list", *items, type=Seq(x.type)))
     if call := builtin_call(context, collection, "range"):
@@ -137,7 +167,7 @@ def _membership(context: Context, element: s.Expression, collection: s.Expressio
         x = context.check(element, INT)
         return make("and", make("le", low, x), make("lt", x, high))
     if is_type(context, collection):
-        hint = "a set is a value of type `X -> Bool`; a variable gets its type where it is declared"
+        hint = "a set is a value of type `Set[X]`; a variable gets its type where it is declared"
         raise context.error(collection, "`in` tests for a set or a sequence, not a type", hint)
     try:
         held = read_collection(context, collection)
@@ -156,9 +186,9 @@ def _membership(context: Context, element: s.Expression, collection: s.Expressio
             if least_common(x.type, item) is None:
                 raise context.mismatch(element, x.type, item)
             return _among(x, held)
-        case Function(domain, result) if result == BOOL and is_finite(domain):
+        case Function(domain, result) if result == BOOL:
             return make("apply", held, context.check(element, domain))
-    raise context.error(collection, f"`in` takes a sequence or a set on a finite type, not {held.type}")
+    raise context.error(collection, f"`in` takes a sequence or a set, not {held.type}")
 
 
 def _among(x: Term, sequence: Term) -> Term:

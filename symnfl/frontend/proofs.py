@@ -3,7 +3,7 @@
 Only names and types are checked here. The goal is followed just far enough to type `fix` and `witness`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count as count_from
 
@@ -29,9 +29,15 @@ _FIRST_SERIAL = 1000
 
 
 def read_proof(
-    context: Context, name: str, steps: Sequence[s.Node], goal: Term | None, parameters: Sequence[Term]
+    context: Context,
+    name: str,
+    steps: Sequence[s.Node],
+    goal: Term | None,
+    parameters: Sequence[Term],
+    hypotheses: Mapping[str, tuple[s.Node, Term]],
 ) -> d.Block:
-    return _Reader(context, name, count_from(_FIRST_SERIAL), {}, set(parameters), goal).block(steps, goal)
+    reader = _Reader(context, name, count_from(_FIRST_SERIAL), {**hypotheses}, set(parameters), goal)
+    return reader.block(steps, goal)
 
 
 def _leading(op: Op, term: Term | None) -> Term | None:

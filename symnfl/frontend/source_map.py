@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from symnfl.frontend.diagnostics import Span
 from symnfl.logic.declarations import Location
-from symnfl.logic.types import Type
+from symnfl.logic.types import Type, is_set
 
 
 class Occurrence(NamedTuple):
@@ -20,6 +20,10 @@ class SourceMap(dict[tuple[int, int], Occurrence]):
         """Inference may read an expression again, so a later type replaces an earlier one."""
         span, earlier_type, earlier_definition = self.get((at.start, at.end), (at, None, None))
         self[at.start, at.end] = Occurrence(span, type_ or earlier_type, definition or earlier_definition)
+
+    def is_set(self, at: Span) -> bool:
+        found = self.get((at.start, at.end))
+        return bool(found and found.type and is_set(found.type))
 
     def at(self, offset: int) -> Occurrence | None:
         """The innermost expression, type or name that holds this character."""

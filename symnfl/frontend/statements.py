@@ -112,6 +112,7 @@ def read_statement(
     claims: list[Term] = []
     lets: list[tuple[str, Term]] = []
     scope: dict[str, int] = {}
+    named: dict[str, tuple[s.Name, Term]] = {}
     triggers = []
     source, proof = "", None
     for line in node.lines:
@@ -126,6 +127,10 @@ def read_statement(
                 term = context.line(value, BOOL)
                 check_integrals(context.source, value, term, complete=True)
                 (claims if isinstance(line, s.Show) else hypotheses).append(term)
+                if isinstance(line, s.Assume) and line.name:
+                    if line.name.text in named:
+                        raise context.error(line.name, f"two hypotheses are named `{line.name.text}`")
+                    named[line.name.text] = line.name, term
             case s.ScopeLine(bounds):
                 for bounded, bound in bounds:
                     scope[bounded.text] = _scope_bound(context, bounded, bound, scopable, scope)
@@ -133,7 +138,8 @@ def read_statement(
                 triggers.append(tuple(context.line(term) for term in terms))
             case s.Proof(steps):
                 goal = claims[0] if len(claims) == 1 else None
-                proof = read_proof(context, node.name.text, steps, goal, [p.variable for p in parameters])
+                variables = [p.variable for p in parameters]
+                proof = read_proof(context, node.name.text, steps, goal, variables, named)
     return Statement(
         kind=cast(Kind, node.kind),
         name=node.name.text,
@@ -143,6 +149,7 @@ def read_statement(
         hypotheses=tuple(hypotheses),
         claims=tuple(claims),
         lets=tuple(lets),
+        named_hypotheses=tuple((name, term) for name, (_, term) in named.items()),
         scope=tuple(scope.items()),
         doc=node.doc,
         source=source,

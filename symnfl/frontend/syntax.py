@@ -51,7 +51,7 @@ class Unary(Expression):
 
 
 class Binary(Expression):
-    operator: str  # iff implies -> or and + - * / // % **
+    operator: str  # iff implies -> or and | & + - * / // % **
     left: Expression
     right: Expression
     operator_start: int
@@ -90,11 +90,29 @@ class Index(Expression):
     indices: tuple[Expression, ...]
 
 
+class Slice(Expression):
+    target: Expression
+    low: Expression | None
+    high: Expression | None
+    step: Expression | None = None
+
+
+class Attribute(Expression):
+    """`target.name`"""
+
+    target: Expression
+    name: Name
+
+
 class Tuple(Expression):
     items: tuple[Expression, ...]
 
 
 class List(Expression):
+    items: tuple[Expression, ...]
+
+
+class Set(Expression):
     items: tuple[Expression, ...]
 
 
@@ -133,6 +151,13 @@ class Comprehension(Expression):
     clauses: tuple[Clause, ...]
 
 
+class SetComprehension(Expression):
+    """`{body for ...}`"""
+
+    body: Expression
+    clauses: tuple[Clause, ...]
+
+
 class Parameter(Node):
     name: Name
     annotation: Expression | None  # only `fix` may leave it out
@@ -150,6 +175,7 @@ class SourceLine(Node):
 
 class Assume(Node):
     value: Expression
+    name: Name | None = None
 
 
 class Show(Node):

@@ -1,8 +1,10 @@
 """What to say about a token that the grammar cannot take."""
 
+from itertools import pairwise
+
 from symnfl.errors import did_you_mean
 from symnfl.frontend.diagnostics import BadInput, Source
-from symnfl.frontend.suggestions import EXISTS, FOR_ALL, IMPLIES, NAME_HINTS
+from symnfl.frontend.suggestions import EXISTS, FOR_ALL, IMPLIES, NAME_HINTS, SYMBOL_HINTS
 from symnfl.frontend.tokens import DEDENT, END, INDENT, LAYOUT, NEWLINE, Token
 from symnfl.logic.vocabulary import RESERVED
 
@@ -13,7 +15,27 @@ _DESCRIPTIONS = {
     NEWLINE: "the end of the line",
     INDENT: "an indented block",
 }
-_SIGNS = {"->", "==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/", "//", "%", "**", "(", "["}
+_SIGNS = {
+    "->",
+    "==",
+    "!=",
+    "<",
+    "<=",
+    ">",
+    ">=",
+    "+",
+    "-",
+    "*",
+    "/",
+    "//",
+    "%",
+    "**",
+    "|",
+    "&",
+    ".",
+    "(",
+    "[",
+}
 _OPERATORS = RESERVED - {"else", "for"} | _SIGNS
 _CONTINUE = "to go on to the next line, put the whole expression in brackets"
 _FORMS = {
@@ -106,6 +128,12 @@ def _hint_within_line(line: list[Token], token: Token, acceptable: set[str]) -> 
         return "`iff` does not chain: add brackets"
     if token.kind == "->":
         return IMPLIES
+    if token.kind in ("|", ".") or previous.kind == "." and token.kind != "NAME":
+        return SYMBOL_HINTS["|" if token.kind == "|" else "."]
+    if token.kind == "for" and any(a in ("E", "Pr", "Var") and b == "[" for a, b in pairwise(words)):
+        return "write round brackets: `E(f(x) for x ~ D)`"
+    if token.kind == "~" and after_value:
+        return "a draw stands in a `for`: `E(f(x) for x ~ D)`"
     if "True" in acceptable:
         return _hint_for_missing_value(previous, token)
     if token.kind == "for" and after_value:
@@ -115,11 +143,9 @@ def _hint_within_line(line: list[Token], token: Token, acceptable: set[str]) -> 
     if previous.kind == "NUMBER" and token.kind == "NAME" and previous.end == token.start:
         return f"write `{previous.text} * {token.text}`"
     if token.kind in (",", "}") and acceptable - _OPERATORS == {":"} and "{" in words:
-        return "braces hold a table, `{key: value}`; for a set of values write `x in [a, b]`"
+        return "braces hold a table, `{key: value}`, or a set, `{a, b}`"
     if token.kind == "," and previous.kind == "NUMBER":
         return "a decimal takes a point, as in `0.5`, and no separator but `_`"
-    if token.kind == ":" and "]" in acceptable:
-        return "there are no slices: write `[s[i] for i in range(a, b)]`"
     if "~" in acceptable:
         return "write `for x in X`"
     if token.kind in ("NAME", "NUMBER") and after_value:
@@ -138,7 +164,7 @@ def _hint_for_missing_value(previous: Token, token: Token) -> str:
     if token.kind == "for":
         return FOR_ALL
     if token.kind == "~":
-        return "write `not`"
+        return "write `not`; the complement of a set is `X - S`"
     if token.kind == ":" and previous.kind == "NAME":
         return f"leave out the `:` after `{previous.text}`"
     return ""

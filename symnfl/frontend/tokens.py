@@ -33,7 +33,7 @@ _TOKEN = re.compile(
     | (?P<NAME>[A-Za-z_][A-Za-z0-9_]*+(?![^\x00-\x7f]))
     | (?P<NUMBER>(?:{_DIGITS}(?:\.(?!\.)(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+−]?[0-9]+)?)
     | (?P<STRAY>{_FOREIGN})
-    | (?P<symbol>\*\*|//|->|[=!<>]=|=\u0338|[-+*/%<>=,:~()\[\]{{}}{"".join(_SYMBOLS)}])
+    | (?P<symbol>\*\*|//|->|[=!<>]=|=\u0338|[-+*/%<>=,:~|&.()\[\]{{}}{"".join(_SYMBOLS)}])
     | (?P<{NEWLINE}>{LINE_END}|\Z)
     | (?P<COMMENT>\#[^\r\n]*|\\[^\S\r\n]*(?:{LINE_END}))
     | (?P<other>.))""",

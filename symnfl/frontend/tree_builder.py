@@ -74,8 +74,14 @@ class TreeBuilder:
                 return s.Comparison(tuple(children[1::2]), tuple(children[::2]))
             case "call" | "index", [head, *rest]:
                 return _NODES[rule](head, tuple(rest))
-            case "tuple" | "list" | "table", _:
+            case "tuple" | "list" | "set" | "table", _:
                 return _NODES[rule](tuple(children))
+            case "big_operator", [function, first, second, clauses]:
+                return s.BigOperator(function, s.as_one((first, second)), clauses)
+            case "assume", [s.Name() as name, value]:
+                return s.Assume(value, name)
+            case "assume", [name, _]:
+                raise self.source.error(name, "only a hypothesis's name can stand before this `:`")
             case "group", [inner]:
                 inner.parenthesised = True
                 return inner

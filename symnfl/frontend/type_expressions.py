@@ -25,7 +25,7 @@ from symnfl.logic.types import (
 from symnfl.logic.vocabulary import TYPE_NAMES
 
 _WITHOUT_ARGUMENTS: dict[str, Type] = {"Bool": BOOL, "Int": INT, "Real": REAL, "Nat": NAT, "Prob": PROB}
-_EXAMPLES = {"Fin": "Fin[3]", "Dist": "Dist[X]", "Seq": "Seq[X]"}
+_EXAMPLES = {"Fin": "Fin[3]", "Dist": "Dist[X]", "Seq": "Seq[X]", "Set": "Set[X]"}
 FINITE = "a finite type is built from `Bool`, `Fin[n]` and type variables, with `*` and `->`"
 
 
@@ -92,6 +92,8 @@ def _named(context: Context, node: s.Expression, name: s.Name, arguments: tuple[
 def _constructed(context: Context, name: str, argument: s.Expression) -> Type:
     if name == "Seq":
         return Seq(read_type(context, argument))
+    if name == "Set":
+        return Function(read_type(context, argument), BOOL)
     if name == "Dist":
         return dist(read_finite_type(context, argument, "`Dist`"))
     if not (isinstance(argument, s.Number) and argument.is_integer and argument.value >= 1):

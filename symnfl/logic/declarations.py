@@ -58,6 +58,7 @@ class Statement:
     hypotheses: tuple[Term, ...]
     claims: tuple[Term, ...]
     lets: tuple[tuple[str, Term], ...] = ()
+    named_hypotheses: tuple[tuple[str, Term], ...] = field(default=(), kw_only=True)  # for its proof to cite
     scope: tuple[tuple[str, int], ...] = ()
     doc: str = ""
     source: str = ""

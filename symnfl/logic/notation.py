@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, product
 
-from symnfl.logic.build import TRUE, component, conjuncts, constraint, local_variable
-from symnfl.logic.terms import BinderName, Term, domain_of, instantiate
+from symnfl.logic.build import TRUE, component, conjuncts, constraint, local_variable, number
+from symnfl.logic.terms import BinderName, Term, domain_of, instantiate, make, substitute
 from symnfl.logic.types import NAT, PROB, REAL, Function, Product, Seq, Type, dist, is_finite
 
 _MOST_REFINEMENTS = 32
@@ -84,7 +84,7 @@ def distribution(loop: Loop, weight: Term) -> Term | None:
         entry, weight = open_big_operator(weight)
         if entry.filters or entry.domain.op != "entries" or entry.domain.args[0] is not loop.variable:
             return None
-    elif loop.domain.op == "universe":
+    elif loop.domain.op == "universe" or _counts_successes(loop, weight):
         entry = loop
     else:
         return None
@@ -92,6 +92,25 @@ def distribution(loop: Loop, weight: Term) -> Term | None:
     if weight.op != "apply" or weight.args[1] is not entry.variable:
         return None
     return None if weight.args[0].free & {loop.variable, entry.variable} else weight.args[0]
+
+
+def _counts_successes(loop: Loop, weight: Term) -> bool:
+    """Whether the loop is that of `for k ~ Binomial(n, p)`."""
+    match weight.op == "apply" and as_abbreviation(weight.args[0]):
+        case "Binomial", (n, _):
+            return loop.domain is make("range", number(0), make("add", n, number(1)))
+    return False
+
+
+def as_centred(term: Term, loops: list[Loop], weight: Term) -> Term | None:
+    """The `a` of `a - mean(a for ...)`, if the mean has these loops, whose total weight is given."""
+    if term.op != "sub" or (centre := term.args[1]).op != "mean" or centre.args[1] is not weight:
+        return None
+    own, body = as_mean(*centre.args) or ([], centre)
+    if len(own) != len(loops) or any(loop.variable in centre.free for loop in loops):
+        return None
+    renamed = substitute(body, {a.variable: b.variable for a, b in zip(own, loops, strict=True)})
+    return renamed if renamed is term.args[0] else None
 
 
 def as_mean(total: Term, weight: Term) -> tuple[list[Loop], Term] | None:

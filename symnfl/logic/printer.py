@@ -16,6 +16,7 @@ from symnfl.logic.build import big_operator, default_term, literal_value, local_
 from symnfl.logic.notation import (
     Loop,
     as_abbreviation,
+    as_centred,
     as_mean,
     as_membership,
     bare,
@@ -37,7 +38,18 @@ from symnfl.logic.terms import (
     type_variables_in,
     variable,
 )
-from symnfl.logic.types import BOOL, Base, Fin, Function, Product, Seq, Type, TypeVariable, type_variables
+from symnfl.logic.types import (
+    BOOL,
+    Base,
+    Fin,
+    Function,
+    Product,
+    Seq,
+    Type,
+    TypeVariable,
+    is_ordered,
+    type_variables,
+)
 from symnfl.logic.vocabulary import BUILTIN_USAGE, NAMED_ABBREVIATIONS, TYPE_NAMES, is_name
 from symnfl.logic.whnf import head_step
 
@@ -52,6 +64,8 @@ class _Binds(IntEnum):
     AND = auto()
     NOT = auto()
     COMPARISON = auto()
+    UNION = auto()
+    INTERSECTION = auto()
     SUM = auto()
     PRODUCT = auto()
     SIGN = auto()
@@ -69,6 +83,11 @@ _ARITHMETIC = {
     "mean": ("/", _Binds.PRODUCT),
     "floordiv": ("//", _Binds.PRODUCT),
     "mod": ("%", _Binds.PRODUCT),
+}
+_SET_OPERATORS = {
+    "union": ("|", _Binds.UNION),
+    "intersection": ("&", _Binds.INTERSECTION),
+    "difference": ("-", _Binds.SUM),
 }
 _CALLED = {"lesser": "min", "greater": "max"}
 _TAKES_ITS_TYPE = frozenset(
@@ -130,12 +149,16 @@ class _Printer:
         if abbreviated := as_abbreviation(term):
             return self._abbreviation(*abbreviated) or self._form(head_step(term) or term, typed)
         if op == "mean" and (mean := as_mean(*args)):
-            return self._mean(*mean), _Binds.ATOM
+            return self._mean(*mean, args[1]), _Binds.ATOM
         if op in _ARITHMETIC:
             symbol, binds = _ARITHMETIC[op]
             return f"{self._number(args[0], binds)} {symbol} {self._number(args[1], binds + 1)}", binds
         if op in _ORDERS:
-            return self._compared(args[0], _ORDERS[op], args[1]), _Binds.COMPARISON
+            sides = self._elements_compared(*args) or args
+            return self._compared(sides[0], _ORDERS[op], sides[1]), _Binds.COMPARISON
+        if op == "apply" and args[0] not in self.names and _is_set_notation(args[0]):
+            element = self.text(args[1], _Binds.UNION)
+            return f"{element} in {self.text(args[0], _Binds.UNION)}", _Binds.COMPARISON
         if member := as_membership(term):
             return self._member(*member, "in")
         if op in BIG_OPERATORS:
@@ -175,6 +198,29 @@ class _Printer:
     def _abbreviation(self, name: str, args: tuple[Term, ...]) -> _Text | None:
         """`None` if it has to be written out."""
         match name, args:
+            case "union" | "intersection" | "difference", (left, right):
+                symbol, binds = _SET_OPERATORS[name]
+                # Few readers are sure which of these binds tighter.
+                is_chain = (as_abbreviation(left) or ("",))[0] == name
+                first = self._set(left, binds if is_chain else _Binds.ATOM)
+                return f"{first} {symbol} {self._set(right, _Binds.ATOM)}", binds
+            case "subset" | "proper_subset", (left, right):
+                symbol = "<=" if name == "subset" else "<"
+                return f"{self._set(left)} {symbol} {self._set(right)}", _Binds.COMPARISON
+            case "size", (held,):
+                return f"card({self.text(held)})", _Binds.ATOM
+            case "mass", (weights, held):
+                return f"{self.text(weights, _Binds.ATOM)}({self.text(held)})", _Binds.ATOM
+            case "set", (listed,) if listed.op == "list" and listed.args:
+                return f"{{{self._several(listed.args, typed=False)}}}", _Binds.ATOM
+            case "set" | "zip" | "enumerate" | "reversed", (_, *_) if name not in self.declared:
+                return f"{name}({', '.join(map(self._sequence, args))})", _Binds.ATOM
+            case "count", (sequence, entry):
+                return f"{self._sequence(sequence, _Binds.ATOM)}.count({self.text(entry)})", _Binds.ATOM
+            case "slice" | "slice_from" | "slice_to", (sequence, *limits):
+                ends = [self._number(limit, _Binds.IFF) for limit in limits]
+                inside = ":".join([""] * (name == "slice_to") + ends + [""] * (name == "slice_from"))
+                return f"{self._sequence(sequence, _Binds.ATOM)}[{inside}]", _Binds.ATOM
             case "power", (base, exponent):
                 return self._power(base, exponent)
             case "log_to_base", (_, _):
@@ -182,6 +228,20 @@ class _Printer:
             case _ if name not in NAMED_ABBREVIATIONS or name in self.declared:
                 return None
         return f"{name}({self._several(args, typed=True)})" if args else name, _Binds.ATOM
+
+    def _set(self, term: Term, at_least: int = _Binds.UNION) -> str:
+        """Where a type is read as the set of all its values, and a list is not read as a set."""
+        if as_abbreviation(term) == ("whole_set", ()) and not isinstance(domain_of(term), Product | Function):
+            return str(domain_of(term))
+        if term.op == "table" and term not in self.names:
+            return _stated(self.text(term, typed=True), term.type, typed=False)
+        return self.text(term, at_least)
+
+    def _elements_compared(self, left: Term, right: Term) -> tuple[Term, Term] | None:
+        if not all(side.op == "index" and side not in self.names for side in (left, right)):
+            return None
+        a, b = left.args[0], right.args[0]
+        return (a, b) if a.type == b.type and is_ordered(a.type) else None
 
     def _power(self, base: Term, exponent: Term) -> _Text:
         return f"{self._number(base, _Binds.ATOM)} ** {self._number(exponent, _Binds.SIGN)}", _Binds.POWER
@@ -238,8 +298,8 @@ class _Printer:
         return self.text(term, at_least, typed=typed)
 
     def _compared(self, left: Term, symbol: str, right: Term) -> str:
-        first = self.text(left, _Binds.SUM, typed=self._gives_type(right, left))
-        second = self.text(right, _Binds.SUM, typed=not self._rigid(right) and right.op != "if")
+        first = self.text(left, _Binds.UNION, typed=self._gives_type(right, left))
+        second = self.text(right, _Binds.UNION, typed=not self._rigid(right) and right.op != "if")
         return f"{first} {symbol} {second}"
 
     def _member(self, element: Term, sequence: Term, symbol: str) -> _Text:
@@ -275,10 +335,11 @@ class _Printer:
 
     def _call(self, term: Term) -> str:
         groups: list[Term] = []
-        while term.op == "apply" and (not groups or term not in self.names):
+        while term.op == "apply" and not (groups and (term in self.names or as_abbreviation(term))):
             term, argument = term.args
             groups.insert(0, argument)
-        inferred = term.op == "def" and term not in self.names and self._arguments_give_types(term, groups)
+        is_declared = term.op == "def" and term not in self.names and not as_abbreviation(term)
+        inferred = is_declared and self._arguments_give_types(term, groups)
         head = term.data[0].name if inferred else self.text(term, _Binds.ATOM)
         spread = [
             group.args if group.op == "tuple" and group not in self.names else [group] for group in groups
@@ -349,11 +410,20 @@ class _Printer:
         ]
         return _stated(f"{{{', '.join(entries)}}}", term.type, typed), _Binds.ATOM
 
-    def _mean(self, loops: list[Loop], body: Term) -> str:
+    def _mean(self, loops: list[Loop], body: Term, weight: Term) -> str:
+        if body.op in ("pow", "mul") and (spread := self._covariance(loops, body, weight)):
+            return spread
         usual = "Pr" if bare(body).type == BOOL else "E"
         preferred = [usual] if any(loop.drawn_from for loop in loops) else []
         name = next((n for n in (*preferred, "mean", "E", "Pr") if n not in self.declared), "mean")
         return f"{name}({self._generator(loops, body, typed=True)})"
+
+    def _covariance(self, loops: list[Loop], body: Term, weight: Term) -> str | None:
+        name, factors = ("Var", body.args[:1]) if body.op == "pow" else ("Cov", body.args)
+        centred = [found for factor in factors if (found := as_centred(factor, loops, weight))]
+        if len(centred) < len(factors) or name == "Var" and body.args[1] is not number(2):
+            return None
+        return None if name in self.declared else f"{name}({self._generator(loops, *centred, typed=True)})"
 
     def _big_operator(self, term: Term, typed: bool) -> str:
         op, body = term.op, term
@@ -367,21 +437,24 @@ class _Printer:
         ):
             loop, body = open_big_operator(body)
             loops.append(loop)
-            if op == "sum" and loop.domain.op == "sequences" and body.op == "mul":
+            if op == "sum" and loop.domain.op in ("sequences", "range") and body.op == "mul":
                 loop.drawn_from = distribution(loop, body.args[0])
                 body = body.args[1] if loop.drawn_from else body
+        is_whole = loops == [loop] and loop.domain.op == "entries" and not loop.filters
+        if is_whole and bare(body) is loop.variable and op not in ("concat", "argmin", "argmax"):
+            return f"{op}({self.text(loop.domain)})"
         if op != "concat":
             return f"{op}({self._generator(loops, body, typed=True)})"
         if body.op != "list" or len(body.args) != 1:
             assert isinstance(body.type, Seq)
             loops.append(Loop(local_variable("y", body.type.item), "y", make("entries", body), []))
-            return f"[{self._generator(loops, loops[-1].variable, typed)}]"
-        return f"[{self._generator(loops, body.args[0], typed)}]"
+            return f"[{self._generator(loops, loops[-1].variable, typed=typed)}]"
+        return f"[{self._generator(loops, body.args[0], typed=typed)}]"
 
-    def _generator(self, loops: list[Loop], body: Term, typed: bool) -> str:
+    def _generator(self, loops: list[Loop], *bodies: Term, typed: bool) -> str:
         with self._scope():
             clauses = [self._clause(loop) for loop in loops]
-            return " ".join([self.text(body, typed=typed), *clauses])
+            return " ".join([self._several(bodies, typed), *clauses])
 
     def _clause(self, loop: Loop) -> str:
         filters = loop.filters
@@ -399,6 +472,11 @@ class _Printer:
         return (
             f"{clause} if {' and '.join([self.text(test, binds) for test in filters])}" if filters else clause
         )
+
+
+def _is_set_notation(term: Term) -> bool:
+    name, args = as_abbreviation(term) or ("", ())
+    return bool(args) and (name in _SET_OPERATORS or name == "set")
 
 
 def unused_name(name: str, taken: set[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeGuard
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +128,17 @@ def type_variables(type_: Type) -> Iterator[TypeVariable]:
         yield type_
     for part in parts(type_):
         yield from type_variables(part)
+
+
+def is_set(type_: Type) -> TypeGuard[Function]:
+    return isinstance(type_, Function) and type_.result == BOOL
+
+
+def is_ordered(type_: Type) -> bool:
+    """Whether `<` compares its elements by their positions. On functions that would not be what is meant."""
+    if isinstance(type_, Product):
+        return all(item == BOOL or is_ordered(item) for item in type_.items)
+    return isinstance(type_, TypeVariable | Fin)
 
 
 def is_finite(type_: Type) -> bool:

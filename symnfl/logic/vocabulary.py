@@ -5,11 +5,16 @@ import unicodedata
 RESERVED = frozenset(
     {"lambda", "if", "else", "iff", "implies", "or", "and", "not", "in", "for", "True", "False"}
 )
-TYPE_NAMES = ("Bool", "Int", "Real", "Nat", "Prob", "Fin", "Dist", "Seq")
-BIG_OPERATOR_NAMES = ("sum", "prod", "mean", "E", "Pr", "min", "max", "argmin", "argmax", "all", "any")
+TYPE_NAMES = ("Bool", "Int", "Real", "Nat", "Prob", "Fin", "Dist", "Seq", "Set")
+BIG_OPERATOR_NAMES = (
+    *("sum", "prod", "mean", "E", "Pr", "Var", "Cov"),
+    *("min", "max", "argmin", "argmax", "all", "any"),
+)
 BUILTIN_USAGE = {
     **{name: f"{name}(e for x in X)" for name in BIG_OPERATOR_NAMES},
-    **{name: f"{name}(e for x ~ D)" for name in ("E", "Pr")},
+    **{name: f"{name}(e for x ~ D)" for name in ("E", "Var")},
+    "Pr": "Pr(a for x ~ D)`, or given b, `Pr(a for x ~ D if b)",
+    "Cov": "Cov(a, b for x ~ D)",
     **{name: f"{name}(a, b)` or `{name}(e for x in X)" for name in ("min", "max")},
     **{name: f"{name}(x)" for name in ("abs", "floor", "ceil", "sqrt", "exp", "index")},
     "log": "log(x)` or `log(x, base)",
@@ -17,7 +22,10 @@ BUILTIN_USAGE = {
     "log10": "log10(x)",
     "e": "e",
     "card": "card(X)",
-    "len": "len(s)",
+    **{name: f"{name}(s)" for name in ("len", "set", "enumerate", "reversed")},
+    "zip": "zip(s, t)",
+    "Bernoulli": "Bernoulli(p)",
+    "Binomial": "Binomial(n, p)",
     "binomial": "binomial(n, k)",
     "factorial": "factorial(n)",
     "root": "root([c0, c1, c2], k)",
@@ -27,7 +35,7 @@ BUILTIN_USAGE = {
     "iid": "for s ~ iid(D, n)",
 }
 # The definitions of `frontend/abbreviations.nfl` that are used by name, as a file's own are.
-NAMED_ABBREVIATIONS = ("e", "log2", "log10")
+NAMED_ABBREVIATIONS = ("e", "log2", "log10", "Bernoulli", "Binomial")
 
 
 def is_name(text: str) -> bool:

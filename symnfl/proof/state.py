@@ -46,7 +46,8 @@ class State:
     def of(statement: Statement, auto_lemmas: tuple[Schema, ...] = ()) -> State:
         """Where its proof starts."""
         state = State(Context(auto_lemmas=auto_lemmas), lets={value: name for name, value in statement.lets})
-        return state.assuming(conjunction(statement.premises))
+        named = {name: assumed_in_parts(hypothesis) for name, hypothesis in statement.named_hypotheses}
+        return replace(state, named=named).assuming(conjunction(statement.premises))
 
     @property
     def cited(self) -> list[Cited]:
@@ -85,6 +86,14 @@ class State:
             assumptions=tuple(formula for formula in self.assumptions if changing.isdisjoint(formula.free)),
             named={name: theorem for name, theorem in self.named.items() if unchanged(theorem)},
         )
+
+    def named_assumptions(self, values: dict[Term, Term]) -> dict[str, Theorem]:
+        """Those that have a name, as a case of an induction assumes them."""
+        return {
+            name: assumed_in_parts(substitute(theorem.conclusion, values))
+            for name, theorem in self.named.items()
+            if set(conjuncts(theorem.conclusion)) <= set(self.assumptions)
+        }
 
     def read(self, term: Term) -> Term:
         """A term of the proof's text, as it is meant here."""

@@ -221,6 +221,7 @@ class Runner:
 
         def case(steps: Block, value: Term, inside: State, ih: Theorem | None = None) -> Theorem:
             assumed = substitute(carried, {n: value})
+            inside = replace(inside, named=state.named_assumptions({n: value}) | inside.named)
             inside = inside.assuming(assumed)
             if ih and not others:
                 inside = inside.knowing(self._detached(ih, inside))

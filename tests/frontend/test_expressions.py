@@ -198,7 +198,7 @@ def test_meaning(claim):
         ("e == 3", "3", "not an element of Fin[3]"),
         ("e == n", "n", "has type Int"),
         ("a == 0", "0", "index(x)"),
-        ("a < a", "a", "index(x)"),
+        ("a < 1", "1", "index(x)"),
         ("x // 2", "x", "expected Int"),
         ("g == (lambda (k: Int): k)", "(lambda (k: Int): k)", "Int -> Int"),
         ("(a, b, n) == ((a, b), n)", "((a, b), n)", "(X * Bool) * Int"),

@@ -41,6 +41,15 @@ def squeezed(latex):
         ("(p implies q) implies r", r"(p \implies q) \implies r"),
         ("p or q and r", r"p \lor (q \land r)"),
         ("not (p and q) and not a < b", r"\lnot (p \land q) \land \lnot (a < b)"),
+        (
+            "{a} - {b} <= {a, c} | {b} & {c}",
+            r"\{a\} \setminus \{b\} \subseteq \{a,c\} \cup (\{b\} \cap \{c\})",
+        ),
+        (
+            "[a, b][:n].count(e) > log2(a) * log(a, b)",
+            r"[a,b][:n].\mathrm{count}(e) > \mathrm{log}_{2}(a) \cdot \mathrm{log}_{b}(a)",
+        ),
+        ("Cov(f(x), a for x ~ D) == 0", r"\operatorname*{Cov}_{x \sim D}[f(x),a]=0"),
         ("(a < b) == p", "(a<b)=p"),
         ("(a < b) + 1 > 0", r"\mathbf{1}[a<b]+1>0"),
         ("sum(f(x) + 1 for x in X) > 0", r"\sum_{x \in X}(f(x)+1)>0"),

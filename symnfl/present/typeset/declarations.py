@@ -36,7 +36,7 @@ def formulas(
         known = {it.name: link(it) for it in definitions_in(*terms)}
     else:
         known = {it.name: link(it) for it in definitions_in(declared.definition.body)} | {declared.name: ""}
-    outside = Notation(known, declared.text.replace(tree.doc, "", 1))
+    outside = Notation(known, declared.text.replace(tree.doc, "", 1), is_set=module.source_map.is_set)
     with_types = outside.binding(name.text for name in tree.type_parameters)
     notation = with_types.binding(parameter.name.text for parameter in tree.parameters)
     leads = ("for all", "and all") if isinstance(declared, Statement) else ("for", "and")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
@@ -23,6 +23,7 @@ class Binds(IntEnum):
     AND = auto()
     COMPARISON = auto()
     ARROW = auto()
+    SETS = auto()
     SUM = auto()
     BIG = auto()  # ∑ runs on over a product
     PRODUCT = auto()
@@ -39,6 +40,8 @@ _LOGIC = {
     "and": ("∧", Binds.AND),
 }
 _RELATIONS = {"==": "=", "!=": "≠", "<=": "≤", ">=": "≥", "in": "∈", "not in": "∉"}
+_INCLUSIONS = {"<=": "⊆", "<": "⊊", ">=": "⊇", ">": "⊋"}
+_SET_OPERATORS = {"|": "∪", "&": "∩", "-": "∖"}
 _FENCES = {"abs": "||", "card": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _NUMBER_SETS = {"Nat": "ℕ", "Int": "ℤ", "Real": "ℝ"}
 _SPELT_OUT = {name.removeprefix("var"): letter for letter, name in reversed(GREEK.items())}
@@ -60,6 +63,7 @@ class Notation:
     definitions: Mapping[str, str]  # each with the anchor to link to, or ""
     text: str = ""  # of the whole declaration
     local: frozenset[str] = frozenset()
+    is_set: Callable[[syntax.Expression], bool] = lambda _: False
 
     def binding(self, names: Iterable[str]) -> Notation:
         return replace(self, local=self.local.union(names))
@@ -134,10 +138,11 @@ class Notation:
             case syntax.Binary():
                 return self._binary(node)
             case syntax.Comparison(relations, (first, *others)):
-                math = self.formula(first, Binds.SUM)
+                math = self.formula(first, Binds.SETS)
+                signs = _RELATIONS | _INCLUSIONS if self.is_set(first) else _RELATIONS
                 for relation, operand in zip(relations, others, strict=True):
-                    math += operator(_RELATIONS.get(relation, relation), Binds.COMPARISON)
-                    math += self.formula(operand, Binds.SUM)
+                    math += operator(signs.get(relation, relation), Binds.COMPARISON)
+                    math += self.formula(operand, Binds.SETS)
                 return math, Binds.COMPARISON
             case syntax.Conditional():
                 return self._cases(node), Binds.OPEN
@@ -162,12 +167,21 @@ class Notation:
             case syntax.Annotated(value, annotation):
                 inside = self.formula(value, Binds.SUM) + operator(":") + self.type(annotation)
                 return fenced("(", inside, ")"), Binds.ATOM
-            case syntax.Comprehension(body, clauses):
+            case syntax.Comprehension(body, clauses) | syntax.SetComprehension(body, clauses):
                 inner, lines = self._clauses(clauses)
                 inside = inner.formula(body, Binds.COMPARISON) + operator("∣", 0) + listed(lines, 1)
-                return fenced("[", inside, "]"), Binds.ATOM
+                opener, closer = "[]" if isinstance(node, syntax.Comprehension) else "{}"
+                return fenced(opener, inside, closer), Binds.ATOM
             case syntax.BigOperator(function, body, clauses):
                 return self._reduction(function, body, clauses)
+            case syntax.Set(items):
+                return fenced("{", listed(map(self.formula, items)), "}"), Binds.ATOM
+            case syntax.Slice(target, low, high):
+                start, end = (self._number(limit, Binds.SUM) if limit else () for limit in (low, high))
+                inside = start + symbol(":") + end
+                return self.formula(target, Binds.ATOM) + fenced("[", inside, "]"), Binds.ATOM
+            case syntax.Attribute(target, name):
+                return self.formula(target, Binds.ATOM) + symbol(".") + word(name.text), Binds.ATOM
         raise TypeError(f"no notation for {type(node).__name__}")
 
     def _flat(self, node: syntax.Expression) -> Math:
@@ -195,6 +209,10 @@ class Notation:
                 for side in (left, right)
             )
             return next(sides) + operator(mark, binds) + next(sides), binds
+        if sign in ("|", "&") or sign == "-" and self.is_set(node):
+            first = self.formula(left, Binds.SETS if _is(left, sign) else Binds.BIG)
+            joint = operator(_SET_OPERATORS[sign], Binds.SUM)
+            return first + joint + self.formula(right, Binds.BIG), Binds.SETS
         if sign == "->":
             return self.type(node), Binds.ARROW
         if sign in "+-":
@@ -223,6 +241,12 @@ class Notation:
             case name, (only,) if name in _FENCES:
                 inside = self.type(only) if name == "card" else self._number(only)
                 return fenced(_FENCES[name][0], inside, _FENCES[name][1]), Binds.ATOM
+            case "log", (only, base):
+                logarithm = boxes.subscript(word("log"), self._number(base))
+                return logarithm + fenced("(", self._number(only), ")"), Binds.ATOM
+            case "log2" | "log10" as name, (only,):
+                logarithm = boxes.subscript(word("log"), boxes.number(name.removeprefix("log")))
+                return logarithm + fenced("(", self._number(only), ")"), Binds.ATOM
             case "sqrt", (only,):
                 return boxes.square_root(self._number(only)), Binds.POWER
             case "factorial", (only,):
@@ -282,12 +306,16 @@ class Notation:
             return self._quantified(name, body, clauses), Binds.OPEN
         if name in ("sum", "prod"):
             return self._accumulated("∑" if name == "sum" else "∏", body, clauses), Binds.BIG
-        if name in ("E", "Pr") or name == "mean" and any(clause.weighted for clause in clauses):
+        if name in ("E", "Pr", "Var", "Cov") or name == "mean" and any(clause.weighted for clause in clauses):
             inner, lines = self._clauses(clauses, filters=False)
             inside = inner.formula(body, Binds.IFF) if name == "Pr" else inner._number(body)
+            if name == "Cov" and isinstance(body, syntax.Tuple):
+                inside = listed(map(inner._number, body.items))
             given = [inner.formula(condition, Binds.OR) for clause in clauses for condition in clause.filters]
             inside += operator("∣", 0) + listed(given, 1) if given else ()
-            return boxes.big("Pr" if name == "Pr" else "𝔼", lines) + fenced("[", inside, "]"), Binds.POWER
+            return boxes.big("𝔼" if name in ("E", "mean") else name, lines) + fenced(
+                "[", inside, "]"
+            ), Binds.POWER
         inner, lines = self._clauses(clauses)
         sign = boxes.big(name if name in ("min", "max", "argmin", "argmax") else "mean", lines)
         return sign + inner._number(body, Binds.BIG), Binds.BIG

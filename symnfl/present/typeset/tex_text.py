@@ -20,6 +20,7 @@ GREEK = _table("""
 SYMBOLS = {letter: f"\\{name}" for letter, name in GREEK.items()} | _table(r"""
     Α A  Β B  Ε E  Ζ Z  Η H  Ι I  Κ K  Μ M  Ν N  Ο O  Ρ P  Τ T  Χ X  ο o  − -  ∣ |  ′ '  { \{  } \}  … \dots
     ≤ \le  ≥ \ge  ≠ \ne  ≈ \approx  ∼ \sim  ∈ \in  ∉ \notin  ⊂ \subset  ⊆ \subseteq  ∪ \cup  ∩ \cap
+    ⊊ \subsetneq  ⊇ \supseteq  ⊋ \supsetneq  ∖ \setminus
     → \to  ↦ \mapsto  ⇒ \Rightarrow  ⇔ \Leftrightarrow  ⟹ \implies  ⟺ \iff  ∧ \land  ∨ \lor  ¬ \lnot
     ∀ \forall  ∃ \exists  × \times  ⋅ \cdot  ∞ \infty  √ \surd  ∑ \sum  ∏ \prod  ∫ \int  ∅ \emptyset  ℓ \ell
     ⌊ \lfloor  ⌋ \rfloor  ⌈ \lceil  ⌉ \rceil  ℕ \mathbb{N}  ℤ \mathbb{Z}  ℝ \mathbb{R}  𝔼 \mathbb{E}
