@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
 
 # The language.
 FILE_BYTES = 4_000_000
@@ -33,12 +34,20 @@ def make_room_for_deep_terms(frames: int = TERM_FRAMES) -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), frames))
 
 
+_LIMIT_LOCK = Lock()
+_earlier_limits: list[int] = []  # one for each open `deep_stack`, in any thread
+
+
 @contextmanager
 def deep_stack(frames: int = SEARCH_FRAMES) -> Iterator[None]:
-    """Raises the recursion limit for one block."""
-    before = sys.getrecursionlimit()
-    make_room_for_deep_terms(frames)
+    """Raises the recursion limit for one block. Threads share the limit, so the last to leave restores it."""
+    with _LIMIT_LOCK:
+        _earlier_limits.append(sys.getrecursionlimit())
+        make_room_for_deep_terms(frames)
     try:
         yield
     finally:
-        sys.setrecursionlimit(before)
+        with _LIMIT_LOCK:
+            before = _earlier_limits.pop()
+            if not _earlier_limits:
+                sys.setrecursionlimit(before)

@@ -1,20 +1,19 @@
 """Exact arguments in, decimals rounded up out."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from fractions import Fraction
 from numbers import Integral
-from threading import RLock
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symnfl.errors import InputError
+from symnfl.exact.precision import at_precision
 
 DIGITS = 6
 MOST_ROWS = 10**18
 PRECISION = 256  # bits: log n! takes 66 of them at MOST_ROWS
 _STEPS_PER_DECADE: int = 9 * 10 ** (DIGITS - 1)
-_PRECISION_LOCK = RLock()
 
 Real = float | Fraction | str
 
@@ -36,6 +35,8 @@ def strictly_inside_unit(value: Real, name: str) -> Fraction:
     number = exact(value, name)
     if not 0 < number < 1:
         raise InputError(f"{name} must lie strictly between 0 and 1, such as 0.05, not {value}")
+    if float(number) == 0:
+        raise InputError(f"{name} is so small that it would be shown as 0; the least is about 10^-300")
     if float(number) == 1:
         # No enclosure could tell such a number from 1, and each comparison would run to its limit.
         raise InputError(f"{name} is within 10^-16 of 1; it should be a small number, such as 0.05")
@@ -58,11 +59,8 @@ def checked(n: int, r: int, delta: Real) -> Fraction:
     return strictly_inside_unit(delta, "delta")
 
 
-@contextmanager
-def working_precision() -> Iterator[None]:
-    """Arb has one precision for the whole process, so threads take turns."""
-    with _PRECISION_LOCK, ctx.workprec(PRECISION):
-        yield
+def working_precision() -> AbstractContextManager[None]:
+    return at_precision(PRECISION)
 
 
 def ball(value: Fraction) -> arb:

@@ -12,6 +12,7 @@ from flint import arb, ctx, fmpq, fmpq_poly, fmpz_mpoly_ctx, fmpz_poly
 
 from symnfl.budget import TooLarge
 from symnfl.exact.limits import MAX_PRECISION, allow_bits, allow_degree, spend
+from symnfl.exact.precision import at_precision
 
 _RING = fmpz_mpoly_ctx.get(("x", "y", "z"), "lex")
 _X, _Y, _Z = _RING.gens()
@@ -111,7 +112,7 @@ def _identify(polynomial: fmpz_poly, enclose: Callable[[], arb]) -> Algebraic:
     """The root that `enclose` encloses: the last one left as the enclosures shrink."""
     candidates = _roots(polynomial)
     for precision in PRECISIONS:
-        with ctx.workprec(precision):
+        with at_precision(precision):
             target = enclose()
             candidates = [c for c in candidates if not (c.ball() < target or c.ball() > target)]
         if len(candidates) == 1:
@@ -132,7 +133,7 @@ def _roots(polynomial: fmpz_poly) -> list[Algebraic]:
 
 @lru_cache(maxsize=1 << 10)
 def _real_balls(polynomial: tuple[int, ...], precision: int) -> tuple[arb, ...]:
-    with ctx.workprec(precision):
+    with at_precision(precision):
         if len(polynomial) == 2:
             return (arb(fmpq(-polynomial[0], polynomial[1])),)
         # Arb isolates every root, gives the real ones an imaginary part of exactly 0, and sorts those.

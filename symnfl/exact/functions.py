@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cmp_to_key, reduce
 from math import isqrt
 
-from flint import ctx, fmpz
+from flint import fmpz
 
 from symnfl.budget import Undecided
 from symnfl.exact.algebraic import PRECISIONS, Algebraic, possible_roots, roots_over_rationals
@@ -25,6 +25,7 @@ from symnfl.exact.irrational import (
     total,
 )
 from symnfl.exact.limits import allow_degree, spend
+from symnfl.exact.precision import at_precision
 from symnfl.exact.reals import ONE, ZERO, Real, bounded, divide, power, sign
 
 _HALF = Fraction(1, 2)
@@ -190,7 +191,7 @@ def tidied(x: Real) -> Real:
 def decimal(x: Real, digits: int = 6) -> str:
     """An approximation for people to read; empty if none is found."""
     for precision in PRECISIONS:
-        with ctx.workprec(precision):
+        with at_precision(precision):
             enclosure = ball(closed(x))
             if enclosure.is_finite() and enclosure.rel_accuracy_bits() > 4 * digits:
                 mantissa, e, exponent = enclosure.mid().str(digits, radius=False).partition("e")

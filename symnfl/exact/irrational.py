@@ -18,6 +18,7 @@ from flint import arb, ctx
 from symnfl.budget import TooLarge, Undecided
 from symnfl.exact.algebraic import PRECISIONS, Algebraic, ball_of
 from symnfl.exact.limits import MAX_PRECISION, MAX_WRITTEN, allow_bits, spend
+from symnfl.exact.precision import at_precision
 from symnfl.exact.reals import ONE, ZERO, Real, Symbolic, bounded, power
 from symnfl.logic.build import number
 from symnfl.logic.terms import Term, make
@@ -89,7 +90,7 @@ class Irrational(Symbolic):
 
     def sign(self) -> int:
         for precision in PRECISIONS:
-            with ctx.workprec(precision):
+            with at_precision(precision):
                 enclosure = ball(self)
             if enclosure > 0 or enclosure < 0:
                 return 1 if enclosure > 0 else -1
@@ -131,7 +132,7 @@ class Irrational(Symbolic):
 
     def nearby_integer(self) -> int:
         for precision in PRECISIONS:
-            with ctx.workprec(precision):
+            with at_precision(precision):
                 enclosure = ball(self)
                 if enclosure.is_finite() and enclosure.rad() < 1:
                     if abs(enclosure) < 2:

@@ -11,11 +11,12 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import cast
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from symnfl.budget import TooLarge, Undecided
 from symnfl.exact.instances import Instance, sized_at
 from symnfl.exact.irrational import ball, closed
+from symnfl.exact.precision import at_precision
 from symnfl.exact.values import Value as ExactValue
 from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
@@ -96,7 +97,7 @@ class Guard:
 
 
 def _differ(valuation: Valuation, value: Value, exact: ExactValue, term: Term) -> bool:
-    with ctx.workprec(192):
+    with at_precision(192):
         if term.type == BOOL:
             return valuation.holds(cast(Formula, value)) not in (None, exact)
         number = valuation.number(cast(Number, value))

@@ -3,7 +3,6 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from flint import ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,6 +19,7 @@ from symnfl.bounds.sharp import rows_for_sharp_bound, sharp_bound
 from symnfl.bounds.table1 import TABLE1
 from symnfl.errors import InputError
 from symnfl.exact.evaluator import evaluate
+from symnfl.exact.precision import at_precision
 from symnfl.frontend.loader import Loader, library_folder, parse_expression
 
 
@@ -56,7 +56,7 @@ def test_delta_is_the_registrys_delta():
                     assert series.is_at_most(defined, p)
                     assert not series.is_at_most(defined - Fraction(1, 10**100), p)
                     low, high = series.enclose(p, effort=14)
-                    with ctx.workprec(400):
+                    with at_precision(400):
                         assert low.union(high).contains(ball(defined))
                         assert high - low < 1e-15
 
@@ -72,7 +72,7 @@ def test_every_cited_entry_is_in_the_library():
 def test_a_coarse_enclosure_holds_the_exact_sum(n, share, thousandths, effort):
     r, p = int((n - 1) * share**4), Fraction(thousandths, 1000)
     low, high = DeltaSeries(n, r).enclose(p, effort)
-    with ctx.workprec(400):
+    with at_precision(400):
         assert low.union(high).contains(ball(exact_delta(n, r, p)))
 
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from math import lcm
 
-from flint import arb, ctx, fmpq, fmpz, fmpz_poly
+from flint import arb, fmpq, fmpz, fmpz_poly
 
 from symnfl.budget import Unsupported
+from symnfl.exact.precision import at_precision
 from symnfl.search.formulas.algebra import Algebra
 from symnfl.search.formulas.nodes import Formula, FunctionOp, Node, Number, Poly, Terms
 from symnfl.search.formulas.numeric import Valuation, constant_signs, ends, real_roots
@@ -184,7 +185,7 @@ class Functions(Algebra):
         if (table := self._tabulated(self.floor, rest)) is not None:
             return self.add(whole, table)
         if not self.support(rest):
-            with ctx.workprec(2048):
+            with at_precision(2048):
                 bounds = ends(Valuation(self).number(rest))
             if bounds and floor(bounds[0]) == floor(bounds[1]):
                 return self.add(whole, floor(bounds[0]))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import cast
 
-from flint import ctx, fmpq
+from flint import fmpq
 
+from symnfl.exact.precision import at_precision
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.nodes import Formula, Node, Number
 from symnfl.search.formulas.numeric import Valuation
@@ -47,7 +48,7 @@ def reconstruct_model(algebra: Functions, model: Model, values: Mapping[Node, Nu
 def satisfies(algebra: Functions, model: Mapping[Node, Number], formula: Formula) -> bool | None:
     if isinstance(formula, bool):
         return formula
-    with ctx.workprec(192):
+    with at_precision(192):
         constants = Valuation(algebra)
         point = {v: constants.number(x) for v, x in completed(algebra, model, formula.support).items()}
         return Valuation(algebra, point).holds(formula)

@@ -12,6 +12,7 @@ from typing import cast
 
 from flint import acb, arb, ctx, fmpq, fmpz_poly
 
+from symnfl.exact.precision import at_precision
 from symnfl.search.formulas.logic import Logic
 from symnfl.search.formulas.nodes import Formula, FunctionOp, Node, Number, Poly
 from symnfl.search.formulas.rationals import Rational, floor
@@ -32,7 +33,7 @@ def signs_within(value: Enclosure) -> int:
 def constant_signs(logic: Logic, atom: Node) -> int:
     signs = ANY_SIGN
     for precision in (128, 2048):
-        with ctx.workprec(precision):
+        with at_precision(precision):
             signs &= signs_within(Valuation(logic).atom(atom))
         if signs.bit_count() == 1:
             break

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from symnfl.budget import Unsupported
+from symnfl.exact.precision import at_precision
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import (
@@ -150,7 +151,7 @@ class Script:
             return [f"(>= {name} 0.0)", f"(ite (< {x} 0.0) (= {name} 0.0) (= {square} {x}))"]
         coefficients, _ = atom.root
         powers = [_joined("*", [_numeral(c), *[name] * k], "") for k, c in enumerate(coefficients)]
-        with ctx.workprec(64):
+        with at_precision(64):
             ball = Valuation(self.algebra).atom(atom)
             assert isinstance(ball, arb)
             if ends(ball) is None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from itertools import pairwise
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from symnfl.budget import TooLarge, Unsupported
+from symnfl.exact.precision import at_precision
 from symnfl.search.formulas.nodes import Formula, Node, Number, outside_quantifiers
 from symnfl.search.formulas.normal import ExpressionSwell
 from symnfl.search.formulas.numeric import Valuation, ends
@@ -120,7 +121,7 @@ class _Integrator:
         return patterns
 
     def _points_around(self, roots: list[Number]) -> list[Rational]:
-        with ctx.workprec(4096):
+        with at_precision(4096):
             bounds = [end for root in roots if (end := ends(Valuation(self.algebra).number(root)))]
         if len(bounds) < len(roots) or any(a[1] >= b[0] for a, b in pairwise(bounds)):
             raise Unsupported("two breaks of an integrand are too close to tell apart")

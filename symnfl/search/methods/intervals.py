@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import deque
 from typing import Literal
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from symnfl.exact.precision import at_precision
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, satisfies
 from symnfl.search.formulas.nodes import Node, Number, Poly, blocks_of, parts_of
@@ -110,7 +111,7 @@ def subdivide(algebra: Functions, formula: Node) -> Model | Literal[False] | Non
         return None
     simplices = blocks_of(v for v in whole if v.simplex)
     waiting = deque([whole] if all(low <= high for low, high in whole.values()) else [])
-    with ctx.workprec(80):
+    with at_precision(80):
         while waiting:
             box = waiting.popleft()
             algebra.budget.spend(30 + 12 * len(box))

@@ -6,9 +6,10 @@ from fractions import Fraction
 from itertools import combinations
 from math import factorial
 
-from flint import ctx, fmpq
+from flint import fmpq
 
 from symnfl.budget import Unsupported
+from symnfl.exact.precision import at_precision
 from symnfl.search.formulas.functions import Functions
 from symnfl.search.formulas.models import Model, at, completed
 from symnfl.search.formulas.nodes import Formula, Node, Number, below
@@ -62,7 +63,7 @@ class TangentBounds(Rewriter):
         return value
 
     def _enclosed(self, constant: Node, value: Number) -> Formula:
-        with ctx.workprec(256):
+        with at_precision(256):
             bounds = ends(Valuation(self.algebra).atom(constant))
         if bounds is None:
             return True
