@@ -75,7 +75,7 @@ def run_annotation_check(
     return violations(constants, hypotheses)
 
 
-def run_cross_check(query: str) -> Opinion:
+def run_cross_check(query: str, strategy: int) -> Opinion:
     from symnfl.solver.cvc5_backend import second_opinion
 
-    return second_opinion(query)
+    return second_opinion(query, strategy)

@@ -27,6 +27,7 @@ from symnfl.registry.tasks import Task, TaskResult
 from symnfl.registry.verdicts import ProofAttempt, verdict
 from symnfl.search.outcome import Effort, SearchOptions, SearchOutcome
 from symnfl.search.sizes import scope_names
+from symnfl.solver.cvc5_backend import SECONDS_A_STRATEGY, STRATEGIES
 
 if TYPE_CHECKING:
     from symnfl.exact.instances import Instance
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 Steps = Generator[Task | list[Statement], Any, _T]
 
-_SECONDS_A_QUERY = 20.0  # for the second solver, whose own limit should come first
+_SECONDS_A_STRATEGY = SECONDS_A_STRATEGY + 1  # the second solver's own limit should come first
 _BY_KERNEL = ("kernel",)
 
 
@@ -248,7 +249,15 @@ class VerificationJob:
     def _cross_check(self, queries: tuple[str, ...]) -> Steps[CrossCheck]:
         opinions: Counter[str] = Counter()
         for query in queries:
-            timeout = min(self._options.timeout, _SECONDS_A_QUERY)
-            done = yield from self._run("cross-checking", query, timeout, tasks.run_cross_check, query)
-            opinions["undecided" if done.lost else done.value] += 1
+            opinions[(yield from self._second_opinion(query))] += 1
         return CrossCheck(**opinions)
+
+    def _second_opinion(self, query: str) -> Steps[str]:
+        """Each strategy is a task, so that one which runs away is stopped, and the next gets its turn."""
+        timeout = min(self._options.timeout, _SECONDS_A_STRATEGY)
+        for strategy in range(len(STRATEGIES)):
+            arguments = (tasks.run_cross_check, query, strategy)
+            done = yield from self._run("cross-checking", f"{strategy} {query}", timeout, *arguments)
+            if not done.lost and done.value != "undecided":
+                return str(done.value)
+        return "undecided"

@@ -5,12 +5,12 @@ from typing import Literal
 Opinion = Literal["confirmed", "undecided", "contradicted"]
 
 # Tried in turn. The first settles nearly all; each of the others settles some that those before it leave.
-_STRATEGIES = (
+STRATEGIES = (
     {"nl-cov": "true"},
     {"nl-cov": "true", "nl-ext": "none"},
     {"nl-cov": "false", "nl-ext-tplanes": "true"},
 )
-_MILLISECONDS_A_STRATEGY = 3000  # by the clock, as its resource count misses most nonlinear work
+SECONDS_A_STRATEGY = 3  # by the clock, as its resource count misses most nonlinear work
 
 
 def standard_script(query: str) -> str:
@@ -24,7 +24,7 @@ def _answer(script: str, settings: dict[str, str]) -> str:
 
     terms = cvc5.TermManager()
     solver, symbols = cvc5.Solver(terms), cvc5.SymbolManager(terms)
-    for name, value in (settings | {"tlimit-per": str(_MILLISECONDS_A_STRATEGY)}).items():
+    for name, value in (settings | {"tlimit-per": str(1000 * SECONDS_A_STRATEGY)}).items():
         solver.setOption(name, value)
     parser = cvc5.InputParser(solver, symbols)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, script, "query")
@@ -36,9 +36,7 @@ def _answer(script: str, settings: dict[str, str]) -> str:
     return printed
 
 
-def second_opinion(query: str) -> Opinion:
-    for settings in _STRATEGIES:
-        answer = _answer(standard_script(query), settings)
-        if answer in ("sat", "unsat"):
-            return "confirmed" if answer == "unsat" else "contradicted"
-    return "undecided"
+def second_opinion(query: str, strategy: int = 0) -> Opinion:
+    """`nl-cov` may run past its time limit, so call this in a process that can be killed."""
+    answer = _answer(standard_script(query), STRATEGIES[strategy])
+    return "confirmed" if answer == "unsat" else "contradicted" if answer == "sat" else "undecided"

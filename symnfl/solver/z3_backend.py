@@ -74,21 +74,21 @@ def solve(
     except z3.Z3Exception as error:
         raise SolverError(_message(error)) from None
     try:
-        with _interrupted_after(cpu_seconds, context):
+        with _interrupted_after(cpu_seconds, solver):
             result = solver.check()
-    except z3.Z3Exception as error:  # out of memory, or a tactic that does not apply
+        work = _work(solver)
+        if result == z3.unsat:
+            names = (name.decl().name() for name in solver.unsat_core()) if unsat_core else ()
+            return Answer("unsat", work, core=tuple(sorted(names)))
+        if result == z3.sat:
+            return Answer("sat", work, model=_constants(solver.model()) if model else {})
+        return Answer("unknown", work, reason=str(solver.reason_unknown()))
+    except z3.Z3Exception as error:  # out of memory, a tactic that does not apply, or a model cut short
         return Answer("unknown", rlimit, reason=_message(error))
-    work = _work(solver)
-    if result == z3.unsat:
-        names = (name.decl().name() for name in solver.unsat_core()) if unsat_core else ()
-        return Answer("unsat", work, core=tuple(sorted(names)))
-    if result == z3.sat:
-        return Answer("sat", work, model=_constants(solver.model()) if model else {})
-    return Answer("unknown", work, reason=str(solver.reason_unknown()))
 
 
 @contextmanager
-def _interrupted_after(cpu_seconds: float | None, context: Any) -> Iterator[None]:
+def _interrupted_after(cpu_seconds: float | None, solver: Any) -> Iterator[None]:
     """Processor time, unlike the clock, hardly depends on what else the machine is doing."""
     if cpu_seconds is None:
         yield
@@ -98,7 +98,7 @@ def _interrupted_after(cpu_seconds: float | None, context: Any) -> Iterator[None
     def watch() -> None:
         while not done.wait(max(0.02, deadline - process_time())):
             if process_time() >= deadline:
-                context.interrupt()
+                solver.interrupt()  # unlike the context's, this does nothing once the check is over
 
     watcher = Thread(target=watch, daemon=True)
     watcher.start()

@@ -1,6 +1,8 @@
 from fractions import Fraction
+from threading import Event
 
 import pytest
+import z3
 
 from symnfl.solver.z3_backend import Root, SolverError, solve
 
@@ -50,3 +52,24 @@ def test_the_limit_on_work_stops_a_query_at_the_same_place_each_time():
 
 def test_the_backstop_stops_a_query_that_the_limit_would_not():
     assert solve(PIGEONS, rlimit=2**32, cpu_seconds=0.05).status == "unknown"
+
+
+def test_a_backstop_that_comes_just_after_the_answer_loses_nothing(monkeypatch):
+    check, checked, interrupted = z3.Solver.check, Event(), Event()
+
+    def announced(interrupt):
+        return lambda owner: (interrupt(owner), interrupted.set())
+
+    def check_and_linger(solver):
+        result = check(solver)
+        checked.set()
+        assert interrupted.wait(60)
+        return result
+
+    monkeypatch.setattr(z3.Solver, "check", check_and_linger)
+    for owner in (z3.Solver, z3.Context):
+        monkeypatch.setattr(owner, "interrupt", announced(owner.interrupt))
+    monkeypatch.setattr("symnfl.solver.z3_backend.process_time", checked.is_set)
+    script = "(declare-const x Real) (assert (= x 2.0))"
+    answer = solve(script, rlimit=10**6, model=True, tactic="smt", cpu_seconds=0.01)
+    assert (answer.status, answer.model) == ("sat", {"x": 2})
