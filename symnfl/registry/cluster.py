@@ -1,10 +1,13 @@
 """The same jobs on a Dask cluster. Each runs in a killable process of ours, beside the Dask worker."""
 
+import logging
 import pickle
 import threading
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from asyncio import CancelledError
+from collections.abc import Callable, Iterator
+from concurrent.futures import wait
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, partial
 from typing import Any
 
@@ -16,17 +19,31 @@ from symnfl.registry.tasks import ENGINE_MODULES
 
 _SECONDS_TO_CONNECT = 10
 _SECONDS_WITHOUT_WORKERS = 120
+_CLIENT_LOG = logging.getLogger("distributed.client")
 
 
 @cache
-def _local_pool() -> Pool:
-    return Pool(1 << 10, preload=ENGINE_MODULES)  # it grows only with the Dask worker's threads
+def _pool_of(thread: int) -> Pool:
+    return Pool(1, preload=ENGINE_MODULES)
+
+
+def _is_wanted() -> bool:
+    """Dask cannot stop a running task, and only marks it when its client cancels it or goes away."""
+    from distributed import Status, get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks.get(worker.get_current_task())
+    return task is not None and task.state != "cancelled" and worker.status != Status.closing
 
 
 def _run_remotely(packed: bytes, timeout: float | None, code: str) -> bytes:
     if code != code_digest():
         raise NoWorkers("--scheduler: the cluster has another version of symnfl; install this one there")
-    job = _local_pool().submit_packed(packed, timeout)
+    pool = _pool_of(threading.get_ident())
+    job = pool.submit_packed(packed, timeout)
+    while wait([job], timeout=0.2).not_done:
+        if not _is_wanted():
+            pool.interrupt()
     error = job.exception()
     return pack((None if error else job.result(), error, job.seconds))
 
@@ -44,34 +61,54 @@ class Cluster(AbstractContextManager["Cluster"]):
             self._client = connect(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise InputError(f"--scheduler {address}: cannot connect: {error}") from None
+        self._lost = NoWorkers(f"--scheduler {address}: the connection was lost")
         self._futures: dict[Job[Any], Any] = {}
         self._closed = threading.Event()
+        _CLIENT_LOG.addFilter(self._is_connected)  # it logs a lost scheduler with a traceback
         threading.Thread(target=self._give_up_without_workers, daemon=True).start()
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
         self._client.close()
+        _CLIENT_LOG.removeFilter(self._is_connected)
+
+    def _is_connected(self, *_: object) -> bool:
+        return bool(self._client.status == "running")
 
     def warm_up(self) -> None:
         """The cluster is running already."""
 
     def interrupt(self) -> None:
-        self._client.cancel(list(self._futures.values()))
+        with self._connected():
+            self._client.cancel(list(self._futures.values()))
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        """Without its scheduler a client fails in many ways, which all mean the same."""
+        if not self._is_connected():
+            raise self._lost
+        try:
+            yield
+        except (Exception, CancelledError):
+            if not self._is_connected():
+                raise self._lost from None
+            raise
 
     def submit(self, function: Callable[..., Any], *arguments: object, timeout: float | None) -> Job[Any]:
         job: Job[Any] = Job()
         job.set_running_or_notify_cancel()
         packed = pack_job(function, arguments)
-        future = self._futures[job] = self._client.submit(
-            _run_remotely, packed, timeout, code_digest(), pure=False
-        )
+        with self._connected():
+            future = self._client.submit(_run_remotely, packed, timeout, code_digest(), pure=False)
+        self._futures[job] = future
         future.add_done_callback(partial(self._deliver, job))
         return job
 
     def _deliver(self, job: Job[Any], future: Any) -> None:
         # Dask runs a lost worker's jobs again. What still fails here failed on several, or was cancelled.
         try:
-            value, error, job.seconds = pickle.loads(future.result())
+            with self._connected():
+                value, error, job.seconds = pickle.loads(future.result())
         except NoWorkers as refusal:
             value, error = None, refusal
         except ImportError as missing:

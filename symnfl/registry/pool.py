@@ -9,7 +9,6 @@ They do not hear Ctrl-C: the parent does, and leaving the `with` block kills the
 """
 
 import json
-import mmap
 import os
 import pickle
 import subprocess
@@ -22,6 +21,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
+
+import psutil
 
 from symnfl.errors import InputError
 from symnfl.registry.serialize import pack
@@ -91,9 +92,9 @@ class _Worker:
         return not self._timed_out and self.process.poll() is None and self._resident() < MEMORY_BYTES // 4
 
     def _resident(self) -> int:
-        """Its memory in bytes, where the system tells."""
-        with suppress(OSError), open(f"/proc/{self.process.pid}/statm") as pages:
-            return int(pages.read().split()[1]) * mmap.PAGESIZE
+        """Its memory in bytes."""
+        with suppress(psutil.Error):
+            return psutil.Process(self.process.pid).memory_info().rss
         return 0
 
     def run(self, job: Job[Any], packed: bytes, timeout: float | None) -> Any:

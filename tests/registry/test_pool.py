@@ -128,7 +128,6 @@ def test_no_worker_outlives_an_unguarded_script(tmp_path, blow):
         pass
 
 
-@linux_only
 def test_a_worker_that_has_grown_is_replaced_between_jobs():
     with Pool(1) as pool:
         assert pool.call(hoard, 10) == pool.call(hoard, 600) != pool.call(os.getpid)
