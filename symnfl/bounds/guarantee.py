@@ -1,10 +1,12 @@
 """`symnfl.bound`: the guarantee for a data set."""
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from symnfl import arguments
 from symnfl.bounds.counting import Counts, count
 from symnfl.bounds.numbers import Real, exact, round_up, strictly_inside_unit, whole
 from symnfl.bounds.paper import closed_form_bound, paper_bound
@@ -89,14 +91,25 @@ def bound(
     0.00147531
     """
     strictly_inside_unit(delta, "delta")
-    options = ReadOptions(format, separator, quote, header, skip, decimal, encoding, sheet)
+    options = ReadOptions(
+        arguments.optional_text(format, "format"),
+        arguments.optional_text(separator, "separator"),
+        arguments.optional_text(quote, "quote"),
+        None if header is None else arguments.flag(header, "header"),
+        None if skip is None else arguments.integer(skip, "skip"),
+        arguments.optional_text(decimal, "decimal"),
+        arguments.optional_text(encoding, "encoding"),
+        sheet if isinstance(sheet, str | None) else arguments.integer(sheet, "sheet"),
+    )
+    if isinstance(data, str | os.PathLike):
+        data = arguments.path(data, "data")
     if data is None:
         if n is None or r is None or label is not None or ignore is not None or options != ReadOptions():
             raise InputError("give either data, or just n and r")
         return bound_for(Counts(whole(n, "n"), whole(r, "r"), {}, ()), delta)
     if n is not None or r is not None:
         raise InputError("give either data, or n and r, but not both")
-    result = bound_for(count(data, label, ignore, options), delta)
+    result = bound_for(count(data, arguments.plain(label), arguments.plain(ignore), options), delta)
     for warning in result.warnings:
         warnings.warn(warning, stacklevel=2)
     return result

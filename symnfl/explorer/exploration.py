@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from symnfl import arguments
 from symnfl.display import as_html
 from symnfl.errors import InputError
 from symnfl.exact.instances import Sized
@@ -44,6 +45,7 @@ class Counterexample:
 
     def evaluate(self, expression: str) -> Any:
         """An expression that may use the statement's types, parameters and `let`s."""
+        expression = arguments.text(expression, "expression")
         with WorkerSession() as session:
             value, type_, _ = value_within(
                 expression, self._module, self._statement, self._found.instance, session
@@ -222,11 +224,11 @@ class Exploration:
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the counterexamples as a `.nfl` file that `verify` confirms."""
-        self._findings.save(Path(path).expanduser(), overwrite)
+        self._findings.save(arguments.path(path, "path"), arguments.flag(overwrite, "overwrite"))
 
     def plot(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write a PNG or SVG picture."""
-        self._findings.plot(Path(path).expanduser(), overwrite)
+        self._findings.plot(arguments.path(path, "path"), arguments.flag(overwrite, "overwrite"))
 
     def __repr__(self) -> str:
         count = len(self._findings.found)

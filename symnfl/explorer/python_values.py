@@ -6,13 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
+from symnfl.arguments import plain
 from symnfl.counterexamples.shown_values import written
 from symnfl.errors import InputError
 from symnfl.exact.functions import decimal, tidied
 from symnfl.exact.reals import Symbolic
 from symnfl.exact.values import Table, Value, rows
+from symnfl.frontend.coercion import UNKNOWN
 from symnfl.logic.printer import show_number
 from symnfl.logic.types import Fin, Function, Product, Seq, Type, erase, parts
 
@@ -38,9 +41,11 @@ class Expression:
 class Entries(dict[Any, Any]):
     """A function's listed entries. Any other key gives the default, as in the language."""
 
-    def __init__(self, entries: Mapping[Any, Any] = {}, default: Any = None) -> None:
+    def __init__(
+        self, entries: Mapping[Any, Any] = {}, default: Any = None, type_: Type | None = None
+    ) -> None:
         super().__init__(entries)
-        self.default = default
+        self.default, self.type = default, type_
 
     def __missing__(self, key: Any) -> Any:
         return self.default
@@ -61,40 +66,42 @@ def to_python(value: Value, type_: Type, *, as_key: bool = False) -> Any:
             return listed(to_python(value(key), result, as_key=as_key) for key in range(size))
         case Function(domain, result) if isinstance(value, Table) and value.literal_keys and not as_key:
             entries = {to_python(k, domain, as_key=True): to_python(v, result) for k, v in rows(value, type_)}
-            return Entries(entries, to_python(value.default, result))
+            return Entries(entries, to_python(value.default, result), type_)
         case Function():
             return Expression(written(value, type_))
     return value
 
 
-def to_text(value: object, type_: Type | None = None) -> str:
-    """An expression for a Python value. A string is one already. A float is the decimal it prints as."""
-    type_ = type_ and erase(type_)
-    if hasattr(value, "tolist"):  # NumPy's arrays and scalars
-        value = value.tolist()
+def to_text(value: object, type_: Type | None = None, *, exact_reals: bool = False) -> str:
+    """An expression for a Python value. A string is one already. A float is the decimal it prints as.
+
+    With `exact_reals`, a whole float or `Fraction` stays a `Real` where an integer would do.
+    """
+    value, type_ = plain(value), erase(type_) if type_ and type_ != UNKNOWN else None
+    inner = partial(to_text, exact_reals=exact_reals)
     match value:
         case str() | Expression() | bool():
             return str(value)
         case numbers.Integral():
             return show_number(Fraction(int(value)))
         case Fraction():
-            return show_number(value) + ".0" * (value.denominator == 1 and type_ is None)
+            return show_number(value) + ".0" * (value.denominator == 1 and (exact_reals or type_ is None))
         case numbers.Rational():
             return show_number(Fraction(int(value.numerator), int(value.denominator)))
         case float() | Decimal() if math.isfinite(value):
-            return to_text(Fraction(str(value)), type_)
+            return inner(Fraction(str(value)), type_)
         case Mapping():
             domain, result = parts(type_) if isinstance(type_, Function) else (None, None)
-            keys = (to_text(key if domain else untyped_key(key), domain) for key in value)
-            entries = (f"{key}: {to_text(v, result)}" for key, v in zip(keys, value.values(), strict=True))
+            keys = (inner(untyped_key(key) if domain in (None, UNKNOWN) else key, domain) for key in value)
+            entries = (f"{key}: {inner(v, result)}" for key, v in zip(keys, value.values(), strict=True))
             return f"{{{', '.join(entries)}}}"
         case tuple() if isinstance(type_, Product) and len(value) == len(type_.items):
-            return f"({', '.join(map(to_text, value, type_.items))})"
+            return f"({', '.join(map(inner, value, type_.items))})"
         case tuple() if not isinstance(type_, Function | Seq) and len(value) > 1:
-            return f"({', '.join(map(to_text, value))})"
+            return f"({', '.join(map(inner, value))})"
         case tuple() | list():
             item = parts(type_)[-1] if isinstance(type_, Function | Seq) else None
-            return f"[{', '.join(to_text(entry, item) for entry in value)}]"
+            return f"[{', '.join(inner(entry, item) for entry in value)}]"
     raise InputError(f"{value!r} is no exact value: give a number, bool, tuple, list, dict or expression")
 
 

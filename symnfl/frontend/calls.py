@@ -10,7 +10,7 @@ from symnfl.frontend.coercion import UNKNOWN, is_known
 from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import NeedsContext, count
 from symnfl.frontend.inference import TypeArguments
-from symnfl.frontend.names import DefinitionName, Meaning, Untyped
+from symnfl.frontend.names import DefinitionName, Given, Meaning, Untyped
 from symnfl.frontend.type_expressions import is_type, read_finite_type, read_type
 from symnfl.logic.build import local_variable
 from symnfl.logic.signatures import Op
@@ -30,6 +30,10 @@ def read(context: Context, node: s.Name | s.Call | s.Index | s.Attribute, guess:
     meaning = _meaning(context, name) if isinstance(name, s.Name) else None
     if isinstance(meaning, Term) and head is name:
         term = meaning
+    elif isinstance(meaning, Given) and head is name:
+        for call in reversed(calls):
+            guess = Function(_likely_domain(context, call), guess)
+        term = meaning.at(guess)
     elif isinstance(meaning, Untyped):
         # Any other type could be wider than the variable's own.
         if node is name and is_known(guess) and is_finite(guess) and guess != BOOL:
@@ -75,6 +79,13 @@ def _whole_set(context: Context, node: s.Expression, guess: Type) -> Term:
         return abbreviation(context, "whole_set", types=(type_,))
     hint = "to run over it, write `for x in X`; its size is `card(X)`"
     raise context.needs_context(node, f"expected a value, but {context.source.quote(node)} is a type", hint)
+
+
+def _likely_domain(context: Context, call: s.Call) -> Type:
+    try:
+        return context.read(s.as_one(call.arguments)).type if call.arguments else UNKNOWN
+    except NeedsContext:
+        return UNKNOWN
 
 
 def _argument(context: Context, call: s.Call, function: Function) -> s.Expression:

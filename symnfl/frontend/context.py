@@ -80,10 +80,10 @@ class Context:
         hint = hint or did_you_mean(text, known, as_hint=True)
         return self.error(name, f"unknown {'type' if is_type else 'name'} `{text}`", hint)
 
-    def line(self, node: s.Expression, wanted: Type | None = None) -> Term:
+    def line(self, node: s.Expression, wanted: Type | None = None, guess: Type = UNKNOWN) -> Term:
         """A whole line's expression."""
         self.readings = _Readings()
-        term = self.read(node) if wanted is None else self.check(node, wanted)
+        term = self.read(node, guess) if wanted is None else self.check(node, wanted)
         check_term_size(self.source, node, term)
         return term
 

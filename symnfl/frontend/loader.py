@@ -11,6 +11,7 @@ from pathlib import Path
 from symnfl import limits
 from symnfl.errors import InputError, did_you_mean
 from symnfl.frontend import syntax as s
+from symnfl.frontend.coercion import UNKNOWN
 from symnfl.frontend.diagnostics import BadInput, Source
 from symnfl.frontend.expressions import new_context
 from symnfl.frontend.integrands import check_integrals
@@ -205,9 +206,10 @@ def parse_expression(
     text: str,
     module: Module | None = None,
     *,
-    names: Mapping[str, Term] = {},
+    names: Mapping[str, Meaning] = {},
     types: Mapping[str, Type] = {},
     expected: Type | None = None,
+    guess: Type = UNKNOWN,
 ) -> Term:
     """One expression. It sees `names`, `types`, and all that a last line of the module would."""
     check_length("<expression>", len(text))
@@ -216,6 +218,6 @@ def parse_expression(
     scope.abbreviations = _abbreviations().names
     local: dict[str, Meaning] = {**{name: TypeName(type_) for name, type_ in types.items()}, **names}
     node = parse_lone_expression(source)
-    term = new_context(scope).within(local).line(node, None if expected is None else erase(expected))
+    term = new_context(scope).within(local).line(node, None if expected is None else erase(expected), guess)
     check_integrals(source, node, term, complete=True)
     return term

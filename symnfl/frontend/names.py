@@ -37,7 +37,14 @@ class Untyped:
     found: Type | None = None
 
 
-Meaning = Term | TypeName | DefinitionName | Untyped
+@dataclass(frozen=True)
+class Given:
+    """A value from Python. Like a literal, it follows the guess at its type wherever it is used."""
+
+    at: Callable[[Type], Term]
+
+
+Meaning = Term | TypeName | DefinitionName | Untyped | Given
 
 
 class DependsOnMistake(BadInput):

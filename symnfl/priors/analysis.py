@@ -1,12 +1,13 @@
 """All that `symnfl prior` says about a prior, as data."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from numbers import Integral, Real
 from typing import Any
 
+from symnfl import arguments
 from symnfl.display import as_html, as_text
 from symnfl.errors import InputError
 from symnfl.priors.learners import DEFAULT_BUDGET, StandardLearners, affordable_sizes
@@ -69,9 +70,8 @@ class PriorAnalysis:
 def analyse_prior(prior: Prior, *, top: int = DEFAULT_TOP, budget: int = DEFAULT_BUDGET) -> PriorAnalysis:
     """Table 1 on the `top` heaviest targets, the nearest symmetric prior, and the standard learners' TEGP."""
     require_prior(prior)
-    if not (
-        isinstance(top, Integral) and 1 <= top <= LARGEST_TOP and isinstance(budget, Real) and budget >= 0
-    ):
+    top, budget = arguments.integer(top, "top"), math.floor(arguments.number(budget, "budget"))
+    if not (1 <= top <= LARGEST_TOP and budget >= 0):
         raise InputError(f"top must be from 1 to {LARGEST_TOP}, and budget at least 0")
     cases = len(prior.cases)
     targets = list(islice(prior.weights, top))

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations
 from math import comb
-from numbers import Integral
 from typing import Any, Protocol
 
+from symnfl import arguments
 from symnfl.errors import InputError
 from symnfl.priors import spellings
 from symnfl.priors.learners import DEFAULT_BUDGET, position_bits, predictions
@@ -47,12 +47,12 @@ def tegp(
     the tuple of the bits of its position. The learner sees each training set once, whatever the target.
     """
     require_prior(prior)
-    cases = len(prior.cases)
-    if not isinstance(n, Integral) or not 0 <= n < cases:
+    cases, n = len(prior.cases), arguments.integer(n, "n")
+    if not 0 <= n < cases:
         raise InputError(
             f"n is {n!r}; to leave one of the {cases} cases unseen it must be from 0 to {cases - 1}"
         )
-    if predictions(prior, n) > budget:
+    if predictions(prior, n) > arguments.number(budget, "budget"):
         needed = spellings.figure(Fraction(predictions(prior, n)))
         raise InputError(f"n = {n} means scoring {needed} predictions; raise budget={budget} to allow that")
     points = _bit_tuples(cases) if inputs is None else _rows(inputs)
@@ -78,6 +78,8 @@ def _bit_tuples(cases: int) -> list[Any]:
 
 
 def _rows(inputs: Any) -> list[Any]:
+    if not isinstance(arguments.plain(inputs), Iterable):
+        raise arguments.wrong("inputs", "a list with an input for each case", inputs)
     # A data frame iterates over its columns.
     return list(inputs.to_numpy() if hasattr(inputs, "to_numpy") else inputs)
 
@@ -97,6 +99,8 @@ def _predictor(learner: Any, n: int, points: list[Any], inputs: Any) -> _Predict
         is_curried = True
     except TypeError:
         is_curried = False
+    except ValueError:
+        raise InputError(f"{learner!r} does not say what it takes: wrap it in a function") from None
 
     def predict(seen: Sequence[int], labels: Sequence[bool], unseen: Sequence[int]) -> Iterable[Any]:
         examples = [(points[e], label) for e, label in zip(seen, labels, strict=True)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
@@ -13,6 +13,7 @@ from numbers import Integral
 from types import MappingProxyType
 from typing import Any
 
+from symnfl import arguments
 from symnfl.display import as_html
 from symnfl.errors import InputError
 from symnfl.priors import spellings
@@ -69,7 +70,8 @@ def _as_labelling(given: Any) -> str:
     if isinstance(given, str):
         found = spellings.labelling(given)
     else:
-        found = spellings.labelling(",".join(map(str, given)) + ",") if isinstance(given, Iterable) else None
+        is_row = isinstance(arguments.plain(given), Iterable)
+        found = spellings.labelling(",".join(map(str, given)) + ",") if is_row else None
     if found is None:
         raise InputError(f'{given!r} is not a labelling: write "+-+", "101" or (True, False, True)')
     return found
@@ -109,13 +111,13 @@ class Prior:
             read[labelling] = _as_weight(weight)
         if not read:
             raise InputError("a prior needs at least one labelling")
-        if not isinstance(cases, Sized | None):
+        if not isinstance(arguments.plain(cases), Collection | None):
             raise InputError(f"cases must list the cases' names, not be {cases!r}")
         count = len(next(iter(read)) if cases is None else cases)
         if ragged := next((labelling for labelling in read if len(labelling) != count), None):
             raise InputError(f"the labelling {ragged} has length {len(ragged)}, not {count}")
         total = exact_total(read.values())
-        if total != 1 and not (normalize and total):
+        if not (arguments.flag(normalize, "normalize") and total) and total != 1:
             raise InputError(wrong_total(total, "normalize=True"))
         heaviest_first = sorted(sorted(read), key=read.__getitem__, reverse=True)
         self._weights = {f: read[f] / total for f in heaviest_first if read[f]}
@@ -126,7 +128,7 @@ class Prior:
         """Every labelling of so many cases, equally likely."""
         if not isinstance(cases, Integral) or not 1 <= cases <= MAX_UNIFORM_CASES:
             raise InputError(f"a uniform prior is listed in full, so it has 1 to {MAX_UNIFORM_CASES} cases")
-        return cls(dict.fromkeys(every_labelling(cases), 1), normalize=True)
+        return cls(dict.fromkeys(every_labelling(int(cases)), 1), normalize=True)
 
     @property
     def cases(self) -> tuple[str, ...]:

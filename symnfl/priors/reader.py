@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from symnfl import arguments
 from symnfl.errors import InputError
 from symnfl.priors import spellings
 from symnfl.priors.prior import Prior, exact_total, wrong_total
@@ -54,9 +55,8 @@ class _Reading:
 
 def read_prior(path: str | os.PathLike[str], *, normalize: bool = False) -> Prior:
     """The prior in a table of labellings and probabilities. `normalize` divides the weights by their sum."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"expected the path of a file, not {type(path).__name__}")
-    return read_prior_offering(path, normalize, "normalize=True")
+    file = arguments.path(path, "the prior's file")
+    return read_prior_offering(file, arguments.flag(normalize, "normalize"), "normalize=True")
 
 
 def read_prior_offering(path: str | os.PathLike[str], normalize: bool, remedy: str) -> Prior:

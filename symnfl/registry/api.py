@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
+from symnfl import arguments
 from symnfl.errors import InputError, refuse
 from symnfl.registry.lookup import is_text, load_text
 from symnfl.registry.options import DEFAULT_TIMEOUT, Options
@@ -20,12 +20,12 @@ class _Refusing(Watcher):
 
 
 def verify(
-    *sources: str | os.PathLike[str],
+    *sources: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     only: str | Iterable[str] = (),
     scope: Mapping[str, int] | None = None,
     proofs: bool = True,
     cross_check: bool = False,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = DEFAULT_TIMEOUT,
     jobs: int | None = None,
     cache: bool = True,
     scheduler: str | None = None,
@@ -35,21 +35,26 @@ def verify(
     The options are those of `symnfl verify`. Bad input raises `InputError`.
     """
     options = Options(
-        only=(only,) if isinstance(only, str) else tuple(only),
-        scope=tuple((scope or {}).items()),
-        proofs=proofs,
-        cross_check=cross_check,
-        timeout=timeout,
-        jobs=jobs,
-        cache=cache,
-        scheduler=scheduler,
+        only=arguments.texts(only, "only"),
+        scope=tuple(arguments.sizes(scope, "scope").items()),
+        proofs=arguments.flag(proofs, "proofs"),
+        cross_check=arguments.flag(cross_check, "cross_check"),
+        timeout=arguments.seconds(timeout),
+        jobs=None if jobs is None else arguments.integer(jobs, "jobs"),
+        cache=arguments.flag(cache, "cache"),
+        scheduler=arguments.optional_text(scheduler, "scheduler"),
     )
-    if not any(map(is_text, sources)):
-        verification = verify_paths([Path(source).expanduser() for source in sources], options, _Refusing())
-    elif len(sources) > 1:
+    given = [item for source in sources for item in arguments.several(source)]
+    if sources and not given:
+        # A pattern that matched no file must not pass on the library's merits.
+        raise InputError("verify was given no files; with no argument at all, it verifies the library")
+    if not any(map(is_text, given)):
+        paths = [arguments.path(source, "a source") for source in given]
+        verification = verify_paths(paths, options, _Refusing())
+    elif len(given) > 1:
         raise InputError("verify takes one string of statements, or any number of paths")
     else:
-        statements, errors = select([load_text(sources[0])], options)
+        statements, errors = select([load_text(given[0])], options)
         refuse(errors)
         verification = verify_statements(statements, options)
     refuse(verification.errors)

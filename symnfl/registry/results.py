@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from symnfl.arguments import flag
 from symnfl.display import as_html
 
 if TYPE_CHECKING:
@@ -204,6 +205,7 @@ class Verification:
 
     def exit_status(self, require_proved: bool = False) -> int:
         """What `symnfl verify` exits with."""
+        require_proved = flag(require_proved, "require_proved")
         if self.errors:
             return 2
         statuses = {result.exit_status(require_proved) for result in self.results}

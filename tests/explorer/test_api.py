@@ -70,3 +70,42 @@ def test_evaluate_refuses():
         symnfl.evaluate("x", {"x": float("nan")})
     with pytest.raises(symnfl.Undecided):
         symnfl.evaluate("factorial(10 ** 9)")
+
+
+JOINT = {(0, True): 0.25, (2, False): 0.75}
+
+
+@pytest.mark.parametrize(
+    ("expression", "values", "expected"),
+    [
+        ("(len(s), s[1], s + [4], 3 in s)", {"s": [1, 2, 3]}, (3, 2, [1, 2, 3, 4], True)),
+        ("s(0) + sum(x for x in s)", {"s": range(1, 4)}, 7),
+        ("len(s) + len(t)", {"s": (1, 2), "t": "[1, 2, 3]"}, 5),
+        ("coverage(D, s)", {"D": [0.25, 0.75], "s": []}, 0),
+        ("coverage(D, s) + D(x)", {"D": [0.25, 0.75], "s": [1, 1], "x": 0}, 1),
+        ("empirical_error(h, d)", {"h": [True, False], "d": [(0, True), (1, True)]}, Fraction(1, 2)),
+        ("input_marginal(P)", {"P": JOINT}, [Fraction(1, 4), 0, Fraction(3, 4)]),
+        ("Pr(y for x, y ~ P) + P(7, True)", {"P": JOINT}, Fraction(1, 4)),
+        ("P(True, False)", {"P": {(True, False): 1}}, 1),
+        ("marginal(P, 1)", {"P": {(True, False): 0.75, (True, True): 0.25}}, Fraction(1, 4)),
+        ("total_variation(P, Q)", {"P": [0.5, 0.5, 0], "Q": {0: 1}}, Fraction(1, 2)),
+        ("f", {"f": {0: 1, 5: 2}}, {0: 1, 5: 2}),
+    ],
+)
+def test_values_take_their_types_from_their_use(expression, values, expected):
+    assert symnfl.evaluate(expression, values, imports="learning") == expected
+
+
+@pytest.mark.parametrize(
+    ("parameters", "claim"),
+    [
+        ("P: Dist[X * Y]", "max(input_marginal(P)(x) for x in X) < 1"),
+        ("P: Dist[X * Y], h: X -> Y", "Pr(h(x) != y for x, y ~ P) < 1"),
+        ("P: Dist[X -> Y], d: Seq[X * Y]", "Pr(consistent(f, d) for f ~ P) > 0"),
+        ("L: Learner[X, Y], D: Dist[X], f: X -> Y, s: Seq[X]", "risk(D, train(L, f, s), f) < 1"),
+    ],
+)
+def test_evaluate_takes_the_values_that_explore_gives(parameters, claim):
+    source = f"import learning\nconjecture c[X, Y]({parameters}):\n    show {claim}\n"
+    (found,) = symnfl.explore(source, sizes={"X": 2, "Y": 3}).counterexamples
+    assert symnfl.evaluate(claim.replace("in X", "in Fin[2]"), found.values, imports="learning") is False

@@ -161,8 +161,8 @@ def test_the_pieces_of_a_weight_sum_to_each_amount(amounts):
         (lambda: analyse_prior(Prior.uniform(1), top="2"), "top must be"),
         (lambda: analyse_prior(Prior.uniform(1), budget=None), "budget"),
         (lambda: symnfl.tegp({"+": 1}, max, 0), "expected a Prior"),
-        (lambda: symnfl.tegp(Prior.uniform(3), max, 1.5), "n is 1.5"),
-        (lambda: symnfl.read_prior({"+": 1}), "path of a file"),
+        (lambda: symnfl.tegp(Prior.uniform(3), max, 1.5), "n must be a whole number"),
+        (lambda: symnfl.read_prior({"+": 1}), "must be a path"),
     ],
 )
 def test_arguments_of_the_wrong_type(call, message):
