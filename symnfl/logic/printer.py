@@ -437,9 +437,10 @@ class _Printer:
         ):
             loop, body = open_big_operator(body)
             loops.append(loop)
-            if op == "sum" and loop.domain.op in ("sequences", "range") and body.op == "mul":
-                loop.drawn_from = distribution(loop, body.args[0])
-                body = body.args[1] if loop.drawn_from else body
+            law = distribution(loop, body.args[0]) if op == "sum" and body.op == "mul" else None
+            # A weight on the elements of a type reads as a draw only beside a sample from it.
+            if law and (loop.domain.op != "universe" or any(law is it.drawn_from for it in loops)):
+                loop.drawn_from, body = law, body.args[1]
         is_whole = loops == [loop] and loop.domain.op == "entries" and not loop.filters
         if is_whole and bare(body) is loop.variable and op not in ("concat", "argmin", "argmax"):
             return f"{op}({self.text(loop.domain)})"

@@ -29,7 +29,9 @@ def shown_goal(goal: Term, state: State, statement: Statement) -> Goal:
         lets=names_for([goal, *known], state.lets),
         fact_names={shown[fact]: name for fact, name in names.items() if fact in shown},
         declared={text: tuple(readable(it, state.lets) for it in parts) for text, parts in declared.items()},
-        unmatched=tuple(dict.fromkeys(it.name for it in state.cited if it.is_open)),
+        unmatched=tuple(
+            dict.fromkeys(it.name for it in state.cited if it.is_open and it.name not in state.named)
+        ),
     )
 
 
@@ -66,7 +68,7 @@ def _goes_without_saying(fact: Term, known: Mapping[Term, None]) -> bool:
 
 
 def readable(formula: Term, lets: Mapping[Term, str]) -> Term:
-    """With calls of lambdas carried out, except for those that have a name, and without `True implies`."""
+    """With calls of unnamed lambdas carried out, and without `True implies` and `+ -1`."""
 
     def reduced(term: Term, _binders: int) -> Term | None:
         if term in lets:
@@ -76,6 +78,8 @@ def readable(formula: Term, lets: Mapping[Term, str]) -> Term:
             return lam(x, transform(body, reduced), term.binder_name)
         if term.op == "implies" and conjunction(conjuncts(term.args[0])) is TRUE:
             return transform(term.args[1], reduced)
+        if term.op == "add" and term.args[1].op == "number" and term.args[1].data < 0:
+            return make("sub", transform(term.args[0], reduced), number(-term.args[1].data, term.type))
         is_redex = term.op in ("apply", "project") and term.args[0].op in ("lambda", "tuple")
         step = head_step(term) if is_redex and term.args[0] not in lets else None
         return step and transform(step, reduced)

@@ -48,6 +48,8 @@ class StepFailure(Goal):
     # The sizes and values at which this step is false, each as `name = value`; empty if none was found.
     counterexample: tuple[str, ...] = ()
     internal: bool = False  # the fault is symnfl's, not the proof's
+    notes: tuple[str, ...] = ()  # what came of its citations, and which part of the goal is left
+    text: str = ""  # its line of the file
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -103,7 +103,7 @@ class State:
 @dataclass
 class StepFailed(Exception):
     place: Location
-    reason: str
+    reason: str  # empty if there is no more to say than that the goal did not follow
     goal: Term | None = None
     state: State = field(default_factory=lambda: State(Context()))
     unproved: bool = False  # the goal did not follow, as opposed to the step not fitting it

@@ -32,7 +32,6 @@ from symnfl.proof.tactics.matching import Binding
 from symnfl.proof.tactics.term_index import written_out_size
 
 Report = Callable[[StepFailed], object]
-_UNPROVED = "the automation cannot prove this step; split it with `have` or `calc`, or cite a lemma with `by`"
 
 
 class Runner:
@@ -84,7 +83,7 @@ class Runner:
         self.report(failed)
         return rules.by_contradiction(rules.assume(FALSE), goal)
 
-    def _close(self, goal: Term, state: State, place: Location, reason: str = _UNPROVED) -> Theorem:
+    def _close(self, goal: Term, state: State, place: Location, reason: str = "") -> Theorem:
         formulas = [goal, *(fact.conclusion for fact in state.context.facts)]
         if max(map(written_out_size, formulas)) > limits.PROOF_GOAL_SIZE:
             raise TooBig
@@ -161,7 +160,8 @@ class Runner:
         top = whnf(goal)
         granted, remaining = top.args if top.op == "implies" else (make("not", goal), FALSE)
         state = state.assuming(granted)
-        reason = "`suppose` takes the left side of an `implies`, or denies the goal"
+        what = "the left side of the goal's `implies`" if top.op == "implies" else "that the goal fails"
+        reason = f"`suppose` can only assume {what}; for a distinction of cases, use `cases`"
         supposed = self._close(state.read(step.assumption), state, step.place, reason)
         if supposed.conclusion is not granted or step.name:
             state = state.knowing(supposed, step.name)
@@ -205,7 +205,7 @@ class Runner:
             inside = replace(state, context=state.context.refocused()).assuming(situation)
             proved.append(discharged(situation, self.block(case.proof, goal, inside, case.place)))
         some = reduce(lambda a, b: make("or", a, b), conditions)
-        covered = self._close(some, state, step.place, "the cases may not cover everything")
+        covered = self._close(some, state, step.place, "the cases must cover everything")
         return self._by_logic(goal, [*proved, covered], state, step.place)
 
     def _by_logic(self, goal: Term, facts: list[Theorem], state: State, place: Location) -> Theorem:
@@ -234,6 +234,10 @@ class Runner:
         onward = generalised(discharged(conjunction([scheme.condition, claim]), onward), scheme.variables)
         facts = [base, onward, specialised(scheme.axiom, [lam(n, claim), n])]
         if scheme.condition is not TRUE:
-            facts.append(self._close(scheme.condition, state, step.place, "`induct` starts from 0"))
+            facts.append(
+                self._close(
+                    scheme.condition, state, step.place, "`induct` needs a variable that is at least 0"
+                )
+            )
         everywhere = specialised(self._by_logic(claim, facts, state, step.place), others)
         return rules.modus_ponens(everywhere, assumed_in_parts(carried))

@@ -131,9 +131,12 @@ class Result(Entry):
         failures = [
             {
                 "line": failure.place.line,
+                "column": failure.place.column,
                 "reason": failure.reason,
                 "goal": failure.goal,
                 "facts": list(failure.facts),
+                "named_facts": list(failure.named_facts),
+                "notes": list(failure.notes),
                 "counterexample": list(failure.counterexample),
             }
             for failure in self.proof_failures

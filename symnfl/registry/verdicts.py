@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from symnfl.proof.outcome import ProofOutcome, StepFailure
@@ -57,6 +57,12 @@ def _status(statement: Statement, search: SearchOutcome, attempt: ProofAttempt) 
     return "checked" if search.status == "checked" and not (written and attempt.lost) else "unknown"
 
 
+def _with_text(failure: StepFailure, statement: Statement) -> StepFailure:
+    """The cache is blind to comments and spacing, so the line is read here."""
+    lines = dict(enumerate(statement.lines, statement.place.line))
+    return replace(failure, text=lines.get(failure.place.line, "").strip())
+
+
 def verdict(
     statement: Statement, search: SearchOutcome, counterexample: Explanation | None, attempt: ProofAttempt
 ) -> Result:
@@ -96,7 +102,7 @@ def verdict(
         reason=reason,
         advice=advice,
         counterexample=counterexample,
-        proof_failures=attempt.failures if written else (),
+        proof_failures=tuple(_with_text(it, statement) for it in attempt.failures) if written else (),
         found_proof=show_proof(proof.found, statement) if proof and proof.found else None,
         warnings=tuple(warnings),
         internal_error=internal_error,

@@ -74,7 +74,9 @@ def failures(result: Result, file: str) -> Iterator[Block]:
     """Where and why its written proof fails. `file` is what to call its file."""
     for step in result.proof_failures:
         yield Line((f"{replace(step.place, file=file)}: the proof fails: {step.reason}", "red"))
+        yield [[Line((step.text, "bold"))]] if step.text else []
         yield goal_and_facts(step)
+        yield [Line(("note: ", "yellow"), note) for note in step.notes]
         yield listed("this step is false when:", step.counterexample)
 
 
