@@ -13,6 +13,7 @@ def private_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SYMNFL_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+        patch.setenv("SYMNFL_IN_ORDER", "1")  # so that no output depends on the clock
         for name in ("FORCE_COLOR", "NO_COLOR", "COLUMNS", "PYTEST_ADDOPTS"):
             patch.delenv(name, raising=False)
         yield

@@ -87,10 +87,15 @@ class Run:
     fold: bool
     require_proved: bool
     queries: QueryFolder | None
+    in_order: bool
 
     def once(self, workers: Pool | Cluster | None = None, edited: threading.Event | None = None) -> int:
         started = time.monotonic()
-        listing = None if self.as_json else Listing(fold=self.fold, require_proved=self.require_proved)
+        listing = (
+            None
+            if self.as_json
+            else Listing(fold=self.fold, require_proved=self.require_proved, in_order=self.in_order)
+        )
         with listing or Progress() as watcher:
             watcher.abandon = edited
             verification = verify_paths(self.paths, self.options, watcher, workers)

@@ -25,6 +25,13 @@ def verify(
         typer.Option(help="Exit with 1 unless every nontheorem is refuted and all else is proved."),
     ] = None,
     no_proofs: Annotated[bool, typer.Option("--no-proofs", help="Use the search alone.")] = False,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Skip the full search, as while writing a proof.")
+    ] = False,
+    in_order: Annotated[
+        bool,
+        typer.Option("--in-order", envvar="SYMNFL_IN_ORDER", help="Let no verdict overtake a slower one."),
+    ] = False,
     lemmas: Lemmas = False,
     as_json: AsJson = False,
     watch: Annotated[bool, typer.Option("--watch", help="Verify again after every edit.")] = False,
@@ -52,6 +59,7 @@ def verify(
         only=tuple(only or ()),
         scope=tuple(parse_sizes(scope or ()).items()),
         proofs=not no_proofs,
+        quick=quick,
         cross_check=cross_check,
         keep_queries=emit_smt is not None,
         timeout=timeout,
@@ -60,5 +68,5 @@ def verify(
         scheduler=scheduler,
     )
     queries = QueryFolder(emit_smt, force=force) if emit_smt else None
-    run = Run(paths or [], options, as_json, not (lemmas or only), require is not None, queries)
+    run = Run(paths or [], options, as_json, not (lemmas or only), require is not None, queries, in_order)
     raise typer.Exit(run.watch() if watch else run.once())

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import time
 import traceback
-from collections import deque
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from threading import Event
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from rich.status import Status
 
 _WIDEST_NAME = 36
+SECONDS_HELD_BACK = 2.0
+_LEMMAS = "Supporting lemmas"
 
 
 class Abandoned(Exception):
@@ -83,30 +85,53 @@ class Progress(Watcher, AbstractContextManager["Progress"]):
         self.complain(f"internal error on {name}. Please report this, with the file.\n{trace}")
 
 
-class Listing(Progress):
-    """Prints each result as soon as those above it are in."""
+def _is_notable(lemma: Result) -> bool:
+    return lemma.status != "proved" or any(details(lemma))
 
-    def __init__(self, *, fold: bool, require_proved: bool) -> None:
+
+class Listing(Progress):
+    """Prints each result as soon as those above it are in, or it has waited too long for them."""
+
+    def __init__(self, *, fold: bool, require_proved: bool, in_order: bool) -> None:
         self._console, self._fold, self._require_proved = Console(), fold, require_proved
         super().__init__(self._console)
         self._results: dict[str, Result] = {}
-        self._rows: deque[tuple[str, Entry]] = deque()
-        self._lemmas: list[Entry] = []
+        self._rows: dict[str, str] = {}  # the heading of each result that is yet to be printed, in order
+        self._lemmas: dict[str, None] = {}  # the same for those that are folded, unless there is more to say
+        self._in_order = in_order
+        self._held: dict[str, float] = {}  # since when
         self._heading, self._width = "", 0
-        self._printed = self._gap_due = False
+        self._printed = self._gap_due = self._listed_a_lemma = False
 
     def planned(self, entries: Sequence[Entry], errors: Sequence[str]) -> None:
         super().planned(entries, errors)
-        groups, self._lemmas = grouped(entries, fold=self._fold)
-        self._rows.extend((heading, entry) for heading, members in groups.items() for entry in members)
-        self._width = min(max((len(entry.name) for _, entry in self._rows), default=0), _WIDEST_NAME)
+        groups, lemmas = grouped(entries, fold=self._fold)
+        self._rows = {entry.key: heading for heading, members in groups.items() for entry in members}
+        self._lemmas = dict.fromkeys(entry.key for entry in lemmas)
+        names = (entry.name for entry in entries if entry.key in self._rows)
+        self._width = min(max(map(len, names), default=0), _WIDEST_NAME)
 
     def finished(self, result: Result) -> None:
         super().finished(result)
         self._results[result.key] = result
-        while self._rows and self._rows[0][1].key in self._results:
-            heading, entry = self._rows.popleft()
-            self._show(heading, self._results[entry.key])
+        if result.key in self._rows or (result.key in self._lemmas and _is_notable(result)):
+            self._held[result.key] = time.monotonic()
+        while (first := next(iter(self._rows), None)) in self._held:
+            self._release(first)
+
+    def waiting(self) -> None:
+        super().waiting()
+        now = time.monotonic()
+        if not self._in_order and now - next(iter(self._held.values()), now) > SECONDS_HELD_BACK:
+            for key in [key for key in (*self._rows, *self._lemmas) if key in self._held]:
+                self._release(key)
+
+    def _release(self, key: str) -> None:
+        del self._held[key]
+        if key in self._lemmas:
+            del self._lemmas[key]
+            self._listed_a_lemma = True
+        self._show(self._rows.pop(key, _LEMMAS), self._results[key])
 
     def _show(self, heading: str, result: Result) -> None:
         marks = can_draw(self._console)
@@ -128,14 +153,12 @@ class Listing(Progress):
         self._heading, self._printed, self._gap_due = heading, True, len(below) > 1
 
     def conclude(self, verification: Verification, seconds: float) -> None:
-        lemmas = [self._results[entry.key] for entry in self._lemmas]
-        notable = [it for it in lemmas if it.status != "proved" or any(details(it))]
-        for lemma in notable:
-            self._show("Supporting lemmas", lemma)
-        if count := len(lemmas) - len(notable):
+        for key in [key for key in self._lemmas if key in self._held]:
+            self._release(key)
+        if count := len(self._lemmas):
             status = ("✓ " * can_draw(self._console) + "proved      ", "bold green")
-            name = counted(count, "more lemma" if notable else "lemma").ljust(self._width)
-            self._row("Supporting lemmas", Line(status, name, ("  --lemmas lists them", "dim")))
+            name = counted(count, "more lemma" if self._listed_a_lemma else "lemma").ljust(self._width)
+            self._row(_LEMMAS, Line(status, name, ("  --lemmas lists them", "dim")))
         for result in verification.supporting:
             if result.disputed:
                 self._show("Cited statements", result)

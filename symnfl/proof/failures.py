@@ -18,7 +18,7 @@ from symnfl.proof.tactics.automation import Automation
 from symnfl.search.outcome import SearchOptions
 
 WORK_FOR_A_PART = 2_000  # in the automation's units, for each part of a goal and each hypothesis of a lemma
-MOST_INSTANCES = 3  # of one citation, that are looked at
+MOST_INSTANCES = 2  # of one citation, that are looked at
 
 
 def described(failed: StepFailed, statement: Statement) -> StepFailure:
@@ -62,7 +62,7 @@ def _notes(whole: Subgoal, statement: Statement, *, is_false: bool) -> Iterator[
     for citation in whole.state.cited:
         yield from _about_citation(citation, term, is_false=is_false)
     if (ih := whole.state.named.get("ih")) and (unmet := _unmet(ih.conclusion, term.state)):
-        yield _needs("ih", unmet, term)
+        yield f"`ih` {_needs(unmet, term)}"
     if term is not part:
         assumed = (*term.state.assumptions, *term.can_be_drawn)
         fails = not is_false and _counterexample(term.goal, assumed, statement)
@@ -76,17 +76,17 @@ def _about_citation(citation: Cited, at: Subgoal, *, is_false: bool) -> Iterator
     name = citation.name
     if citation.fact:
         if unmet := _unmet(citation.fact.conclusion, at.state):
-            yield _needs(name, unmet, at)
+            yield f"`{name}` {_needs(unmet, at)}"
     elif citation.matched:
         # The automation's own variables mean nothing to the reader.
         known = conjunction([at.goal, *at.state.assumptions]).free
         found = dict.fromkeys(it.conclusion for it in citation.matched if it.conclusion.free <= known)
-        instances = list(found)[:MOST_INSTANCES]
-        if lacking := [unmet for it in instances if (unmet := _unmet(it, at.state))]:
-            yield _needs(name, lacking[0], at)
-        elif instances and not is_false:
-            claims = ", ".join(_quoted(at.closed(_claim(it)), at) for it in instances)
-            yield f"`{name}` was matched as {claims}{' and more' * (len(found) > len(instances))}"
+        for instance in list(found)[:MOST_INSTANCES]:
+            matched = f"`{name}` matched as {_quoted(at.closed(_claim(instance)), at)}"
+            if unmet := _unmet(instance, at.state):
+                yield f"{matched}, but that {_needs(unmet, at)}"
+            elif not is_false:
+                yield matched
     elif not is_false:
         lemma = citation.source
         names = {
@@ -113,8 +113,8 @@ def _claim(fact: Term) -> Term:
     return _claim(fact.args[1]) if fact.op == "implies" else fact
 
 
-def _needs(name: str, unmet: list[Term], at: Subgoal) -> str:
-    return f"`{name}` needs {_quoted(at.closed(conjunction(unmet)), at)}, which the automation cannot prove"
+def _needs(unmet: list[Term], at: Subgoal) -> str:
+    return f"needs {_quoted(at.closed(conjunction(unmet)), at)}, which the automation cannot prove"
 
 
 def _quoted(formula: Term, at: Subgoal, unknowns: Mapping[Term, str] = {}) -> str:

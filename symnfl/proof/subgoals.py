@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from symnfl.logic.build import TRUE, conjunction, conjuncts, constraint, local_variable
 from symnfl.logic.notation import Loop, as_mean, bare, distribution, open_big_operator
 from symnfl.logic.terms import Term, domain_of, lam, make, substitute, subterms, transform
-from symnfl.logic.types import BOOL, INT, REAL, dist
+from symnfl.logic.types import BOOL, INT, REAL, dist, is_finite
 from symnfl.logic.whnf import whnf
 from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.normal import CLOSED, expand
@@ -121,7 +121,7 @@ def _common_law(loop: Loop, a: Term, b: Term) -> Term | None:
 
 
 def _is_distribution(law: Term, state: State) -> bool:
-    is_real = law.type == dist(domain_of(law)).carrier
+    is_real = is_finite(domain_of(law)) and law.type == dist(domain_of(law)).carrier
     return is_real and set(conjuncts(constraint(law, dist(domain_of(law))))) <= set(state.assumptions)
 
 

@@ -12,6 +12,7 @@ class Options:
     only: tuple[str, ...] = ()
     scope: tuple[tuple[str, int], ...] = ()
     proofs: bool = True
+    quick: bool = False  # the light search alone
     cross_check: bool = False
     keep_queries: bool = False
     # No finished piece of work depends on the rest.
@@ -32,4 +33,4 @@ class Options:
     @property
     def question(self) -> str:
         """The options that a verdict can depend on."""
-        return repr((self.only, self.scope, self.proofs, self.cross_check, self.keep_queries))
+        return repr((self.only, self.scope, self.proofs, self.quick, self.cross_check, self.keep_queries))

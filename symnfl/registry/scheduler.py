@@ -36,7 +36,7 @@ class Scheduler:
         self._jobs: dict[Statement, Steps[Result]] = {}
         self._turn: dict[Statement, tuple[int, int]] = {}  # the lowest goes first, so results come in order
         self._resumable: deque[tuple[Statement, Any]] = deque()
-        self._queued: list[tuple[tuple[int, int], Statement, Task]] = []
+        self._queued: list[tuple[bool, tuple[int, int], Statement, Task]] = []
         self._running: dict[Job[Any], tuple[Statement, Task]] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._wanted: dict[Statement, list[Statement]] = {}
@@ -78,7 +78,7 @@ class Scheduler:
         elif self._cache and (stored := self._cache.get(need.key)):
             self._resumable.appendleft((statement, TaskResult(stored[0], stored[1], cached=True)))
         else:
-            heapq.heappush(self._queued, (self._turn[statement], statement, need))
+            heapq.heappush(self._queued, (need.is_long, self._turn[statement], statement, need))
 
     def _await_lemmas(self, statement: Statement) -> None:
         missing = next((lemma for lemma in self._wanted[statement] if lemma not in self.results), None)
@@ -99,7 +99,7 @@ class Scheduler:
     def _submit(self) -> None:
         # One task more than there are workers, so that none waits for this thread.
         while self._queued and len(self._running) <= self._workers.size:
-            _, statement, task = heapq.heappop(self._queued)
+            *_, statement, task = heapq.heappop(self._queued)
             job = self._workers.submit(task.function, *task.arguments, timeout=task.timeout)
             self._running[job] = (statement, task)
             job.add_done_callback(self._finished.put)

@@ -29,6 +29,7 @@ class Task:
     timeout: float
     function: Callable[..., Any]
     arguments: tuple[object, ...]
+    is_long: bool = False  # it waits for the others, so that it holds back no verdict
 
     def is_final(self, value: object) -> bool:
         """Whether it would come out the same again. The second solver gives up by the clock."""

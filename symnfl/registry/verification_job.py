@@ -49,6 +49,7 @@ class VerificationJob:
         overrides = options.scope if asked or not bundled else ()
         self._scope = tuple(sorted(pair for pair in overrides if pair[0] in scope_names(statement)))
         self._scope_is_asked = bool(self._scope or (statement.scope and not bundled))
+        self._quick = options.quick and (asked or not bundled)
         self._done: list[TaskResult] = []
         self._warnings: list[str] = []
 
@@ -57,7 +58,8 @@ class VerificationJob:
         proving = self._options.proofs and statement.kind != "axiom"
         attempt = ProofAttempt()
         if not proving or statement.kind == "nontheorem":
-            search = yield from self._search("normal", share=3 / 4 if proving else 1)
+            effort: Effort = "light" if self._quick else "normal"
+            search = yield from self._search(effort, share=3 / 4 if proving else 1)
             if proving and self._worth_proving(search):
                 attempt = yield from self._best_proof(share=1)
         else:
@@ -66,8 +68,10 @@ class VerificationJob:
                 attempt = yield from self._best_proof(share=1 / 2 if statement.proof is None else 3 / 4)
             if statement.proof is None and search.status == "unknown" and search.hypotheses_unmet:
                 search = yield from self._contradiction(search)
-            if self._worth_searching_on(search, attempt):
+            if not self._quick and self._worth_searching_on(search, attempt):
                 search = yield from self._search("normal", share=1, earlier=search)
+        if self._quick:
+            search = self._cut_short(search)
         counterexample = (yield from self._explain(search.counterexample)) if search.counterexample else None
         result = verdict(statement, search, counterexample, attempt)
         if search.status == "unknown" and result.status != "unknown" and self._scope_is_asked:
@@ -86,6 +90,17 @@ class VerificationJob:
             seconds=sum(done.seconds for done in self._done),
             cached=all(done.cached for done in self._done),
         )
+
+    def _cut_short(self, light: SearchOutcome) -> SearchOutcome:
+        """A light search checks too little to be called `checked`, unless that is all that was asked."""
+        if light.internal_error or light.status not in ("checked", "unknown"):
+            return light
+        if light.status == "checked" and self._scope_is_asked:
+            return light
+        skipped = "--quick skips the full search"
+        reason = f"{light.reason}; {skipped}" if light.hypotheses_unmet else skipped
+        met = light.hypotheses_met or light.status == "checked"
+        return replace(light, status="unknown", reason=reason, advice="", hypotheses_met=met)
 
     def _contradiction(self, search: SearchOutcome) -> Steps[SearchOutcome]:
         """No size searched meets the hypotheses. The kernel may show that none does."""
@@ -125,11 +140,17 @@ class VerificationJob:
         return undecided and bool(self._statement.hypotheses)
 
     def _run(
-        self, activity: str, content: str, timeout: float, function: Callable[..., Any], *arguments: object
+        self,
+        activity: str,
+        content: str,
+        timeout: float,
+        function: Callable[..., Any],
+        *arguments: object,
+        is_long: bool = False,
     ) -> Steps[TaskResult]:
         settings = self._digests.of(arguments[1:])
         done: TaskResult = yield Task(
-            activity, digest(activity, content, settings), timeout, function, arguments
+            activity, digest(activity, content, settings), timeout, function, arguments, is_long
         )
         self._done.append(done)
         return done
@@ -145,7 +166,13 @@ class VerificationJob:
         options = SearchOptions(scope=self._scope, effort=effort, keep_queries=self._keep_queries)
         claim = self._digests.claim(self._statement)
         done = yield from self._run(
-            "searching", claim, self._time(share), tasks.run_search, self._statement, options
+            "searching",
+            claim,
+            self._time(share),
+            tasks.run_search,
+            self._statement,
+            options,
+            is_long=earlier is not None,
         )
         outcome: SearchOutcome | None = done.value
         if outcome and not done.lost:

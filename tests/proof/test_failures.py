@@ -10,7 +10,7 @@ from symnfl.proof import prover
 HEAD = """\
 axiom grows(g: Real -> Real, y: Real):
     assume y > 0 and y * y >= 0
-    show g(g(y)) >= y
+    show g(y) >= y
 theorem t[X](D: Dist[X], f: X -> Real, g: Real -> Real, a: Real, n: Nat):
     show True
     proof:
@@ -36,13 +36,13 @@ def failure(steps, head=HEAD):
 @pytest.mark.parametrize(
     ("steps", "note"),
     [
-        ("have g(a) >= a by grows(g)", "`grows` matched nothing: it says `g(g(?y)) >= ?y`"),
-        ("have g(g(a)) >= a by grows(g, a)", "`grows` needs `a > 0`, "),
-        ("have g(g(a)) >= a by grows(g)", "`grows` needs `a > 0`, "),
-        ("have g(g(1)) >= 2 by grows(g)", "`grows` was matched as `g(g(1)) >= 1`"),
+        ("have a >= 1 by grows(g)", "`grows` matched nothing: it says `g(?y) >= ?y`"),
+        ("have g(a) >= a by grows(g, a)", "`grows` needs `a > 0`, "),
+        ("have g(a) >= a by grows(g)", "`grows` matched as `g(a) >= a`, but that needs `a > 0`, "),
+        ("have g(1) >= 2 by grows(g)", "`grows` matched as `g(1) >= 1`"),
         (
-            "have E(g(g(f(x))) for x ~ D) >= E(f(x) for x ~ D) by grows(g)",
-            "`grows` needs `all(f(x) > 0 for x in X)`, ",
+            "have E(g(f(x)) for x ~ D) >= E(f(x) for x ~ D) by grows(g)",
+            "`grows` matched as `all(g(f(x)) >= f(x) for x in X)`, but that needs `all(f(x) > 0 for x in X)`",
         ),
     ],
 )
@@ -56,7 +56,10 @@ def test_what_came_of_a_citation(no_search, steps, note):
         ("E(f(x) for x ~ D) <= E(g(f(x)) for x ~ D)", "all(f(x) <= g(f(x)) for x in X)"),
         ("E(f(x) for x ~ D if f(x) > 1) <= a", "all(f(x) <= a for x in X if f(x) > 1)"),
         ("Pr(f(x) > a for x ~ D) >= Pr(f(x) > 1 for x ~ D)", "all(f(x) > 1 implies f(x) > a for x in X)"),
-        ("2 * sum(g(k) for k in range(n)) == sum(a for k in range(n))", "all(2 * g(k) == a for k in range(n))"),
+        (
+            "2 * sum(g(k) for k in range(n)) == sum(a for k in range(n))",
+            "all(2 * g(k) == a for k in range(n))",
+        ),
         (
             "sum(g(len(s)) for s ~ iid(D, n)) <= sum(a for s ~ iid(D, n))",
             "all(g(len(s)) <= a for s in sequences(X, n))",
@@ -71,7 +74,9 @@ def test_the_goal_that_is_left_can_be_pasted_as_a_have(no_search, claim, left):
 
 
 def test_a_termwise_goal_that_is_false_says_so():
-    [note] = failure("have sum(binomial(n, k) * (-1) ** k for k in range(n + 2)) <= sum(1 / (n + 2) for k in range(n + 2))").notes
+    [note] = failure(
+        "have sum(binomial(n, k) * (-1) ** k for k in range(n + 2)) <= sum(1 / (n + 2) for k in range(n + 2))"
+    ).notes
     assert note.endswith("that is false, so the sums must be compared as wholes")
 
 

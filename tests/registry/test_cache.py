@@ -203,3 +203,10 @@ def test_a_proof_that_was_found_is_kept_and_printed_to_fit(symnfl, write, own_ca
     write("a.nfl", text + result["found_proof"])
     (result,) = json.loads(symnfl("verify", "a.nfl", "--json").out)["results"]
     assert (result["status"], result["proof_failure"], result["found_proof"]) == ("proved", None, None)
+
+
+def test_a_quick_run_and_a_full_one_are_not_confused(run, write, own_cache):
+    path = write("a.nfl", "conjecture t[Z]:\n    show card(Z) > 0\n")
+    quick, full, again = (run(path, quick=quick, proofs=False)["t"] for quick in (True, False, True))
+    assert (quick.status, full.status, again.status) == ("unknown", "checked", "unknown")
+    assert again.cached and not full.cached

@@ -289,3 +289,28 @@ def test_a_fault_in_the_automation_is_a_warning(settle):
     workers.run_proof = run_proof
     [result] = settle(declare("a"), workers=workers)
     assert (result.status, result.proof_failures, result.warnings) == ("checked", (), (fault.reason,))
+
+
+@pytest.mark.parametrize(
+    ("kind", "light", "proved", "scope", "status"),
+    [
+        ("theorem", "checked", False, (), "unknown"),
+        ("theorem", "checked", False, (("Z", 2),), "checked"),
+        ("theorem", "unknown", False, (("Z", 2),), "unknown"),
+        ("theorem", "checked", True, (), "proved"),
+        ("theorem", "refuted", False, (), "refuted"),
+        ("nontheorem", "checked", False, (), "unknown"),
+        ("axiom", "checked", False, (), "assumed"),
+    ],
+)
+def test_a_quick_run_claims_only_what_the_light_search_showed(settle, kind, light, proved, scope, status):
+    workers = Scripted({"t": {"light": light}}, {"t": [[]] * proved})
+    [result] = settle(declare("t", kind), workers=workers, quick=True, scope=scope)
+    assert (result.status, result.warnings) == (status, ())
+    assert ("--quick skips the full search" in result.reason) == (status == "unknown")
+
+
+def test_a_full_search_waits_for_the_other_statements(settle):
+    workers = Scripted({}, {name: [[]] for name in "bcd"})
+    settle("".join(map(declare, "abcd")), workers=workers)
+    assert workers.log.index(("a", "normal")) > workers.log.index(("c", "proof"))
