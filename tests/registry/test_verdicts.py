@@ -73,7 +73,7 @@ class Scripted:
     def run_annotation_check(self, constants, hypotheses):
         return {}
 
-    def run_cross_check(self, query):
+    def run_cross_check(self, query, strategy):
         return self.opinion
 
 
