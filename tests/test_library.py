@@ -26,11 +26,12 @@ def verify(*arguments):
     return {result["name"]: result for result in json.loads(run.stdout)["results"]}
 
 
-def test_every_theorem_is_proved_and_every_nontheorem_refuted(statements):
+def test_every_theorem_is_proved_by_the_kernel_and_every_nontheorem_refuted(statements):
     results = verify("--require", "proved")
     assert results.keys() == statements.keys()
     for result in results.values():
         assert result["status"] == ("refuted" if result["kind"] == "nontheorem" else "proved")
+        assert result["kind"] == "nontheorem" or result["engine"] == "kernel", result["name"]
     assert results["egp_zero_needs_mirror"]["counterexample"]["sizes"] == {"Z": 3}
     assert results["conservation_any_sampler"]["counterexample"]["sizes"] == {"X": 2}
     values = results["lemma2_without_min"]["counterexample"]["values"]

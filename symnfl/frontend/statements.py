@@ -13,6 +13,7 @@ from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.names import DefinitionName, Meaning, TypeName
 from symnfl.frontend.patterns import let
 from symnfl.frontend.proofs import read_proof
+from symnfl.frontend.reading import AXIOMS_FILE
 from symnfl.frontend.sizes import check_type_size
 from symnfl.frontend.tokens import normalised
 from symnfl.frontend.type_expressions import read_type
@@ -125,7 +126,8 @@ def read_statement(
                 lets += names.items()
             case s.Assume(value) | s.Show(value):
                 term = context.line(value, BOOL)
-                check_integrals(context.source, value, term, complete=True)
+                # The kernel's axioms say what the integral of any function is, given that it is a polynomial.
+                check_integrals(context.source, value, term, complete=context.source.file != str(AXIOMS_FILE))
                 (claims if isinstance(line, s.Show) else hypotheses).append(term)
                 if isinstance(line, s.Assume) and line.name:
                     if line.name.text in named:

@@ -122,9 +122,7 @@ class VerificationJob:
     def _worth_proving(self, search: SearchOutcome) -> bool:
         if self._statement.proof is not None:
             return True  # even when refuted: the failure shows the false step
-        if search.status == "settled":
-            return self._statement.kind == "lemma"  # whatever cites it then need not trust the search
-        # Sizes beyond a light search may yet meet the hypotheses.
+        # Sizes beyond a light search may yet meet the hypotheses, and a proof need not trust the search.
         return search.status != "refuted"
 
     def _worth_searching_on(self, light: SearchOutcome, attempt: ProofAttempt) -> bool:

@@ -10,6 +10,7 @@ from random import Random
 
 import pytest
 
+from symnfl.budget import Undecided
 from symnfl.frontend.loader import AXIOMS_FILE, Loader
 from symnfl.logic.build import conjunction
 from symnfl.logic.terms import substitute_types, subterms
@@ -20,8 +21,24 @@ from symnfl.proof.prover import prove
 from tests.proof.models import Model
 from tests.proof.random_terms import seeds
 
-AXIOMS = axioms()
 LOADER = Loader()
+
+
+def read(text):
+    return LOADER.load_text(text, str(AXIOMS_FILE)).statements[0]
+
+
+def with_a_fitting_integrand(axiom):
+    """A sampled function is no polynomial, so one is built that is so inside each piece."""
+    inside = "for j in range(len(p)) if t[j] < x < t[j + 1]"
+    f = f"lambda (x: Real): sum(c * x ** k {inside} for c, k in p[j]) if any(True {inside}) else g(x)"
+    text = axiom.text.replace("f: Real", "g: Real").replace("    assume", f"    let f = {f}\n    assume", 1)
+    fitted = read(text)
+    ordered, fits = fitted.hypotheses
+    return replace(fitted, hypotheses=(ordered,), claims=(fits, *fitted.claims))
+
+
+AXIOMS = axioms() | {"integral_of_pieces": with_a_fitting_integrand(axioms()["integral_of_pieces"])}
 # An axiom, a piece of its text, and a slip in that piece.
 SLIPS = [
     ("induction", "P(0) and", "P(1) and"),
@@ -69,6 +86,9 @@ SLIPS = [
     ("sequence_argmin_is_argmax", "-f(x)", "f(x)"),
     ("extremes_over_sequences", "[s for", "[s + s for"),
     ("best_of_sequences", "== argmin", "== argmax"),
+    ("integral_of_pieces", "/ (k + 1)", "/ k"),
+    ("integral_of_pieces", "t[len(p)]", "t[len(p) - 1]"),
+    ("integral_reversed", "-integral", "integral"),
 ]
 
 
@@ -79,7 +99,10 @@ def verdicts(statement, models=3000, types=()):
     for seed in seeds(models):
         model = Model(Random(seed), premise, claim)
         if model.value(premise):
-            yield model.value(claim)
+            try:
+                yield model.value(claim)
+            except Undecided:  # such as the integral of 1 / x
+                yield None
 
 
 @pytest.mark.parametrize("name", AXIOMS)
@@ -103,7 +126,7 @@ def test_the_axiom_holds_at_infinite_types(name, type_):
 def test_the_kernel_lists_exactly_these_axioms():
     tables = tomllib.loads((AXIOMS_FILE.parent / "kernel" / "axioms.toml").read_text(encoding="utf-8"))
     listed = {f'{name} = "{value}"' for table in tables.values() for name, value in table.items()}
-    wanted = {f'{name} = "{digest(axiom.formula)}"' for name, axiom in AXIOMS.items()}
+    wanted = {f'{name} = "{digest(axiom.formula)}"' for name, axiom in axioms().items()}
     assert listed == wanted, "\n".join(["axioms.toml lacks:", *wanted - listed, "and has:", *listed - wanted])
 
 
@@ -119,7 +142,7 @@ def test_the_models_notice_any_missing_hypothesis(name):
 @pytest.mark.parametrize(("name", "right", "wrong"), SLIPS)
 def test_the_models_notice_a_slip(name, right, wrong):
     assert right in AXIOMS[name].text
-    [slipped] = LOADER.load_text(AXIOMS[name].text.replace(right, wrong, 1)).statements
+    slipped = read(AXIOMS[name].text.replace(right, wrong, 1))
     assert not all(verdicts(slipped))
 
 

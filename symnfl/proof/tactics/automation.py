@@ -5,9 +5,10 @@ folded before they are unfolded, and with sums compared term by term before thei
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 
-from symnfl.budget import Budget, OutOfWork
+from symnfl.budget import Budget, OutOfWork, Undecided
 from symnfl.logic.build import TRUE, conjunction
 from symnfl.logic.terms import Term, domain_of, make
 from symnfl.logic.types import BOOL, parts
@@ -19,7 +20,9 @@ from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.arithmetic import LONG, Arithmetic, Effort
 from symnfl.proof.tactics.context import Context
+from symnfl.proof.tactics.conversions import backwards
 from symnfl.proof.tactics.derived import forall_intro
+from symnfl.proof.tactics.evaluation import Evaluation, is_concrete
 from symnfl.proof.tactics.matching import matches
 from symnfl.proof.tactics.pointwise import COMPARISONS, comparisons
 from symnfl.proof.tactics.problem import Problem
@@ -39,9 +42,19 @@ class Automation:
     def prove(self, goal: Term, context: Context, most: Effort = Effort.DEEP) -> Theorem | None:
         efforts = tuple(effort for effort in Effort if min(most, Effort.QUICK) <= effort <= most)
         try:
-            return self._decompose(goal, context, efforts, 0)
+            return self._by_evaluation(goal, context, efforts) or self._decompose(goal, context, efforts, 0)
         except (OutOfWork, TooBig):
             return None
+
+    def _by_evaluation(self, goal: Term, context: Context, efforts: tuple[Effort, ...]) -> Theorem | None:
+        if Effort.QUICK in efforts and is_concrete(goal):
+            with suppress(Undecided, TooBig):
+                if evaluated := Evaluation(Budget(self.budget.left)).problem(goal, context):
+                    equation, context = evaluated
+                    apart = Automation(self.seed, self.budget.left // 2)
+                    found = apart._decompose(equation.conclusion.args[1], context, efforts, 0)
+                    return found and backwards(equation, found)
+        return None
 
     def _decompose(
         self, goal: Term, context: Context, efforts: tuple[Effort, ...], depth: int

@@ -15,10 +15,10 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import instance
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.tactics import recursion, sequences
+from symnfl.proof.tactics import evaluation, recursion, sequences
 from symnfl.proof.tactics.derived import skolem_constant
 from symnfl.proof.tactics.matching import resolve
-from symnfl.proof.tactics.pointwise import summed
+from symnfl.proof.tactics.pointwise import summed, totals
 from symnfl.proof.tactics.schemas import Trigger, choose_triggers, ematch
 from symnfl.proof.tactics.term_index import TermIndex, quantifiers
 
@@ -65,7 +65,9 @@ def _chains(
 
 def of_term(term: Term) -> Iterator[Theorem]:
     yield from recursion.unfoldings(term)
-    if term.op == "eq" and isinstance(term.args[0].type, Function):
+    if term.op == "integral":
+        yield from evaluation.of_integral(term)
+    elif term.op == "eq" and isinstance(term.args[0].type, Function):
         yield rules.extensionality(*term.args)
     elif term.op == "sum" and term.args[0].op == "entries" and term.args[2].args[0] is number(1):
         # A length is not negative. A lemma can say so only of sequences over a finite type.
@@ -84,6 +86,7 @@ def congruences(index: TermIndex) -> Iterator[Theorem]:
     ]
     pairs = ((f, g) for f, g in combinations(dict.fromkeys(passed), 2) if f.type == g.type)
     yield from (rules.extensionality(f, g) for f, g in islice(pairs, MOST_CANDIDATES))
+    yield from totals(index)
     yield from sequences.extensionality(index)
 
 

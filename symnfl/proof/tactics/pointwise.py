@@ -1,19 +1,25 @@
 """Compares sums by comparing their terms."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from typing import Literal
 
+from symnfl.budget import Unsupported
 from symnfl.logic.build import TRUE, big_operator
-from symnfl.logic.terms import Definition, Term, domain_of, make
-from symnfl.logic.types import INT, REAL
+from symnfl.logic.signatures import Op
+from symnfl.logic.terms import Definition, Term, domain_of, fresh_variable, lam, make, open_lambda, substitute
+from symnfl.logic.types import INT, REAL, is_finite
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import member
-from symnfl.proof.kernel.normal import CLOSED, expand, normal
+from symnfl.proof.kernel.normal import CLOSED, expand, negation, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.tactics.context import Context
-from symnfl.proof.tactics.derived import forall_intro
+from symnfl.proof.tactics.derived import congruent, forall_intro
 from symnfl.proof.tactics.recursion import unfolded_once
+from symnfl.proof.tactics.solving import by_logic
 from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity, normal_domain, real, sum_domains, unfolded
+from symnfl.proof.tactics.term_index import TermIndex, quantities
 
 Prover = Callable[[Term, Context], Theorem | None]
 Relation = Literal["eq", "le"]
@@ -89,3 +95,39 @@ def summed(binders: Binders, each: Theorem) -> Theorem:
         )
         each = rules.modus_ponens(rule, everywhere)
     return each
+
+
+def totals(index: TermIndex) -> Iterator[Theorem]:
+    """What each comparison that holds throughout a finite type says about the sums in sight."""
+    for quantified in index.get("all", ()):
+        if quantified.args[0].op != "universe" or not is_finite(domain_of(quantified.args[0])):
+            continue
+        x, body = open_lambda(quantified.args[2], quantified)
+        is_strict = body.op == "not"
+        comparison = negation(body) if is_strict else body
+        if comparison.op != "le" and (
+            is_strict or comparison.op != "eq" or comparison.args[0].type not in (INT, REAL)
+        ):
+            continue
+        term = real(make("neg", comparison.args[1]) if is_strict else comparison.args[1])
+        total = big_operator("sum", x, term)
+        sums = [t for t in quantities(normal(total, CLOSED)) if t.op == "sum" and t.args[2].args[0].loose]
+        if sums and all(t in index.get("sum", ()) for t in sums):
+            with suppress(Unsupported):
+                yield _total(quantified, x, term, "lt" if is_strict else comparison.op)
+
+
+@lru_cache(maxsize=1 << 10)
+def _total(quantified: Term, x: Term, term: Term, relation: Op) -> Theorem:
+    """That the `all` of `0 <= term`, `0 == term` or `0 < term` implies the same of the sum."""
+    facts, each = [rules.forall_elim(rules.assume(quantified), x)], make(relation, ZERO, term)
+    if relation == "lt":
+        # The sum is at least any one term.
+        a = fresh_variable("a", x.type, quantified, x)
+        same = make("eq", x, a)
+        facts.append(rules.imp_intro(congruent(rules.assume(same), lam(x, term)), same))
+        each = make("le", make("if", same, substitute(term, {x: a}), ZERO), term)
+    facts = [summed(((x, quantified.args[0]),), by_logic(each, facts))]
+    if relation == "lt":
+        facts.append(rules.forall_elim(rules.assume(quantified), a))
+    return rules.imp_intro(by_logic(make(relation, ZERO, big_operator("sum", x, term)), facts), quantified)

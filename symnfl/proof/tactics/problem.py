@@ -118,7 +118,7 @@ class Problem:
         for quantified, asserted in self._quantifiers:
             if asserted:
                 yield from instances.of_quantifier(quantified, self.index, self.unfolding)
-        for op in ("apply", "eq", *sorted(BIG_OPERATORS)):
+        for op in ("apply", "eq", "integral", *sorted(BIG_OPERATORS)):
             for term in self.index.get(op, ()):
                 yield from instances.of_term(term)
         yield from sequences.laws(self.index)

@@ -43,7 +43,7 @@ def laws(index: TermIndex) -> Iterator[Theorem]:
         if operator.args[2].args[0] is FALSE:  # it says that there is no entry
             yield _emptiness(operator)
         if sequence in indexed or operator.args[2].args[0] is FALSE:
-            yield from _by_position(operator)
+            yield from by_position(operator)
 
 
 def extensionality(index: TermIndex) -> Iterator[Theorem]:
@@ -159,7 +159,7 @@ def _indexed_in(term: Term) -> frozenset[Term]:
 
 
 @lru_cache(maxsize=1 << 12)
-def _by_position(operator: Term) -> tuple[Theorem, ...]:
+def by_position(operator: Term) -> tuple[Theorem, ...]:
     """A big operator over a sequence's entries, as one over its positions."""
     [sequence], keep, body = operator.args[0].args, *operator.args[1:]
     item = _item(sequence)

@@ -5,6 +5,7 @@ So a theorem rests only on the lemmas that it really uses, and no unsatisfiable 
 
 from collections.abc import Sequence
 
+from symnfl.budget import Unsupported
 from symnfl.logic.terms import Term
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.encoding import TACTICS, Encoder, Mode
@@ -40,3 +41,10 @@ def solve(
         rules.solve(*given, goal=goal, mode=mode, rlimit=4 * rlimit, seed=seed) for given in (core, facts)
     )
     return next(filter(None, attempts), None), answer.work
+
+
+def by_logic(goal: Term, facts: Sequence[Theorem], mode: Mode = "linear") -> Theorem:
+    """For a tactic that has gathered all the facts that the goal needs."""
+    if found := rules.solve(*facts, goal=goal, mode=mode, rlimit=2_000_000):
+        return found
+    raise Unsupported("the solver did not confirm a step")
