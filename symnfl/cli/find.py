@@ -41,7 +41,7 @@ def find(
     if as_json:
         rows = [
             {"name": it.name, "kind": getattr(it, "kind", "def"), "module": Path(module.file).stem}
-            | {"file": it.place.file, "line": it.place.line, "text": without_proof(module, it)}
+            | {"file": it.place.file, "line": it.place.line, "text": without_proof(module, it.name)}
             for module, it in best
         ]
         print(json.dumps({"schema": 1, "matches": rows, "total": len(found)}, indent=2))

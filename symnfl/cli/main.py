@@ -12,6 +12,7 @@ from symnfl.cli.bound import bound
 from symnfl.cli.browse import graph, list_statements, show
 from symnfl.cli.explore import EVAL_SETTINGS, evaluate, explore
 from symnfl.cli.find import find
+from symnfl.cli.lsp import lsp
 from symnfl.cli.new import new
 from symnfl.cli.prior import prior
 from symnfl.cli.report import report
@@ -53,6 +54,7 @@ app.command()(axioms)
 app.command()(prior)
 app.command()(report)
 app.command()(bound)
+app.command()(lsp)
 
 
 def main() -> None:

@@ -68,11 +68,17 @@ class Loader:
                 raise
         return self._implicit
 
+    def _read(self, path: Path, shown: str) -> Source:
+        return read_source(path, shown)
+
+    def _exists(self, path: Path) -> bool:
+        return os.path.lexists(path)
+
     def _load(self, path: Path, shown: str) -> Module:
         if path not in self._modules:
             self._loading.append(path)
             try:
-                source = read_source(path, shown)
+                source = self._read(path, shown)
                 self._modules[path] = self._check(source, path.parent, bundled=path.parent == self.library)
             finally:
                 self._loading.pop()
@@ -80,9 +86,7 @@ class Loader:
 
     def _import(self, name: s.Name, source: Source, folder: Path) -> Module:
         file = f"{name.text}.nfl"
-        found = next(
-            (where / file for where in (folder, self.library) if os.path.lexists(where / file)), None
-        )
+        found = next((where / file for where in (folder, self.library) if self._exists(where / file)), None)
         if found is None:
             known = [path.stem for where in (folder, self.library) for path in where.glob("*.nfl")]
             message = f"there is no {file} beside this file or in the library"

@@ -28,9 +28,9 @@ def listing(statements: Sequence[Statement]) -> Iterator[Block]:
         yield Line("\n", counted(len(lemmas), "supporting lemma"), ("; --lemmas lists them", "dim"))
 
 
-def without_proof(module: Module, entry: Statement | DefinitionEntry) -> str:
-    """Its text as written, up to the line `proof:`."""
-    tree = module.trees[entry.name]
+def without_proof(module: Module, name: str) -> str:
+    """A declaration as written, up to the line `proof:`."""
+    tree = module.trees[name]
     proof = tree.lines[-1] if isinstance(tree, syntax.Statement) else None
     return normalised(
         module.text[tree.start : proof.start if isinstance(proof, syntax.Proof) else tree.end]
@@ -40,7 +40,7 @@ def without_proof(module: Module, entry: Statement | DefinitionEntry) -> str:
 def statements_in_full(modules: Iterable[Module]) -> Iterator[Block]:
     for module in (module for module in modules if module.statements):
         yield Line((f"# {_module_name(module)}", "bold"))
-        yield from _code(*(without_proof(module, statement) for statement in module.statements))
+        yield from _code(*(without_proof(module, statement.name) for statement in module.statements))
         yield Line()
 
 
@@ -53,7 +53,7 @@ def search_results(
         advice = "" if is_at_hand else f" (needs `import {Path(module.file).stem}`)"
         yield from [Line()] * bool(number)
         yield Line((f"# {_module_name(module)}:{entry.place.line}{advice}", "dim"))
-        heading, *rest = without_proof(module, entry).split("\n")
+        heading, *rest = without_proof(module, entry.name).split("\n")
         yield from (Line((heading, "bold")), *map(Line, rest))
     if total > len(best):
         yield Line((f"\nThe best {len(best)} of {total} matches; --limit 0 prints all.", "dim"))
