@@ -67,6 +67,7 @@ class _Holes:
         self.in_types = {inner for node in _nodes(tree) for inner in _nodes(_as_types(node))}
         self.exponents = {it.right for it in _nodes(tree) if isinstance(it, s.Binary) and it.operator == "**"}
         self._follow_siblings: set[s.Node] = set()
+        self._numbers: set[s.Node] = set()
 
     def is_hole(self, context: Context, node: s.Node, *, called: bool = False) -> bool:
         """A longer name that is called must be known, so that a misspelt one does not match everything."""
@@ -98,6 +99,9 @@ class _Holes:
         match node:
             case s.Comparison(("==" | "!=", *_), siblings):
                 pass
+            case s.Comparison(("<" | "<=" | ">" | ">=", *_), operands):
+                self._numbers.update(operands)
+                return
             case s.Conditional(then, _, otherwise):
                 siblings = (then, otherwise)
             case _:
@@ -109,7 +113,9 @@ class _Holes:
     def _type(self, context: Context, node: s.Expression, guess: Type) -> Type:
         if node in self._follow_siblings and guess == UNKNOWN:
             raise context.needs_context(node, "nothing here gives this a type", "write `(_: Real)`")
-        return self.number if node in self._follow_siblings and guess == INT else self._opened(guess)
+        if (node in self._follow_siblings and guess == INT) or (node in self._numbers and guess == UNKNOWN):
+            return self.number
+        return self._opened(guess)
 
     def _opened(self, guess: Type) -> Type:
         if guess == UNKNOWN:

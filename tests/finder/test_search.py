@@ -37,6 +37,9 @@ lemma nested[A, B](f: A * B -> Real):
 lemma ranged(n: Nat):
     show sum(i for i in range(n) if i > 2) <= n ** 3
 
+lemma termwise[A](h: A -> Real):
+    show sum(h(a) + 1 for a in A) >= sum(h(a) for a in A)
+
 lemma functions[A]:
     show sum(1 for f in A -> Bool) == card(A -> Bool)
 
@@ -70,11 +73,13 @@ def test_a_match_as_written_comes_before_one_by_arithmetic(found):
     [
         ("x * x", {"square"}),
         ("0 <= x * x", {"square"}),
+        ("_ <= 1", {"massive"}),
+        ("sum(f(x) for x in X) <= sum(g(x) for x in X)", {"termwise"}),
         ("exp(_) * exp(_) == _", {"on_top"}),
         ("_ ** (_ + _)", {"power"}),
         ("n * x ** n", set()),
-        ("sum(_ for _ in _)", {"nested", "ranged", "functions", "mass"}),
-        ("sum(f(x) for x in X) <= _", {"ranged"}),
+        ("sum(_ for _ in _)", {"nested", "ranged", "functions", "mass", "termwise"}),
+        ("sum(f(x) for x in X) <= _", {"ranged", "termwise"}),
         ("sum(abs(_) for x in X for y in Y)", {"nested"}),
         ("sum(k for k in range(_))", {"ranged"}),
         ("sum(_ for f in X -> Y)", {"functions"}),
