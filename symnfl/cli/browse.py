@@ -70,9 +70,9 @@ def show(
     file, name = split_target(target)
     module, entry = find_declaration(name, file)
     if form == "latex":
-        # With its counterexample: a false `theorem` must not reach a paper unmarked.
-        example = verified([entry])[0].counterexample if isinstance(entry, Statement) else None
-        print(harmless(as_latex(module, entry, example)))
+        # With its verdict: a false `theorem` must not reach a paper unmarked.
+        result = verified([entry])[0] if isinstance(entry, Statement) else None
+        print(harmless(as_latex(module, entry, result)))
         return
     say(*declaration(module, entry))
     if isinstance(entry, Statement):

@@ -1,14 +1,12 @@
-"""What the page says about a run: its entries, in groups, and the priors that the search found."""
+"""What the page says about a run: its entries, in groups."""
 
 from __future__ import annotations
 
 import os
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import lcm
-from typing import NamedTuple
 
 import networkx as nx
 
@@ -16,38 +14,37 @@ from symnfl.frontend import syntax
 from symnfl.frontend.loader import Module, with_imports
 from symnfl.frontend.tokens import normalised
 from symnfl.logic.declarations import DefinitionEntry, Statement
+from symnfl.logic.terms import Definition
+from symnfl.present.ranking import declaration_weights
+from symnfl.present.report.presets import Preset, presets
 from symnfl.present.typeset.declarations import Formula, formulas
-from symnfl.registry.graph import Node, Trust, dependency_graph, trust, unique_names
+from symnfl.present.typeset.proofs import Step, proof_steps
+from symnfl.registry.graph import Node, Trust, dependency_graph, trust, unique_names, work_order
 from symnfl.registry.results import Result, Verification
 
 # With more entries than this, the graph starts without its proved lemmas.
 _MOST_ENTRIES_UNFOLDED = 40
-_PLAYABLE = (4, 8, 16)  # labellings: the page plays with priors on two to four cases
-_GENERAL = "General lemmas and definitions"
 
 
-class Preset(NamedTuple):
-    anchor: str
-    title: str
-    weights: list[int]  # in the page's order: ++, +-, -+, --
-
-
-@dataclass
+@dataclass(eq=False)
 class Entry:
     anchor: str
     name: str
     kind: str
-    group: str
+    group: str  # a paper, or else a file
     file: str
     line: int
     doc: str
     lines: list[Formula]
     text: str
     proof: str
+    steps: list[Step]
     result: Result | None  # a definition has none
     trust: Trust | None
     presets: list[Preset]
+    search_weights: dict[str, float]
     is_asked_for: bool
+    cited: list[Entry] = field(default_factory=list, repr=False)
     uses: list[Entry] = field(default_factory=list, repr=False)
     used_by: list[Entry] = field(default_factory=list, repr=False)
 
@@ -57,7 +54,21 @@ class Entry:
 
     @property
     def links(self) -> dict[str, str]:
-        return {used.name: used.anchor for used in self.uses}
+        return {other.name: other.anchor for other in (*self.uses, *self.cited)}
+
+    @property
+    def not_needed(self) -> list[Entry]:
+        """What its proof cites, and the kernel's proof did without."""
+        is_accepted = self.result and self.result.engine == "kernel"
+        return [other for other in self.cited if is_accepted and other not in self.uses]
+
+    @property
+    def proof_fails(self) -> bool:
+        return bool(self.result and self.result.proof_failures)
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.doc.partition("\n\n")[0].split())
 
     @property
     def is_amiss(self) -> bool:
@@ -90,36 +101,54 @@ class Contents:
             module.file: _main_group(module, self._file_names[module.file]) for module in loaded
         }
         self._results = verification.by_key
-        graph = dependency_graph([*statements, *definitions], self._results)
+        # What each file of the library is about. Those that head a group follow no paper.
+        self.general = {
+            self._file_names[module.file]: module.doc.partition("\n\n")[0]
+            for module in loaded
+            if module.bundled or module in implicit
+        }
+        cited = [it for it in work_order(statements) if it.key in self._results]
+        graph = dependency_graph([*statements, *definitions, *cited], self._results)
         # A name is its own anchor. The page's other anchors all have a hyphen, which no name has.
         self._anchors = {node.declared: name for node, name in unique_names(graph, "-").items()}
+        used_axioms = {name for result in self._results.values() for name in result.axioms}
+        axioms = [axiom for axiom in implicit[0].statements if axiom.name in used_axioms]
+        self._anchors |= {axiom: f"kernel-axiom-{axiom.name}" for axiom in axioms}
         asked_for = set(statements)
         entries = {node: self._entry(node, node.declared in asked_for) for node in graph}
         for node in nx.topological_sort(graph):
             entry = entries[node]
             entry.uses = [entries[used] for used in graph.successors(node)]
             entry.used_by = [entries[user] for user in graph.predecessors(node)]
-            users = {user.group for user in entry.used_by if user.group != _GENERAL}
-            if entry.group == _GENERAL and not entry.result and len(users) == 1:
+            users = {user.group for user in entry.used_by if user.group not in self.general}
+            if entry.group in self.general and not entry.result and len(users) == 1:
                 (entry.group,) = users
         self.entries = list(entries.values())
         self._by_key = {entry.result.key: entry for entry in self.entries if entry.result}
-        used_axioms = {axiom for result in verification.by_key.values() for axiom in result.axioms}
-        self.axioms = [
-            (s.name, formulas(implicit[0], s)) for s in implicit[0].statements if s.name in used_axioms
-        ]
+        for node, entry in entries.items():
+            lemmas = node.declared.cited if isinstance(node.declared, Statement) else ()
+            entry.cited = [self._by_key[it.key] for it in lemmas if it.key in self._by_key]
+        self.axioms = [(axiom.name, formulas(implicit[0], axiom)) for axiom in axioms]
 
     @property
     def groups(self) -> dict[str, list[Entry]]:
-        """Those with the most headline statements first."""
+        """Those with the most headline statements first, and the general lemmas last."""
         groups: dict[str, list[Entry]] = {}
         for entry in self.entries:
             groups.setdefault(entry.group, []).append(entry)
 
-        def headlines(group: str) -> int:
-            return sum(entry.is_asked_for and entry.kind != "lemma" for entry in groups[group])
+        def place(group: str) -> tuple[bool, int]:
+            return group in self.general, -sum(it.is_asked_for and it.kind != "lemma" for it in groups[group])
 
-        return {group: groups[group] for group in sorted(groups, key=headlines, reverse=True)}
+        return {group: groups[group] for group in sorted(groups, key=place)}
+
+    @property
+    def papers(self) -> list[str]:
+        return [group for group in self.groups if group not in self._file_names.values()]
+
+    @property
+    def files(self) -> list[str]:
+        return sorted({entry.file for entry in self.entries}, key=lambda file: (file in self.general, file))
 
     @property
     def is_crowded(self) -> bool:
@@ -127,8 +156,9 @@ class Contents:
             e.result and not e.is_supporting for e in self.entries
         )
 
-    def beneath(self, entry: Entry) -> list[Entry]:
-        return [self._by_key[result.key] for result in entry.trust.statements] if entry.trust else []
+    def unproved_beneath(self, entry: Entry) -> list[Entry]:
+        beneath = entry.trust.statements if entry.trust else ()
+        return [self._by_key[it.key] for it in beneath if it.status not in ("proved", "conditional")]
 
     def _group(self, node: Node) -> str:
         """Its paper. A lemma or a definition that names none goes with the statements of its file."""
@@ -138,10 +168,17 @@ class Contents:
             return self._file_names[node.file]
         return self._main_groups[node.file]
 
+    def _link(self, declared: Statement | Definition) -> str:
+        return self._anchors.get(declared, "")
+
     def _entry(self, node: Node, is_asked_for: bool) -> Entry:
         declared = node.declared if isinstance(node.declared, Statement) else self._definitions[node.declared]
         module, result = self._modules[node.file], node.result
         text, proof = _text_and_proof(module, declared)
+        steps, priors = [], []
+        if result and isinstance(declared, Statement):
+            steps = proof_steps(module, declared, result.proof_failures, self._link)
+            priors = list(presets(declared, result.counterexample)) if result.counterexample else []
         return Entry(
             anchor=self._anchors[node.declared],
             name=node.name,
@@ -150,12 +187,14 @@ class Contents:
             file=self._file_names[node.file],
             line=declared.place.line,
             doc=declared.doc,
-            lines=formulas(module, declared, lambda definition: self._anchors.get(definition, "")),
+            lines=formulas(module, declared, self._link),
             text=text,
             proof=proof,
+            steps=steps,
             result=result,
             trust=trust(result, self._results) if result else None,
-            presets=list(_presets(result, self._anchors[node.declared])) if result else [],
+            presets=priors,
+            search_weights=declaration_weights(module, declared),
             is_asked_for=is_asked_for,
         )
 
@@ -169,21 +208,11 @@ def _text_and_proof(module: Module, declared: Statement | DefinitionEntry) -> tu
     return text.rstrip(), ""
 
 
-def _presets(result: Result, anchor: str) -> Iterator[Preset]:
-    """The priors in its counterexample that are small enough to play with."""
-    parameters = result.counterexample.parameters if result.counterexample else ()
-    priors = [shown for shown in parameters if len(shown.weights) in _PLAYABLE and shown.marginals]
-    for prior in priors:
-        common = lcm(*(weight.denominator for weight in prior.weights))
-        title = f"{result.name}: {prior.name}" if priors[1:] else result.name
-        yield Preset(f"preset-{anchor}-{prior.name}", title, [int(w * common) for w in prior.weights[::-1]])
-
-
 def _main_group(module: Module, name: str) -> str:
     """The group that has most of a file's headline statements."""
     headlines = [s for s in module.statements if s.kind != "lemma" or s.source]
     groups = Counter(s.source.partition(": ")[0] or name for s in headlines)
-    return groups.most_common(1)[0][0] if groups else _GENERAL if module.bundled else name
+    return groups.most_common(1)[0][0] if groups else name
 
 
 def _short_names(modules: Sequence[Module], implicit: Sequence[Module]) -> dict[str, str]:

@@ -12,9 +12,11 @@ from symnfl import __version__
 from symnfl.counterexamples.charts import charts
 from symnfl.errors import InputError
 from symnfl.files import make_folder, write_atomically
+from symnfl.present import ranking
 from symnfl.present.html import FOLDER, TEMPLATES
 from symnfl.present.report.contents import Contents
 from symnfl.present.report.figures import Bounds
+from symnfl.present.typeset.boxes import as_html
 from symnfl.present.views import verdicts
 from symnfl.present.views.counterexamples import counterexample
 
@@ -22,7 +24,7 @@ INDEX = "index.html"
 _OPENING = (
     '<!doctype html>\n<!-- A symnfl report. "symnfl report" replaces only a file that opens like this. -->\n'
 )
-_SCRIPTS = ("graph.js", "explorer.js", "prior.js")
+_SCRIPTS = ("page.js", "graph.js", "search.js", "filters.js", "explorer.js", "prior.js")
 
 
 def check_destination(folder: Path) -> None:
@@ -58,6 +60,8 @@ def render(contents: Contents, bounds: Bounds, title: str) -> str:
         log10=log10,
         charts=charts,
         verdicts=verdicts,
+        ranking=ranking,
+        mathml=as_html,
         counterexample=counterexample,
         bounds=bounds,
         version=__version__,

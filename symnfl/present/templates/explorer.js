@@ -1,44 +1,52 @@
-// The graph, its filters, and the entry that is open.
-
-const byId = id => document.getElementById(id);
-const every = (selector, within = document) => [...within.querySelectorAll(selector)];
+// The graph or the search's results, and the entry that is open.
 
 function startExplorer() {
   const canvas = byId("graph-canvas"), lines = byId("graph-lines"), panel = byId("entry-panel");
-  const controls = byId("graph-filters").elements, statusButtons = every("button[data-status]");
   const nodes = every(".node", canvas).map(element => ({ element, ...element.dataset }));
   const named = new Map(nodes.map(node => [node.entry, node]));
-  for (const node of nodes) node.uses = node.uses.split(" ").filter(Boolean).map(id => named.get(id));
-  const headings = every(".group-name", canvas);
-  let selected = null, focused = null, shown = new Set(), drawn = [], laidOutAt = 0;
+  for (const node of nodes) {
+    node.uses = node.uses.split(" ").filter(Boolean).map(id => named.get(id));
+    node.tags = new Set(node.tags.split(" "));
+  }
+  const filters = startFilters(nodes, refilter), { controls } = filters, search = searcher(controls.search);
+  const headings = every(".group-name", canvas), results = byId("search-results");
+  let selected = null, focused = null, shown = new Set(), drawn = [], laidOutAt = innerWidth;
 
   const restsOn = node => reach([node], other => other.uses);
-  const isDefinition = node => node.status === "definition";
   const isWide = () => getComputedStyle(panel).position === "sticky";
+  const isSearching = () => Boolean(controls.search.value.trim());
 
   function wanted() {
-    if (focused) {
-      const cone = restsOn(focused).add(focused);
-      return nodes.filter(node => cone.has(node) && (controls.definitions.checked || !isDefinition(node)));
-    }
-    const statuses = statusButtons.filter(b => b.ariaPressed === "true").map(b => b.dataset.status);
-    const words = controls.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const passing = nodes.filter(node =>
-      (!controls.paper.value || node.group === controls.paper.value) &&
-      (!statuses.length || statuses.includes(node.status)) &&
-      words.every(word => node.words.includes(word)) &&
-      (words.length || !node.detail || controls[node.detail].checked));
-    // A definition that only hidden statements mention would be clutter.
-    const mentioned = reach(passing.filter(node => !isDefinition(node)), node => node.uses.filter(isDefinition));
-    return passing.filter(node => words.length || !isDefinition(node) || mentioned.has(node) || controls.lemmas.checked);
+    if (!focused) return filters.unfolded();
+    const cone = restsOn(focused);
+    return nodes.filter(node => node === focused || cone.has(node) && (controls.definitions.checked || !isDefinition(node)));
   }
 
-  function draw(alsoShow) {
-    const chosen = new Set(wanted());
-    shown = new Set(nodes.filter(node => chosen.has(node) || node === alsoShow));
+  function show() {
+    results.hidden = !isSearching();
+    canvas.parentElement.hidden = byId("graph-hint").hidden = isSearching();
+    byId("graph-everything").hidden = !focused;
+    byId("graph-unfold").hidden = true;
+    if (isSearching()) list();
+    else draw();
+    highlight();
+  }
+
+  function list() {
+    const allowed = new Set(filters.matching().map(node => node.element)), all = search(controls.search.value);
+    const found = all.filter(it => !filters.isFiltering() || allowed.has(it));
+    results.replaceChildren(...found.map(searchResult));
+    shown = new Set();
+    byId("graph-count").textContent =
+      all.length > found.length ? `${found.length} found, and ${all.length - found.length} outside the filters.`
+      : found.length ? `${found.length} found, best first.`
+      : "Nothing has all of these words.";
+  }
+
+  function draw() {
+    shown = new Set(wanted());
     for (const node of nodes) node.element.hidden = !shown.has(node);
     for (const node of shown) node.width = node.element.offsetWidth;
-    laidOutAt = canvas.parentElement.clientWidth;
     const edges = shownEdges(shown), width = canvas.clientWidth;
     let top = 0, widest = width;
     drawn = [];
@@ -69,55 +77,75 @@ function startExplorer() {
       edge.path.classList.toggle("across", Boolean(edge.across));
       return edge.path;
     }));
-    byId("graph-count").textContent = focused
-      ? `${focused.element.textContent.trim()} and all that it rests on.`
-      : shown.size ? `${shown.size} of ${nodes.length} entries shown.` : "Nothing matches these filters.";
-    byId("graph-everything").hidden = !focused;
-    highlight();
+    const folded = filters.matching().length - shown.size;
+    byId("graph-count").textContent =
+      focused ? `${focused.element.querySelector("span").textContent} and all that it rests on.`
+      : folded ? `${shown.size} shown, and ${folded} folded away.`
+      : shown.size ? `${shown.size} of ${nodes.length} entries shown.`
+      : "Nothing matches these filters.";
+    byId("graph-unfold").hidden = Boolean(focused) || !folded;
   }
 
   function highlight() {
     // Where only one statement's supports are drawn, lighting them all would single nothing out.
-    const isLit = shown.has(selected) && selected !== focused, beneath = isLit ? restsOn(selected) : new Set();
+    const isLit = selected && selected !== focused && !isSearching(), beneath = isLit ? restsOn(selected) : new Set();
     const stop = shown.has(selected) ? selected : [...shown].sort((a, b) => a.y - b.y || a.x - b.x)[0];
-    canvas.classList.toggle("has-selection", isLit);
+    byId("graph-hint").textContent = isLit && !shown.has(selected)
+      ? "The open entry is not among those shown." : "A line runs down to what an entry rests on.";
+    canvas.classList.toggle("has-selection", Boolean(isLit));
+    for (const link of every("a", results)) link.ariaCurrent = link.getAttribute("href") === `#${selected?.entry}` || null;
     for (const node of nodes) {
       node.element.classList.toggle("beneath", beneath.has(node));
       node.element.ariaCurrent = node === selected ? "true" : null;
       node.element.tabIndex = node === stop ? 0 : -1;
     }
     for (const { from, path } of drawn) {
-      const lit = isLit && (from === selected || beneath.has(from));
+      const lit = Boolean(isLit) && (from === selected || beneath.has(from));
       if (path.classList.toggle("beneath", lit)) lines.append(path);
     }
   }
 
+  /** The graph stays as it is, even if the entry is not in it, so that the reader keeps their place. */
   function open(node) {
     selected = node;
     for (const article of panel.children) article.hidden = article.id !== (node?.entry ?? "entry-none");
+    byId("entry-unknown").hidden = true;
     panel.scrollTop = 0;
-    if (!node || shown.has(node)) return highlight();
-    focused = null;
-    draw(node);
+    if (node) complete(byId(node.entry), node);
+    highlight();
+  }
+
+  function complete(article, node) {
+    const chip = ({ entry, status, element: drawing }) =>
+      element("a", { href: `#${entry}`, className: status, title: status }, ...drawing.cloneNode(true).children);
+    const statements = [...restsOn(node)].filter(other => !isDefinition(other));
+    article.querySelector(".rests-on .chips")?.replaceChildren(...statements.map(chip));
+    fitFormulas(article);
   }
 
   function visit(node, fromGraph) {
-    if (node !== selected) history.pushState(null, "", `#${node?.entry ?? "the-graph"}`);
+    if (node !== selected || location.hash.includes("-")) history.pushState(null, "", `#${node?.entry ?? "the-graph"}`);
     open(node);
     if (!node) return;
     if (!isWide()) byId(node.entry).focus();
     else if (!fromGraph) {
-      node.element.scrollIntoView({ block: "nearest" });
+      if (shown.has(node)) node.element.scrollIntoView({ block: "nearest" });
       byId(node.entry).focus({ preventScroll: true });
     }
     if (!isWide()) panel.scrollIntoView();
   }
 
   function followAddress() {
-    const id = location.hash.slice(1);
-    const node = nodes.find(({ entry }) => [entry, encodeURIComponent(entry)].includes(id));
-    if (node || ["", "the-graph"].includes(id)) open(node ?? null);
-    if (node) (isWide() ? node.element : panel).scrollIntoView({ block: isWide() ? "nearest" : "start" });
+    const isAddressed = id => [id, encodeURIComponent(id)].includes(location.hash.slice(1));
+    const node = nodes.find(({ entry }) => isAddressed(entry));
+    const isUnknown = location.hash && !node && !every("[id]").some(({ id }) => isAddressed(id));
+    if (node || isUnknown || ["", "the-graph"].some(isAddressed)) open(node ?? null);
+    if (isUnknown) {
+      byId("entry-unknown").hidden = false;
+      byId("entry-unknown").querySelector("code").textContent = location.hash;
+    }
+    if (isWide() && shown.has(node)) node.element.scrollIntoView({ block: "nearest" });
+    else if (node || isUnknown) (isWide() ? byId("the-graph") : panel).scrollIntoView();
   }
 
   function neighbour(node, key) {
@@ -138,9 +166,9 @@ function startExplorer() {
     }
   }
 
-  function refilter(event) {
-    if (event.target !== controls.definitions) focused = null;
-    draw();
+  function refilter(control) {
+    if (control !== controls.definitions) focused = null;
+    show();
   }
 
   document.addEventListener("click", event => {
@@ -149,15 +177,13 @@ function startExplorer() {
     const node = named.get(target.getAttribute("href")?.slice(1));
     if (node) {
       event.preventDefault();
-      visit(node, canvas.contains(target));
-    } else if (target.dataset.status) {
-      target.ariaPressed = String(target.ariaPressed !== "true");
-      refilter(event);
+      visit(node, canvas.contains(target) || results.contains(target));
     } else if (target.matches(".back")) {
       (shown.has(selected) ? selected.element : controls.search).focus();
     } else if (target.matches(".isolate, #graph-everything")) {
       focused = target.matches(".isolate") ? selected : null;
-      draw(selected);
+      controls.search.value = "";
+      show();
       byId("the-graph").scrollIntoView();
       selected?.element.focus();
     }
@@ -169,24 +195,31 @@ function startExplorer() {
     if (next) {
       [node.element.tabIndex, next.element.tabIndex] = [-1, 0];
       next.element.focus();
-    } else if (event.key === "/" && event.target !== controls.search) controls.search.focus();
+    } else if (event.key === "/" && !event.target.matches("[type=search], [type=text]")) controls.search.focus();
     else if (event.key === "Escape" && panel.contains(event.target) && shown.has(selected)) selected.element.focus();
     else if (event.key === "Escape" && node) visit(null);
     else return;
     event.preventDefault();
   });
-  byId("graph-filters").addEventListener("input", refilter);
   byId("graph-filters").addEventListener("submit", event => {
     event.preventDefault();
-    const exact = [...shown].find(node => node.entry === controls.search.value.trim());
-    if (shown.size) visit(exact ?? [...shown][0], false);
+    const best = isSearching() && results.querySelector("a"), node = best && named.get(best.getAttribute("href").slice(1));
+    if (node) visit(node, false);
+    else if (best) best.click();
   });
+  for (const details of every("#the-trust details")) details.addEventListener("toggle", () => fitFormulas(details));
   for (const type of ["pointerover", "pointerleave", "focusin", "focusout"]) canvas.addEventListener(type, trace);
   addEventListener("popstate", followAddress);
-  addEventListener("resize", () => canvas.parentElement.clientWidth !== laidOutAt && draw(selected));
+  addEventListener("resize", () => {
+    if (innerWidth === laidOutAt) return;
+    laidOutAt = innerWidth;
+    show();
+    fitFormulas(document);
+  });
   open(null);
-  draw();
+  show();
   followAddress();
   // The browser scrolls to the address by itself as the page loads, and knows nothing of the graph.
   addEventListener("load", () => requestAnimationFrame(followAddress));
+  document.fonts.addEventListener("loadingdone", () => fitFormulas(document));
 }

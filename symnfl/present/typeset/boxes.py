@@ -184,12 +184,13 @@ def _pieces(math: Math) -> list[Math]:
 
 
 def as_html(math: Math) -> Markup:
-    """Browsers never break MathML, so it comes in nested pieces that wrap, the outermost first."""
+    """Browsers do not break MathML well, so it comes in nested pieces that wrap, the outermost first."""
     pieces = _pieces(math)
     if len(pieces) == 1 or width(math) < 20:
         # The empty row keeps the space before an operator that starts a piece.
-        return _tag("math", _tag("mrow"), *(box.mathml for box in math), displaystyle="true")
-    return _tag("span", Markup("<wbr>").join(map(as_html, pieces)), class_="wraps")
+        # Firefox would break between any two children of `math`, so it has just one.
+        return _tag("math", _tag("mrow", _tag("mrow"), *(box.mathml for box in math)), displaystyle="true")
+    return _tag("span", *map(as_html, pieces), class_="wraps")
 
 
 def broken(math: Math, room: float) -> list[Math]:

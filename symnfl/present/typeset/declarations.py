@@ -13,7 +13,7 @@ from symnfl.frontend.loader import Module
 from symnfl.logic.declarations import DefinitionEntry, Statement
 from symnfl.logic.terms import Definition, definitions_in
 from symnfl.logic.types import Fin, Function, Product, Refined, Seq, Type
-from symnfl.present.typeset.boxes import Math, as_html, fenced, gap, listed, operator, phrase
+from symnfl.present.typeset.boxes import Math, as_html, fenced, gap, listed, operator, phrase, word
 from symnfl.present.typeset.formulas import Notation, names_in
 
 
@@ -47,10 +47,11 @@ def formulas(
     for line in tree.lines if isinstance(tree, syntax.Statement) else tree.lets:
         match line:
             case syntax.Let():
-                lines.append(("let", _let(notation, line)))
+                lines.append(("let", let_formula(notation, line)))
                 notation = notation.binding(names_in(line.pattern))
-            case syntax.Assume(value):
-                lines.append(("suppose", notation.formula(value)))
+            case syntax.Assume(value, name):
+                named = label(name.text) + gap() * 3 if name else ()
+                lines.append(("suppose", named + notation.formula(value)))
             case syntax.Show(value):
                 lines.append(
                     ("then" if lines and lines[0][0] != "claim" else "claim", notation.formula(value))
@@ -107,7 +108,12 @@ def _spelt_out(type_: Type) -> syntax.Expression:
     return syntax.Name(str(type_))
 
 
-def _let(notation: Notation, let: syntax.Let) -> Math:
+def label(name: str) -> Math:
+    """Of a hypothesis or a fact, as a proof cites it."""
+    return fenced("(", word(name), ")")
+
+
+def let_formula(notation: Notation, let: syntax.Let) -> Math:
     head, value = notation.pattern(let.pattern), let.value
     while isinstance(value, syntax.Lambda):
         argument = notation.pattern(value.pattern)

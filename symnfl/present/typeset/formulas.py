@@ -46,6 +46,12 @@ _FENCES = {"abs": "||", "card": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _NUMBER_SETS = {"Nat": "ℕ", "Int": "ℤ", "Real": "ℝ"}
 _SPELT_OUT = {name.removeprefix("var"): letter for letter, name in reversed(GREEK.items())}
 _ONE = boxes.number("1")
+_WIDEST_CASES = 56
+
+
+def relation(sign: str, between_sets: bool) -> Math:
+    signs = _RELATIONS | _INCLUSIONS if between_sets else _RELATIONS
+    return operator(signs.get(sign, sign), Binds.COMPARISON)
 
 
 def names_in(pattern: syntax.Pattern) -> Iterator[str]:
@@ -139,10 +145,8 @@ class Notation:
                 return self._binary(node)
             case syntax.Comparison(relations, (first, *others)):
                 math = self.formula(first, Binds.SETS)
-                signs = _RELATIONS | _INCLUSIONS if self.is_set(first) else _RELATIONS
-                for relation, operand in zip(relations, others, strict=True):
-                    math += operator(signs.get(relation, relation), Binds.COMPARISON)
-                    math += self.formula(operand, Binds.SETS)
+                for sign, operand in zip(relations, others, strict=True):
+                    math += relation(sign, self.is_set(first)) + self.formula(operand, Binds.SETS)
                 return math, Binds.COMPARISON
             case syntax.Conditional():
                 return self._cases(node), Binds.OPEN
@@ -192,11 +196,23 @@ class Notation:
         return self.formula(node)
 
     def _cases(self, node: syntax.Expression) -> Math:
-        rows = []
+        """Behind a brace; or in words if that is too wide for a line, since a brace cannot be broken."""
+        branches = []
         while isinstance(node, syntax.Conditional):
-            rows.append((self.formula(node.then), boxes.phrase("if ") + self.formula(node.condition)))
+            branches.append((self._form(node.then), self._form(node.condition)))
             node = node.otherwise
-        return boxes.cases([*rows, (self.formula(node), boxes.phrase("otherwise"))])
+        last = self._form(node)
+        rows = [(value, boxes.phrase("if ") + condition) for (value, _), (condition, _) in branches]
+        braced = boxes.cases([*rows, (last[0], boxes.phrase("otherwise"))])
+        if boxes.width(braced) <= _WIDEST_CASES:
+            return braced
+        math: Math = ()
+        for value, condition in branches:
+            math += boxes.phrase("if ") + _at_least(condition, Binds.IFF) + boxes.gap(0)
+            math += (
+                boxes.phrase(" then ") + _at_least(value, Binds.IFF) + boxes.gap(0) + boxes.phrase(" else ")
+            )
+        return math + last[0]
 
     def _binary(self, node: syntax.Binary) -> Form:
         sign, left, right = node.operator, node.left, node.right
