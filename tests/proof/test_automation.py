@@ -7,7 +7,7 @@ import pytest
 from symnfl.frontend.loader import Loader
 from symnfl.proof.prover import prove
 
-FILES = ["lemma1_wordings.nfl", "unaided.nfl", "sequence_steps.nfl", "evaluation.nfl"]
+FILES = ["lemma1_wordings.nfl", "unaided.nfl", "sequence_steps.nfl", "evaluation.nfl", "notation.nfl"]
 STATEMENTS = [s for name in FILES for s in Loader().load(Path(__file__).parent / name).statements]
 
 
