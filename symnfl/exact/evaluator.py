@@ -210,11 +210,15 @@ class Evaluator:
     def _application(self, term: Term, scope: Scope) -> Value:
         function, argument = term.args
         called, value = self._value(function, scope), self._value(argument, scope)
-        if function.op == "def" and function.data[0].is_abbreviation:
-            name = function.data[0].name
-            if rule := name in FALLBACKS and FALLBACKS[name](*value):
-                self._notes.append(Fallback(str(rule)))
-        return self._apply(called, value, argument.type)
+        if not (function.op == "def" and function.data[0].is_abbreviation):
+            return self._apply(called, value, argument.type)
+        name, mark = function.data[0].name, len(self._notes)
+        result = self._apply(called, value, argument.type)
+        if len(self._notes) > mark:  # the size of the empty set rests on no convention
+            self._notes[mark:] = [Among(self._notes[mark:])]
+        if rule := name in FALLBACKS and FALLBACKS[name](*value):
+            self._notes.append(Fallback(str(rule)))
+        return result
 
     def _apply(self, function: Value, argument: Value, domain: Type) -> Value:
         if type(function) is Closure:

@@ -241,6 +241,17 @@ def _trials(weights: Term) -> Term | None:
     return None
 
 
+def read_draw(context: Context, node: s.Expression) -> tuple[Term, Term]:
+    """What stands after `~`, as a domain and the function that weighs its elements."""
+    binder = _draw(context, node)
+    assert binder.weight
+    return binder.domain, lam(binder.variable, binder.weight, "s" if binder.domain.op == "sequences" else "k")
+
+
+def read_domain(context: Context, node: s.Expression) -> Term:
+    return _run_over(context, node, "sum", "a lemma").domain
+
+
 def _distribution(context: Context, node: s.Expression, *, may_be_binomial: bool = False) -> Term:
     if is_type(context, node):
         raise context.error(

@@ -21,6 +21,7 @@ from symnfl.logic.types import (
     REAL,
     Fin,
     Product,
+    Seq,
     Type,
     TypeVariable,
     is_finite,
@@ -159,6 +160,8 @@ class TypeArguments:
                         f"the type {parameter} of `{name}` must be finite, not {self._infinite[parameter]}"
                     )
                     hint = f"{FINITE}; if numerals stand for elements, {hint}"
+                if isinstance(self._infinite.get(parameter), Seq):
+                    hint = "cite a lemma for a sample as `name(iid(D, n), ...)` or `name[sequences(X, n)]`"
                 raise context.needs_context(self.name, message, hint)
 
     def argument(self, node: s.Expression, declared: Type) -> Term:

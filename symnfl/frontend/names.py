@@ -82,6 +82,10 @@ class Module:
     def text(self) -> str:
         return self.source.text
 
+    def tree(self, name: str) -> s.Statement | s.Definition:
+        """A relativised lemma, such as `markov[X:sequences]`, has that of its original."""
+        return self.trees[name.partition("[")[0]]
+
     def meaning(self, name: s.Name) -> Meaning | None:
         found = self._find(name, statement=False)
         return None if isinstance(found, Statement) else found

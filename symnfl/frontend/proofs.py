@@ -13,6 +13,7 @@ from symnfl.frontend import syntax as s
 from symnfl.frontend.coercion import UNKNOWN
 from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import BadInput, count
+from symnfl.frontend.domain_arguments import at_domains
 from symnfl.frontend.inference import TypeArguments, siblings
 from symnfl.frontend.operators import RELATIONS
 from symnfl.frontend.patterns import let
@@ -22,7 +23,7 @@ from symnfl.logic import declarations as d
 from symnfl.logic.build import big_operator, conjunction, constraint, local_variable
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, domain_of, instantiate, make, variable
-from symnfl.logic.types import BOOL, INT, Function, Seq, Type, erase
+from symnfl.logic.types import BOOL, INT, Function, Seq, Type, TypeVariable, erase
 from symnfl.logic.whnf import head_step
 
 _FIRST_SERIAL = 1000
@@ -229,20 +230,29 @@ class _Reader:
         for given, most, noun in ((written, types.found, "type argument"), (arguments, declared, "argument")):
             if len(given) > len(most):
                 raise context.error(node, f"`{name.text}` takes {count(len(most), noun)}, not {len(given)}")
-        for parameter, type_node in zip(types.found, written, strict=False):
-            if not _is_blank(type_node):
-                types.found[parameter] = erase(read_finite_type(context, type_node, f"`{name.text}`"))
-        known = {
-            i: (argument, declared[i]) for i, argument in enumerate(arguments) if not _is_blank(argument)
-        }
-        types.solve(list(known.values()), BOOL, UNKNOWN)
-        types.require(list(known.values()), ())
-        values = {i: types.argument(*pair) for i, pair in known.items()}
-        for i, value in values.items():
-            check_term_size(context.source, arguments[i], value)
-        found = tuple(None if type_ == UNKNOWN else type_ for type_ in types.found.values())
+        known = {i: argument for i, argument in enumerate(arguments) if not _is_blank(argument)}
+        given_types = {t: it for t, it in zip(types.found, written, strict=False) if not _is_blank(it)}
+        values: dict[int, Term] = {}
+        found: dict[TypeVariable, Type] = {}
+        if isinstance(target, d.Statement):
+            target, found, values = at_domains(context, name, target, given_types, known)
+            declared = tuple(parameter.variable.type for parameter in target.parameters)
+            types = TypeArguments(context, name, target.type_parameters)
+        for parameter in types.found:
+            if parameter in found:
+                types.found[parameter] = found[parameter]
+            elif parameter in given_types:
+                type_ = read_finite_type(context, given_types[parameter], f"`{name.text}`")
+                types.found[parameter] = erase(type_)
+        pairs = {i: (argument, declared[i]) for i, argument in known.items() if i not in values}
+        types.solve(list(pairs.values()), BOOL, UNKNOWN)
+        types.require(list(pairs.values()), ())
+        values |= {i: types.argument(*pair) for i, pair in pairs.items()}
+        for i, argument in known.items():
+            check_term_size(context.source, argument, values[i])
+        chosen = tuple(None if type_ == UNKNOWN else type_ for type_ in types.found.values())
         return d.Citation(
-            context.source.place(node), target, found, tuple(map(values.get, range(len(declared))))
+            context.source.place(node), target, chosen, tuple(map(values.get, range(len(declared))))
         )
 
     def _cited_statement(self, name: s.Name) -> d.Statement:

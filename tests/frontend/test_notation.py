@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from symnfl.exact.evaluator import evaluate
+from symnfl.exact.evaluator import Evaluator, evaluate
 from symnfl.frontend.loader import parse_expression
 from symnfl.logic.printer import show
 from tests.frontend.support import holds, load, marked, read, refusal
@@ -149,3 +149,15 @@ def test_hints(text, place, hint):
     error = refusal(read, text)
     assert marked(error) == place
     assert hint in error.hint
+
+
+@pytest.mark.parametrize(
+    ("text", "fallbacks"),
+    [
+        ("(-1) ** 0.5", ("a negative number to a fractional power is 0",)),
+        ("0 ** -0.5", ("0 to a negative power is 0",)),
+        ("0 ** 0.5 + (-2) ** 2.0 + card(({}: Set[Bool]))", ()),
+    ],
+)
+def test_a_convention_is_reported(text, fallbacks):
+    assert Evaluator().traced(parse_expression(text))[1].fallbacks == fallbacks

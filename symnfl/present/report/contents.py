@@ -201,7 +201,7 @@ class Contents:
 
 def _text_and_proof(module: Module, declared: Statement | DefinitionEntry) -> tuple[str, str]:
     """Its text, cut where the line `proof:` starts."""
-    tree, text = module.trees[declared.name], declared.text
+    tree, text = module.tree(declared.name), declared.text
     if isinstance(tree, syntax.Statement) and isinstance(proof := tree.lines[-1], syntax.Proof):
         cut = normalised(module.text[tree.start : proof.start]).rfind("\n")
         return text[:cut].rstrip(), textwrap.dedent(text[cut + 1 :].rstrip())

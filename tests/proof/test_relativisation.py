@@ -1,0 +1,44 @@
+"""Lemmas about a finite type, cited for a sample or a range."""
+
+from pathlib import Path
+
+import pytest
+
+from symnfl.frontend.loader import Loader
+from symnfl.proof.prover import prove
+from tests.frontend.support import refusal
+
+LOADER = Loader()
+STATEMENTS = LOADER.load(Path(__file__).with_name("relativised.nfl")).statements
+
+
+def is_proved(statement):
+    """With the relativised lemmas that it rests on."""
+    outcome = prove(statement)
+    used = [it for it in statement.citable if it.key in outcome.cites and "[" in it.name]
+    return outcome.proved and all(map(is_proved, used))
+
+
+@pytest.mark.parametrize("statement", STATEMENTS, ids=lambda statement: statement.name)
+def test_proved(statement):
+    assert is_proved(statement)
+
+
+def test_the_relativised_lemma_is_not_taken_on_trust():
+    module = LOADER.load_text("""
+lemma small[X](D: Dist[X]):
+    show all(D(x) < 1 for x in X)
+conjecture for_samples[X](D: Dist[X], n: Nat):
+    show all(prod(D(x) for x in s) < 1 for s in sequences(X, n))
+    proof:
+        use small(iid(D, n))
+""")
+    [cited] = module.statements[1].cited
+    assert cited.key in prove(module.statements[1]).cites
+    assert not prove(cited).proved
+
+
+@pytest.mark.parametrize("citation", ["index_of_pair[range(n), Bool]", "sum_redraw[sequences(X, n)]"])
+def test_a_lemma_that_needs_a_type_is_refused(citation):
+    text = f"conjecture c[X](n: Nat):\n    show True\n    proof:\n        use {citation}"
+    assert "does not carry over" in refusal(LOADER.load_text, text).message
