@@ -218,6 +218,7 @@ function startExplorer() {
   });
   open(null);
   show();
+  fitFormulas(document);
   followAddress();
   // The browser scrolls to the address by itself as the page loads, and knows nothing of the graph.
   addEventListener("load", () => requestAnimationFrame(followAddress));

@@ -10,9 +10,9 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-/** A formula that cannot be broken any further is set smaller, and scrolls only if that is not enough. */
+/** A formula or a table that cannot be broken any further is set smaller, and scrolls only if that is not enough. */
 function fitFormulas(within) {
-  const lines = every(".formulas dd, .proof p, .example .numbers", within).filter(line => line.offsetParent);
+  const lines = every(".formulas dd, .proof p, .example .numbers, .table-scroller", within).filter(line => line.offsetParent);
   for (const line of lines) line.style.fontSize = "";
   const shares = lines.map(line => line.clientWidth / line.scrollWidth);
   lines.forEach((line, i) => {
