@@ -77,11 +77,10 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
             return make("index", term)
         case "len", (argument,):
             term = context.read(argument, Seq(UNKNOWN))
-            if is_set(term.type):
+            if is_set(term.type) and term.op != "table":  # a list's length is not the number of its Trues
                 return sets.size(context, argument, term)
             if not isinstance(term.type, Seq):
-                hint = "a type's size is `card(X)`"
-                raise context.error(argument, f"`len` takes a sequence or a set, not {term.type}", hint)
+                raise sequences.no_sequence(context, argument, term, "`len`", "a set's size is `card(S)`")
             return make("len", term)
         case "range", _:
             i = local_variable("i", INT)

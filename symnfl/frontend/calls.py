@@ -77,7 +77,7 @@ def _whole_set(context: Context, node: s.Expression, guess: Type) -> Term:
     """A type stands for the set of all its values, where a set is expected."""
     if is_set(guess) and (type_ := read_type(context, node)) == erase(type_):
         return abbreviation(context, "whole_set", types=(type_,))
-    hint = "to run over it, write `for x in X`; its size is `card(X)`"
+    hint = "to run over it, write `for x in X`; its size is `card(X)`; as an argument it goes in `[...]`"
     raise context.needs_context(node, f"expected a value, but {context.source.quote(node)} is a type", hint)
 
 

@@ -17,7 +17,7 @@ from symnfl.frontend.coercion import UNKNOWN, convert, serves_as
 from symnfl.frontend.diagnostics import BadInput, NeedsContext, Source, Span
 from symnfl.frontend.names import Meaning, Module
 from symnfl.frontend.sizes import check_term_depth, check_term_size, check_type_size
-from symnfl.frontend.suggestions import NAME_HINTS
+from symnfl.frontend.suggestions import NAME_HINTS, ON_SETS, list_as_sequence
 from symnfl.logic.declarations import Location
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import BOOL, INT, REAL, Base, Fin, Function, Seq, Type, TypeVariable
@@ -107,9 +107,10 @@ class Context:
         elif isinstance(wanted, TypeVariable) and found == INT:
             hint = "numerals name the elements of a `Fin[n]` only; `index(x)` gives an element's position"
         elif isinstance(found, Function) and isinstance(found.domain, Fin) and isinstance(wanted, Seq):
-            hint = f"a list is a sequence only where one is expected: write `let s: {wanted} = [...]`"
+            hint = list_as_sequence(wanted)
         elif isinstance(found, Function) and not isinstance(wanted, Function):
             hint = f"it is a function: give it an argument of type {found.domain}"
+            hint += f"; {ON_SETS}" if found.result == BOOL else ""
         return self.error(node, f"expected {wanted}, but {self.source.quote(node)} has type {found}", hint)
 
     def number(self, node: s.Expression) -> Term:

@@ -11,6 +11,7 @@ from symnfl.frontend.diagnostics import NeedsContext
 from symnfl.frontend.inference import siblings
 from symnfl.frontend.names import Module, Untyped
 from symnfl.frontend.patterns import bind, component_types, pattern_names, pattern_type
+from symnfl.frontend.suggestions import SET_BUILDER
 from symnfl.frontend.type_expressions import read_type
 from symnfl.logic.build import FALSE, TRUE, local_variable
 from symnfl.logic.terms import Term, lam, make
@@ -48,6 +49,10 @@ def _read(context: Context, node: s.Expression, guess: Type) -> Term:
             return make("tuple", *[context.read(item, guesses[i]) for i, item in enumerate(items)])
         case s.List():
             return literals.list_(context, node, guess)
+        case s.Set((s.Comparison(("in", *_), (s.Name() as x, *_)),)) | s.Table(
+            ((s.Comparison(("in",), (s.Name() as x, _)), _),)
+        ) if context.meaning(x) is None:
+            raise context.error(node, f"nothing here binds `{x.text}`", SET_BUILDER)
         case s.Table():
             return literals.table(context, node, guess)
         case s.Comprehension():

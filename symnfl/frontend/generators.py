@@ -98,8 +98,9 @@ def _has_bar(node: s.Expression) -> bool:
             parts: tuple[s.Expression, ...] = (left, right)
         case s.Unary(_, operand):
             parts = (operand,)
-        case s.Comparison(relations, parts) if relations not in (("in",), ("not in",)):
-            pass
+        case s.Comparison(relations, operands):
+            # In `x in S | T` the bar is a union.
+            parts = operands[:1] if relations in (("in",), ("not in",)) else operands
         case _:
             return False
     return any(_has_bar(part) for part in parts if not part.parenthesised)
@@ -157,15 +158,24 @@ def _binders(
         if clause.weighted and op not in ("sum", "mean"):
             hint = "to run over the values that can occur, write `for x in X if D(x) > 0`"
             raise context.error(clause, "`~` stands only in `sum`, `mean`, `E`, `Pr`, `Var` and `Cov`", hint)
-        binder = (
-            _draw(context, clause.domain) if clause.weighted else _run_over(context, clause.domain, op, user)
-        )
+        binder = _clause(context, clause, op, user)
         context = context.within(bind(context, clause.pattern, binder.variable))
         binder.keep = conjunction([binder.keep, *[context.check(test, BOOL) for test in clause.filters]])
         check_term_depth(context.source, clause, binder.keep.depth)
         binder.binder_name = pattern_names(clause.pattern)
         binders.append(binder)
     return context, binders
+
+
+def _clause(context: Context, clause: s.Clause, op: Op, user: str) -> _Binder:
+    node = clause.domain
+    if clause.weighted and _has_bar(node):
+        raise context.error(node, "`|` does not condition a draw", CONDITIONING)
+    if clause.weighted and isinstance(node, s.Binary) and node.operator == "**":
+        raise context.error(
+            node, "a distribution has no powers", "for n independent draws, write `iid(D, n)`"
+        )
+    return _draw(context, node) if clause.weighted else _run_over(context, node, op, user)
 
 
 def _over(domain: Term) -> _Binder:
@@ -207,6 +217,8 @@ def _run_over(context: Context, node: s.Expression, op: Op, user: str) -> _Binde
             return binder
         case Function(_, result) if result == REAL:
             hint = "to draw from a distribution, write `for x ~ D`"
+        case Function() if isinstance(node, s.Set):
+            hint = "to run over these values, write them in `[...]`"
         case _:
             hint = "write `range(n)`" if held.type == INT else ""
     message = f"`for` runs over a type, a range, a sequence or a finite set, but this has type {held.type}"

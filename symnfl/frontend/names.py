@@ -82,9 +82,10 @@ class Module:
     def text(self) -> str:
         return self.source.text
 
-    def tree(self, name: str) -> s.Statement | s.Definition:
-        """A relativised lemma, such as `markov[X:sequences]`, has that of its original."""
-        return self.trees[name.partition("[")[0]]
+    def as_written(self, statement: Statement) -> Statement:
+        """Itself; or for a relativised lemma, such as `markov[X:sequences]`, its original."""
+        original = self.names[statement.name.partition("[")[0]]
+        return original if isinstance(original, Statement) else statement
 
     def meaning(self, name: s.Name) -> Meaning | None:
         found = self._find(name, statement=False)

@@ -7,11 +7,11 @@ from symnfl.frontend.abbreviations import abbreviation
 from symnfl.frontend.coercion import UNKNOWN, convert, least_common
 from symnfl.frontend.context import Context
 from symnfl.frontend.diagnostics import BadInput
-from symnfl.frontend.suggestions import ATTRIBUTE_HINTS, NO_ATTRIBUTES, PYTHON_MODULES
+from symnfl.frontend.suggestions import ATTRIBUTE_HINTS, NO_ATTRIBUTES, PYTHON_MODULES, list_as_sequence
 from symnfl.logic.build import big_operator, local_variable, number
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, make
-from symnfl.logic.types import BOOL, INT, REAL, Base, Seq, Type
+from symnfl.logic.types import BOOL, INT, REAL, Base, Function, Seq, Type
 from symnfl.logic.vocabulary import BUILTIN_USAGE
 
 REDUCTIONS = ("sum", "prod", "min", "max", "mean", "all", "any")
@@ -23,8 +23,14 @@ def read_sequence(
     """The sequence, and the type of its entries."""
     term = context.read(node, Seq(item))
     if not isinstance(term.type, Seq):
-        raise context.error(node, f"{user} takes a sequence, not {term.type}", hint)
+        raise no_sequence(context, node, term, user, hint)
     return term, term.type.item
+
+
+def no_sequence(context: Context, node: s.Expression, term: Term, user: str, hint: str) -> BadInput:
+    if term.op == "table" and isinstance(term.type, Function):
+        hint = list_as_sequence(Seq(term.type.result))
+    return context.error(node, f"{user} takes a sequence, not {term.type}", hint)
 
 
 def slice_(context: Context, node: s.Slice, guess: Type) -> Term:

@@ -4,10 +4,16 @@ IMPLIES = "write `implies`; `->` only makes function types"
 FOR_ALL = "write `all(claim for x in X)`"
 EXISTS = "write `any(claim for x in X)`"
 CONDITIONING = "the chance of `a` given `b` is `Pr(a for x ~ D if b)`"
+ON_SETS = "for sets, write `x in S`, `S | T`, `S & T`, `X - S`, `S <= T` or `card(S)`"
+SET_BUILDER = "write `{x for x in X if condition}`"
 REPEAT = "write `[a for i in range(n)]`"
 SET_OPERATOR_HINTS = {"|": f"write `or`; {CONDITIONING}", "&": "write `and`"}
 NO_ATTRIBUTES = "names have no parts: `import name` brings in all of a file's names, and `p[0]` reads a tuple"
 PYTHON_MODULES = ("math", "np", "numpy", "sympy", "sp", "scipy", "statistics", "itertools")
+
+
+def list_as_sequence(type_: object) -> str:
+    return f"a list is a sequence only where one is expected: write `let s: {type_} = [...]`"
 
 
 def _by_spelling(hints: dict[str, str]) -> dict[str, str]:
@@ -73,7 +79,7 @@ NAME_HINTS = _by_spelling(
         "ℕ": "did you mean `Nat`?",
         "Boolean": "did you mean `Bool`?",
         "frozenset FrozenSet Finset": "did you mean `Set`?",
-        "P 𝔼 ℙ Expectation expectation Probability": "write `Pr(a for x ~ D)` or `E(f(x) for x ~ D)`",
+        "P Prob 𝔼 ℙ Expectation expectation Probability": "write `Pr(a for x ~ D)` or `E(f(x) for x ~ D)`",
         "var variance Variance": "write `Var(f(x) for x ~ D)`",
         "std stdev sd": "write `sqrt(Var(f(x) for x ~ D))`",
         "Uniform": "write `for x in X`; or `import learning`, and write `uniform[X]`",
@@ -95,7 +101,7 @@ NAME_HINTS = _by_spelling(
         "Tuple tuple": "a pair's type is `A * B`",
         "Callable": "a function's type is `A -> B`",
         "ln": "did you mean `log`?",
-        "comb choose binom nCr": "did you mean `binomial`?",
+        "comb choose binom nCr C": "did you mean `binomial`?",
         "pow": "write `x ** n`",
         "Σ": "write `sum(term for x in X)`",
         "λ fun": "write `lambda x: value`",

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from symnfl.errors import did_you_mean
 from symnfl.frontend.diagnostics import BadInput, Source
-from symnfl.frontend.suggestions import EXISTS, FOR_ALL, IMPLIES, NAME_HINTS, SYMBOL_HINTS
+from symnfl.frontend.suggestions import CONDITIONING, EXISTS, FOR_ALL, IMPLIES, NAME_HINTS, SYMBOL_HINTS
 from symnfl.frontend.tokens import DEDENT, END, INDENT, LAYOUT, NEWLINE, Token
 from symnfl.logic.vocabulary import RESERVED
 
@@ -132,6 +132,8 @@ def _hint_within_line(line: list[Token], token: Token, acceptable: set[str]) -> 
         return SYMBOL_HINTS["|" if token.kind == "|" else "."]
     if token.kind == "for" and any(a in ("E", "Pr", "Var") and b == "[" for a, b in pairwise(words)):
         return "write round brackets: `E(f(x) for x ~ D)`"
+    if token.text == "given" and after_value:
+        return CONDITIONING
     if token.kind == "~" and after_value:
         return "a draw stands in a `for`: `E(f(x) for x ~ D)`"
     if "True" in acceptable:

@@ -123,6 +123,15 @@ def test_a_files_own_names_win():
         ("Pr(S(z) | z == a for z ~ D)", "S(z) | z == a", "for x ~ D if b"),
         ("Pr(z in S | z in s for z ~ D)", "z in S | z in s", "for x ~ D if b"),
         ("E(D(z) | S(z) for z ~ D)", "D(z) | S(z)", "for x ~ D if b"),
+        ("E(D(z) | z in S for z ~ D)", "D(z) | z in S", "for x ~ D if b"),
+        ("sum(k for k in {1, 2})", "{1, 2}", "[...]"),
+        ("Pr(S(z) for z ~ D | b)", "D | b", "for x ~ D if b"),
+        ("Pr(S(z) given b for z ~ D)", "given", "for x ~ D if b"),
+        ("E(len(t) for t ~ D ** n)", "D ** n", "iid(D, n)"),
+        ("{z in X | S(z)}", "{z in X | S(z)}", "x for x in X if"),
+        ("{z in X: S(z)}", "{z in X: S(z)}", "x for x in X if"),
+        ("not S", "S", "X - S"),
+        ("C(n, 2)", "C", "binomial"),
         ("Pr(S | S)", "Pr(S | S)", "for x ~ D if b"),
         ("b | b", "b | b", "`or`"),
         ("b & b", "b & b", "`and`"),
@@ -161,3 +170,8 @@ def test_hints(text, place, hint):
 )
 def test_a_convention_is_reported(text, fallbacks):
     assert Evaluator().traced(parse_expression(text))[1].fallbacks == fallbacks
+
+
+def test_the_length_of_a_named_list_is_not_the_size_of_a_set():
+    error = refusal(load, "conjecture c:\n    let s = [True, False]\n    show len(s) == 1")
+    assert "Seq[Bool]" in error.hint

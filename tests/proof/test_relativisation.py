@@ -9,7 +9,8 @@ from symnfl.proof.prover import prove
 from tests.frontend.support import refusal
 
 LOADER = Loader()
-STATEMENTS = LOADER.load(Path(__file__).with_name("relativised.nfl")).statements
+MODULE = LOADER.load(Path(__file__).with_name("relativised.nfl"))
+STATEMENTS = MODULE.statements
 
 
 def is_proved(statement):
@@ -22,6 +23,13 @@ def is_proved(statement):
 @pytest.mark.parametrize("statement", STATEMENTS, ids=lambda statement: statement.name)
 def test_proved(statement):
     assert is_proved(statement)
+
+
+def test_it_is_shown_as_its_original():
+    [variant] = next(it for it in STATEMENTS if it.name == "chebyshev_for_samples").cited
+    original = next(it for it in STATEMENTS if it.name == "chebyshev")
+    assert "sequences(X, length)" in variant.doc
+    assert MODULE.as_written(variant) is MODULE.as_written(original) is original
 
 
 def test_the_relativised_lemma_is_not_taken_on_trust():

@@ -173,7 +173,8 @@ class Contents:
 
     def _entry(self, node: Node, is_asked_for: bool) -> Entry:
         declared = node.declared if isinstance(node.declared, Statement) else self._definitions[node.declared]
-        module, result = self._modules[node.file], node.result
+        module, result, doc = self._modules[node.file], node.result, declared.doc
+        declared = module.as_written(declared) if isinstance(declared, Statement) else declared
         text, proof = _text_and_proof(module, declared)
         steps, priors = [], []
         if result and isinstance(declared, Statement):
@@ -186,7 +187,7 @@ class Contents:
             group=self._group(node),
             file=self._file_names[node.file],
             line=declared.place.line,
-            doc=declared.doc,
+            doc=doc,
             lines=formulas(module, declared, self._link),
             text=text,
             proof=proof,
@@ -201,7 +202,7 @@ class Contents:
 
 def _text_and_proof(module: Module, declared: Statement | DefinitionEntry) -> tuple[str, str]:
     """Its text, cut where the line `proof:` starts."""
-    tree, text = module.tree(declared.name), declared.text
+    tree, text = module.trees[declared.name], declared.text
     if isinstance(tree, syntax.Statement) and isinstance(proof := tree.lines[-1], syntax.Proof):
         cut = normalised(module.text[tree.start : proof.start]).rfind("\n")
         return text[:cut].rstrip(), textwrap.dedent(text[cut + 1 :].rstrip())

@@ -30,9 +30,7 @@ def formulas(
     module: Module, declared: Statement | DefinitionEntry, link: Callable[[Definition], str] = lambda _: ""
 ) -> list[Formula]:
     """In the notation that its author chose. `link` gives a definition's anchor."""
-    tree = module.tree(declared.name)
-    if isinstance(original := module.names[tree.name.text], Statement):
-        declared = original
+    tree = module.trees[declared.name]
     if isinstance(declared, Statement):
         terms = (*declared.hypotheses, *declared.claims, *(term for _, term in declared.lets))
         known = {it.name: link(it) for it in definitions_in(*terms)}
