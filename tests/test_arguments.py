@@ -40,6 +40,7 @@ def folder(tmp_path, monkeypatch, worker):
     monkeypatch.setattr("symnfl.registry.cluster.Cluster", lambda _: nullcontext(worker))
     monkeypatch.setattr("symnfl.explorer.api.find_statement", cache(find_statement))  # for speed
     monkeypatch.setattr("symnfl.explorer.plots.picture", lambda *_: b"")
+    monkeypatch.setattr("symnfl.explorer.saving.save", lambda *_, **__: None)
     Path("a.nfl").write_text("conjecture a(x: Bool):\n    show x\n")
     Path("z.nfl").write_text("conjecture z[Z](x: Bool):\n    show x\n")
     Path("b.nfl").write_text("theorem b:\n    show 1 < 2\n")

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symnfl.bounds.tally import Tokens, View
+from symnfl.bounds.tally import Tally, Tokens, View
 from symnfl.tables.table import NotStrictCsv
 
 if TYPE_CHECKING:
@@ -17,10 +17,11 @@ HASHES_AT_ONCE = 2_000_000
 
 def count_in_bulk(
     batches: Iterator["DataFrame"], views: Sequence[View], scratch: Path, report: Callable[[int], None]
-) -> tuple[int, list[int]] | None:
-    """The number of rows, and of distinct ones under each view; None if the file must be read row by row.
+) -> Tally | None:
+    """None if the file must be read row by row.
 
-    Rows are compared by a 64-bit hash. A collision can only add a repeat, which keeps a bound true.
+    Rows are compared by a 64-bit hash. A collision can only add a repeat or lose a singleton, which keeps a
+    bound true.
     """
     try:
         import polars as pl
@@ -52,13 +53,16 @@ def count_in_bulk(
     except (NotStrictCsv, UnicodeError, pl.exceptions.PolarsError):
         return None
     # Equal hashes have equal remainders, so the parts can be counted one at a time.
-    parts, distinct = n // HASHES_AT_ONCE + 1, [0] * len(views)
+    parts, distinct, singletons = n // HASHES_AT_ONCE + 1, [0] * len(views), 0
     for part in range(parts if n else 0):
         for i in range(len(views)):
             columns = (pl.read_ipc(file.read_bytes()).to_series(i) for file in files)
-            distinct[i] += pl.concat(column.filter(column % parts == part) for column in columns).n_unique()
+            chosen = pl.concat(column.filter(column % parts == part) for column in columns)
+            distinct[i] += chosen.n_unique()
+            if i == 0:
+                singletons += int(chosen.is_unique().sum())
             report(n)
-    return n, distinct
+    return Tally(n, distinct, singletons)
 
 
 def _read_ahead(batches: Iterator["DataFrame"]) -> Iterator["DataFrame"]:

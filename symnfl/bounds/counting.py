@@ -1,14 +1,14 @@
-"""n and r for a table, with an account of how it was read."""
+"""n, r and the singletons of a table, with an account of how it was read."""
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 
 from symnfl.bounds.bulk import MOST_COLUMNS, count_in_bulk
 from symnfl.bounds.identifiers import Suspicion, has_id_name, names_a_subject, suspicions
-from symnfl.bounds.tally import View, count_dense, count_sparse
+from symnfl.bounds.tally import Tally, View, count_dense, count_sparse
 from symnfl.errors import InputError
 from symnfl.tables import values
 from symnfl.tables.columns import Columns, describe, ranges, roles
@@ -30,8 +30,9 @@ _ORDER = ("format", "encoding", "sheet", "separator", "quote", "decimal", "heade
 class Counts:
     n: int
     r: int
-    how: Mapping[str, str]
-    warnings: tuple[str, ...]
+    singletons: int | None = None  # the feature vectors that occur exactly once
+    how: Mapping[str, str] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class _Job:
         if len(omitted) >= table.width:
             raise InputError(f"{name}: no feature column is left; see --label and --ignore")
         tally = self._count_dense if table.sparse_rows is None else self._count_sparse
-        n, distinct, doubts = tally(omitted, ignored)
+        (n, distinct, singletons), doubts = tally(omitted, ignored)
         if not n:
             raise InputError(f"{name}: has no rows")
         told = distinct[0]
@@ -96,13 +97,13 @@ class _Job:
         how = {key: table.how[key] for key in _ORDER if key in table.how}
         how |= {"label": describe(table, label), "ignored": describe(table, ignored)}
         how["features"] = f"{table.width - len(omitted)} of {table.width} columns"
-        return Counts(n, n - distinct[0], how, tuple(table.warnings))
+        return Counts(n, n - distinct[0], singletons, how, tuple(table.warnings))
 
     def _report(self, rows: int) -> None:
         height = self.table.height
         self.progress(rows / height if height else self.source.share_read if self.source else None)
 
-    def _count_dense(self, omitted: set[int], ignored: list[int]) -> tuple[int, list[int], list[_Doubt]]:
+    def _count_dense(self, omitted: set[int], ignored: list[int]) -> tuple[Tally, list[_Doubt]]:
         table = self.table
         sample = list(islice(table.rows, sample_size(table.width)))
         columns = {c: cells for c, cells in enumerate(zip(*sample, strict=True)) if c not in omitted}
@@ -119,16 +120,16 @@ class _Job:
         if is_large and table.batches and table.width <= MOST_COLUMNS:
             counts = count_in_bulk(table.batches(), views, self.scratch, self._report)
         rows = chain(sample, table.rows)
-        n, distinct = counts or count_dense(table, rows, views, self.scratch, self._report)
+        n, distinct, singletons = counts or count_dense(table, rows, views, self.scratch, self._report)
         for c, ids in zip(subjects, distinct[len(doubts) + 1 :], strict=True):
             if 1 < ids < n:
                 table.warnings.append(
                     f"several rows share an id: {describe(table, [c])} has {ids:,} values in {n:,} rows; "
                     "rows from one subject are not independent, which voids the bound"
                 )
-        return n, distinct[: len(doubts) + 1], doubts
+        return Tally(n, distinct[: len(doubts) + 1], singletons), doubts
 
-    def _count_sparse(self, omitted: set[int], ignored: list[int]) -> tuple[int, list[int], list[_Doubt]]:
+    def _count_sparse(self, omitted: set[int], ignored: list[int]) -> tuple[Tally, list[_Doubt]]:
         table = self.table
         assert table.sparse_rows is not None
         sample = list(islice(table.sparse_rows, 500))
@@ -142,7 +143,7 @@ class _Job:
         doubts = _identifier_doubts(table, columns, view, ignored)
         omissions = [omitted, *(omitted | (view.keys() - doubt.view.keys()) for doubt in doubts)]
         rows = chain(sample, table.sparse_rows)
-        return *count_sparse(table, rows, omissions, self.scratch, self._report), doubts
+        return count_sparse(table, rows, omissions, self.scratch, self._report), doubts
 
     def _meanings(self, columns: Mapping[int, Sequence[str]]) -> tuple[dict[int, Meaning], list[_Doubt]]:
         """Each column's kind, and for numbers which mark is the decimal one."""

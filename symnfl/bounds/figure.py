@@ -6,6 +6,7 @@ from math import ceil, log10
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from symnfl.bounds.good_turing import good_turing_bound
 from symnfl.bounds.numbers import Real, strictly_inside_unit
 from symnfl.bounds.paper import paper_bound
 from symnfl.bounds.sharp import sharp_bound
@@ -69,6 +70,9 @@ def figure1(file_format: str, delta: Real = 0.05, sample: tuple[int, int] | None
         for line in curves:
             heights = line.paper if bound is paper_bound else line.sharp
             axes.plot(line.sizes, heights, color=_COLOURS[line.r], label=f"r = {line.r}")
+        if bound is paper_bound:
+            heights = tuple(good_turing_bound(n, 0, n, delta) for n in curves[0].sizes)
+            axes.plot(curves[0].sizes, heights, "--", color="0.35", label="G-T, r = 0 (good_turing_bound)")
         heights = tuple(bound(row.n, row.r, delta) for row in TABLE1)
         axes.plot([row.n for row in TABLE1], heights, "^", color="0.35", fillstyle="none", label="Table 1")
         if sample:

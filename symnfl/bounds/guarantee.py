@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from symnfl import arguments
 from symnfl.bounds.counting import Counts, count
+from symnfl.bounds.good_turing import good_turing_bound
 from symnfl.bounds.numbers import Real, exact, round_up, strictly_inside_unit, whole
 from symnfl.bounds.paper import closed_form_bound, paper_bound
 from symnfl.bounds.sharp import sharp_bound
@@ -19,6 +20,7 @@ PROVED_BY = {
     "sharp": ("sharp_bound", "lemma1a"),
     "paper": ("theorem1", "corollary1"),
     "closed_form": ("theorem2",),
+    "good_turing": ("good_turing_bound", "lemma1a"),
     "ots_error": ("lemma1a", "lemma1b"),
 }
 
@@ -35,13 +37,17 @@ class Bound:
     closed_form: float
     read: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
     warnings: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    # Both are None when only n and r were given, and the bounds of equal n, r and delta stay equal.
+    singletons: int | None = field(default=None, compare=False)
+    good_turing: float | None = field(default=None, compare=False)
 
     def ots_error(self, iid_error: Real) -> float:
         """A bound on the error on unseen cases, from one on the usual error. The two risks add."""
         return min(ots_errors(self.sharp, iid_error))
 
     def as_json(self) -> dict[str, object]:
-        figures = {key: getattr(self, key) for key in ("n", "r", "delta", "sharp", "paper", "closed_form")}
+        keys = ("n", "r", "singletons", "delta", "sharp", "paper", "closed_form", "good_turing")
+        figures = {key: getattr(self, key) for key in keys}
         return {"schema": 1, **figures, "read": dict(self.read), "warnings": list(self.warnings)}
 
 
@@ -59,9 +65,11 @@ def ots_errors(coverage: float, iid_error: Real) -> tuple[float, float]:
 
 
 def bound_for(counts: Counts, delta: Real) -> Bound:
-    n, r = counts.n, counts.r
+    n, r, singletons = counts.n, counts.r, counts.singletons
+    good_turing = None if singletons is None else good_turing_bound(n, r, singletons, delta)
     figures = sharp_bound(n, r, delta), paper_bound(n, r, delta), closed_form_bound(n, r, delta)
-    return Bound(n, r, float(exact(delta, "delta")), *figures, counts.how, counts.warnings)
+    risk = float(exact(delta, "delta"))
+    return Bound(n, r, risk, *figures, counts.how, counts.warnings, singletons, good_turing)
 
 
 def bound(
@@ -72,6 +80,7 @@ def bound(
     delta: Real = 0.05,
     n: int | None = None,
     r: int | None = None,
+    singletons: int | None = None,
     format: str | None = None,
     separator: str | None = None,
     quote: str | None = None,
@@ -83,6 +92,7 @@ def bound(
 ) -> Bound:
     """The guarantee for a path, a numpy array, a pandas or polars frame, or for `n` and `r` alone.
 
+    With `n` and `r`, `singletons` is the number of rows that occur once, for the Good-Turing bound.
     Columns go by name, by number from 1, or as on the command line ("2-4,id"). The label is the last
     column unless told; pass `label="none"` for features alone. The arguments from `format` on
     override the guesses about a file. Doubts about the data are raised as Python warnings.
@@ -106,9 +116,10 @@ def bound(
     if data is None:
         if n is None or r is None or label is not None or ignore is not None or options != ReadOptions():
             raise InputError("give either data, or just n and r")
-        return bound_for(Counts(whole(n, "n"), whole(r, "r"), {}, ()), delta)
-    if n is not None or r is not None:
-        raise InputError("give either data, or n and r, but not both")
+        once = None if singletons is None else whole(singletons, "singletons")
+        return bound_for(Counts(whole(n, "n"), whole(r, "r"), once), delta)
+    if n is not None or r is not None or singletons is not None:
+        raise InputError("give either data, or n and r (and perhaps singletons), but not both")
     result = bound_for(count(data, arguments.plain(label), arguments.plain(ignore), options), delta)
     for warning in result.warnings:
         warnings.warn(warning, stacklevel=2)

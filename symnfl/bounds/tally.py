@@ -1,10 +1,12 @@
 """Counting distinct rows one by one. This defines r; `bulk` is a faster way to the same number."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from itertools import islice, repeat
+from operator import countOf
 from pathlib import Path
+from typing import NamedTuple
 
 from symnfl.tables.table import Row, SparseRow, Table
 from symnfl.tables.values import Kind, Meaning
@@ -16,6 +18,12 @@ MOST_DIGESTS_IN_MEMORY = 1_000_000
 _DIGEST_SIZE = 16
 _CELLS_AT_ONCE = 50_000
 _MOST_TOKENS_KEPT = 50_000
+
+
+class Tally(NamedTuple):
+    n: int
+    distinct: list[int]  # under each view
+    singletons: int  # the rows that occur once, under the first view
 
 
 class Tokens(dict[str, str]):
@@ -38,7 +46,7 @@ class _Distinct:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._digests: set[bytes] = set()
+        self._digests: Counter[bytes] = Counter()
 
     def add(self, keys: Iterable[str]) -> None:
         encoded = (key.encode("utf-8", "surrogatepass") for key in keys)
@@ -49,27 +57,38 @@ class _Distinct:
     def _spill(self) -> None:
         self._folder.mkdir(exist_ok=True)
         parts = defaultdict(list)
-        for digest in self._digests:
-            parts[digest[0]].append(digest)
+        for digest, times in self._digests.items():
+            parts[digest[0]].append(digest * min(times, 2))
         for first, digests in parts.items():
             with (self._folder / str(first)).open("ab") as file:
                 file.writelines(digests)
         self._digests.clear()
 
-    def count(self) -> int:
+    def count(self) -> tuple[int, int]:
+        """How many keys there are, and how many of them came only once."""
+        distinct = singletons = 0
+        for times in self._parts():
+            distinct, singletons = distinct + len(times), singletons + countOf(times.values(), 1)
+        return distinct, singletons
+
+    def _parts(self) -> Iterator[Counter[bytes]]:
         if not self._folder.exists():
-            return len(self._digests)
+            yield self._digests
+            return
         self._spill()
-        return sum(
-            len({part[i : i + _DIGEST_SIZE] for i in range(0, len(part), _DIGEST_SIZE)})
-            for part in map(Path.read_bytes, self._folder.iterdir())
-        )
+        for part in map(Path.read_bytes, self._folder.iterdir()):
+            yield Counter([part[i : i + _DIGEST_SIZE] for i in range(0, len(part), _DIGEST_SIZE)])
+
+
+def _tally(n: int, tallies: Sequence[_Distinct]) -> Tally:
+    counts = [tally.count() for tally in tallies]
+    return Tally(n, [distinct for distinct, _ in counts], counts[0][1])
 
 
 def count_dense(
     table: Table, rows: Iterator[Row], views: Sequence[View], scratch: Path, report: Callable[[int], None]
-) -> tuple[int, list[int]]:
-    """The number of rows, and of distinct ones under each view. `report` hears how many have been read."""
+) -> Tally:
+    """`report` hears how many rows have been read."""
     wanted = {pair for view in views for pair in view.items()}
     tokens = {meaning: Tokens(meaning) for _, meaning in wanted}
     tallies = [_Distinct(scratch / f"digests{i}") for i in range(len(views))]
@@ -83,7 +102,7 @@ def count_dense(
             # No token holds a NUL, so the joined text determines the vector.
             tally.add(map("\0".join, islice(vectors, len(batch))))
         report(n)
-    return n, [tally.count() for tally in tallies]
+    return _tally(n, tallies)
 
 
 def count_sparse(
@@ -92,7 +111,7 @@ def count_sparse(
     omissions: Sequence[set[int]],
     scratch: Path,
     report: Callable[[int], None],
-) -> tuple[int, list[int]]:
+) -> Tally:
     """The same, leaving out each set of columns in turn. Writing a default out changes nothing."""
     by_kind = {kind: Tokens(Meaning(kind)) for kind in Kind}
     tokens = {column: by_kind[kind] for column, kind in table.kinds.items()}
@@ -116,4 +135,4 @@ def count_sparse(
         for omitted, tally in zip(omissions, tallies, strict=True):
             tally.add(key(row, omitted) for row in batch)
         report(n)
-    return n, [tally.count() for tally in tallies]
+    return _tally(n, tallies)

@@ -36,6 +36,12 @@ def bound(
     r: Annotated[
         str | None, typer.Option("--r", metavar="R", help="N minus the number of distinct feature vectors.")
     ] = None,
+    singletons: Annotated[
+        str | None,
+        typer.Option(
+            metavar="K", help="With --n and --r: the rows seen only once, for the Good-Turing bound."
+        ),
+    ] = None,
     iid_error: Annotated[
         str | None,
         typer.Option(metavar="E", help="Turn this bound on the usual error into one on unseen cases."),
@@ -85,6 +91,8 @@ def bound(
         check_output(plot, overwrite=force, inputs=[_STANDARD_INPUT, file or ""])
     if (n is None) != (r is None) or (n is not None and file is not None):
         raise InputError("give either a FILE, or both --n and --r")
+    if singletons is not None and n is None:
+        raise InputError("--singletons goes with --n and --r; in a FILE they are counted")
     about_a_file = bool(label or ignore) or options != ReadOptions()
     if file is None and n is None and (about_a_file or iid_error or not (table1 or plot or target)):
         if sys.stdin is None or sys.stdin.isatty():
@@ -98,7 +106,8 @@ def bound(
         with guarantees.reading_progress() as progress:
             result = bound_for(count(file, label or None, ignore or None, options, progress), delta)
     elif n is not None and r is not None:
-        result = bound_for(Counts(whole(n, "--n"), whole(r, "--r"), {}, ()), delta)
+        once = None if singletons is None else whole(singletons, "--singletons")
+        result = bound_for(Counts(whole(n, "--n"), whole(r, "--r"), once), delta)
     parts = [guarantees.guarantee(result)] if result else []
     if result and iid_error is not None:
         parts.append(guarantees.unseen_error(result, iid_error))

@@ -15,11 +15,12 @@ from symnfl.bounds.numbers import exact
 from symnfl.bounds.paper import paper_bound, rows_for_paper_bound
 from symnfl.bounds.sharp import rows_for_sharp_bound, sharp_bound
 from symnfl.bounds.table1 import TABLE1
-from symnfl.tables.table import Progress
+from symnfl.tables.table import Progress, counted
 
 SECONDS_BEFORE_A_BAR = 0.5
 SECONDS_BETWEEN_LINES = 3.0
 _PAPERS_DELTA = 0.05
+_CHOOSE_FIRST = "but picking the smaller after seeing the data voids both."
 
 
 class Part(NamedTuple):
@@ -46,6 +47,9 @@ def guarantee(result: Bound) -> Part:
         ("Theorem 2's form", "closed_form"),
     ):
         lines.append(f"  {title:<17} {getattr(result, figure):<12.6g} ({_entries(figure)})")
+    if result.good_turing is not None:
+        once = f"from {counted(result.singletons or 0, 'row')} seen only once"
+        lines.append(f"  {'Good-Turing':<17} {result.good_turing:<12.6g} ({_entries('good_turing')}), {once}")
     sentence = (
         f"If the rows are i.i.d., then with probability at least {_confidence(result.delta)} every "
         f"classifier's error on unseen cases is within {result.sharp:.6g} of its usual (i.i.d.) error, "
@@ -54,10 +58,9 @@ def guarantee(result: Bound) -> Part:
     lines += ["", sentence]
     if result.sharp >= 1:
         lines.append("A bound of 1 says nothing: there are too few rows, or too many repeats.")
-    if result.paper < result.sharp:
-        lines.append(
-            "The paper's bound is smaller here, but picking the smaller after seeing the data voids both."
-        )
+    for title, other in (("paper's", result.paper), ("Good-Turing", result.good_turing)):
+        if other is not None and other < result.sharp:
+            lines.append(f"The {title} bound is smaller here, {_CHOOSE_FIRST}")
     return Part("\n".join(lines), result.as_json())
 
 

@@ -110,3 +110,11 @@ def test_a_missing_extra_gets_a_hint(run, monkeypatch):
 def test_bad_input_exits_with_2(run, arguments, message):
     status, out, err = run(arguments)
     assert (status, out) == (2, "") and message in err
+
+
+def test_good_turing_is_reported_with_the_advice_to_choose_beforehand(run):
+    out = run("--n 100000 --r 80000 --singletons 15000")[1]
+    assert "0.864674" in out and "good_turing_bound" in out and "after seeing the data" in out
+    answer = json.loads(run("d.csv --ignore id --json")[1])
+    assert (answer["singletons"], answer["good_turing"]) == (1, 1)
+    assert run("d.csv --singletons 1")[0] == run("--n 10 --r 1 --singletons 9")[0] == 2

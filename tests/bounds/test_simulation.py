@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from symnfl.bounds.good_turing import good_turing_bound
 from symnfl.bounds.paper import paper_bound
 from symnfl.bounds.sharp import sharp_bound
 
@@ -22,17 +23,20 @@ paper, sharp = cache(lambda r: paper_bound(N, r, DELTA)), cache(lambda r: sharp_
 def repeats_and_coverage(name):
     mass = DISTRIBUTIONS[name] / DISTRIBUTIONS[name].sum()
     samples = np.random.default_rng(2005).choice(len(mass), size=(TRIALS, N), p=mass)
-    return [(N - len(seen), mass[seen].sum()) for seen in map(np.unique, samples)]
+    counted = (np.unique(sample, return_counts=True) for sample in samples)
+    return [(N - len(seen), int((times == 1).sum()), mass[seen].sum()) for seen, times in counted]
 
 
 def failure_rate(name, bound):
-    return np.mean([coverage > bound(r) for r, coverage in repeats_and_coverage(name)])
+    return np.mean([coverage > bound(r) for r, _, coverage in repeats_and_coverage(name)])
 
 
 @pytest.mark.parametrize("name", DISTRIBUTIONS)
-def test_both_bounds_fail_at_most_delta_of_the_time(name):
+def test_the_bounds_fail_at_most_delta_of_the_time(name):
     assert failure_rate(name, sharp) <= DELTA
     assert failure_rate(name, paper) <= DELTA
+    samples = repeats_and_coverage(name)
+    assert not any(coverage > good_turing_bound(N, r, once, DELTA) for r, once, coverage in samples)
 
 
 @pytest.mark.parametrize("name", ["uniform on 3n", "uniform on 10n"])
