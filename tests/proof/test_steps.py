@@ -156,10 +156,10 @@ def test_a_lambda_matches_only_one_on_the_same_type():
 def test_a_trigger_makes_a_lemma_automatic_unless_it_is_excluded():
     text = """
         axiom bounded(x: Real):
-            show integral(lambda t: t * x, 0, 1) == x / 2
-            trigger integral(lambda t: t * x, 0, 1)
+            show root([-x, 2], 0) == x / 2
+            trigger root([-x, 2], 0)
         theorem t(y: Prob):
-            show integral(lambda t: t * y, 0, 1) <= 1/2
+            show root([-y, 2], 0) <= 1/2
         """
     result = outcome(text)
     assert cited_names(result) == {"bounded"}

@@ -45,7 +45,7 @@ from symnfl.proof.tactics.sum_linearity import real
 from symnfl.proof.tactics.term_index import ground_subterms
 
 MOST_STEPS = 1000  # in a range, or in a recursion
-MOST_DRAWS = 8
+MOST_DRAWS = 3  # from a type that cannot be listed, where each draw leaves a sum
 WORK_FOR_AN_INTEGRAL = 1000
 # The axioms say what their values are, and do not compute them.
 _DESCRIBED = ("min", "max", "argmin", "argmax", "index", "sqrt")
@@ -96,6 +96,7 @@ class Evaluation:
         return self._value(term) if self._innermost(normal(term)) else None
 
     def _value(self, term: Term) -> Theorem:
+        self.budget.spend(1 + sum(1 for _ in subterms(term)) // 20)
         found = to_normal_form(term)
         while steps := self._innermost(found.conclusion.args[1]):
             found = reduce(continued, steps, found)
@@ -120,7 +121,6 @@ class Evaluation:
             return None
         if step is None:
             return None
-        self.budget.spend(1)
         return continued(step, self._value(step.conclusion.args[1]))
 
     def _step(self, term: Term) -> Theorem | None:
@@ -154,8 +154,9 @@ class Evaluation:
             law = specialised(sum_written_out(x.type), [f])
         elif domain.op == "range" and len(bounds) == 2 and bounds[1] - bounds[0] <= MOST_STEPS:
             law = axiom_at(f"{op}_last", [], [f, domain.args[0], number(bounds[1] - 1)])
-        elif domain.op == "sequences" and bounds and bounds[0] <= MOST_DRAWS:
-            assert isinstance(x.type, Seq)
+        elif domain.op == "sequences" and bounds and isinstance(x.type, Seq):
+            if bounds[0] > (MOST_STEPS if size(x.type.item) <= MOST_VALUES else MOST_DRAWS):
+                return None
             law = axiom_at(f"{op}_last_draw", [x.type.item], [f, number(bounds[0] - 1)])
         else:
             return None
