@@ -20,7 +20,8 @@ from pathlib import Path
 
 from symnfl.errors import InputError
 from symnfl.frontend.loader import Loader, library_folder
-from symnfl.registry.graph import definitions_beneath, usable_lemmas
+from symnfl.registry.citations import usable_lemmas
+from symnfl.registry.graph import definitions_beneath
 from symnfl.registry.pool import Pool, WorkerLost
 
 NOT_MATHEMATICS = re.compile(

@@ -18,6 +18,7 @@ from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.names import DependsOnMistake, Meaning, Module, TypeName, error_messages, with_imports
 from symnfl.frontend.parser import parse_file, parse_lone_expression
 from symnfl.frontend.reading import ABBREVIATIONS_FILE, AXIOMS_FILE, check_length, library_folder, read_source
+from symnfl.frontend.saved_trees import parse_bundled
 from symnfl.frontend.statements import read_alias, read_definition, read_statement
 from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Term
@@ -110,7 +111,7 @@ class Loader:
         return module
 
     def _check(self, source: Source, folder: Path, *, bundled: bool) -> Module:
-        doc, nodes = parse_file(source)
+        doc, nodes = (parse_bundled if bundled or source.file == str(AXIOMS_FILE) else parse_file)(source)
         module = Module(source, doc=doc, bundled=bundled, implicit=with_imports(*self._implicit or ()))
         module.abbreviations = _abbreviations().names
         module.library_module_with = partial(_module_with, self.library)
@@ -130,7 +131,7 @@ class Loader:
 def _abbreviations() -> Module:
     module = Module(read_source(ABBREVIATIONS_FILE, str(ABBREVIATIONS_FILE)))
     module.abbreviations = module.names
-    _declare_all(module, parse_file(module.source)[1], {}, ABBREVIATIONS_FILE.parent)
+    _declare_all(module, parse_bundled(module.source)[1], {}, ABBREVIATIONS_FILE.parent)
     return _raising_errors(module)
 
 

@@ -72,7 +72,7 @@ class Statement:
     auto_lemmas: tuple[Statement, ...] = field(default=(), repr=False)
     annotations: tuple[Annotation, ...] = field(default=(), repr=False)  # its definitions' too
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Names it among all loaded files, in any process."""
         return f"{self.place.file}::{self.name}"

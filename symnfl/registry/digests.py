@@ -28,6 +28,7 @@ class Digests:
     def __init__(self) -> None:
         self._terms: dict[Term, str] = {}
         self._claims: dict[Statement, str] = {}
+        self._lemmas: dict[Statement, str] = {}
 
     def claim(self, statement: Statement) -> str:
         """What the statement says, with every definition beneath it."""
@@ -45,7 +46,9 @@ class Digests:
             case Term():
                 return self._term(value)
             case Statement():
-                return digest(value.key, self.claim(value))
+                if value not in self._lemmas:
+                    self._lemmas[value] = digest(value.key, self.claim(value))
+                return self._lemmas[value]
             case Definition():
                 return self.of((value.name, value.type_parameters, value.body))
             case Location():

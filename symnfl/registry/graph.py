@@ -15,6 +15,7 @@ import networkx as nx
 
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Definition, Term, definitions_in
+from symnfl.registry.citations import usable_lemmas
 from symnfl.registry.results import Result
 
 _N = TypeVar("_N", bound=Hashable)
@@ -57,15 +58,6 @@ def _postorder(roots: Iterable[_N], successors: Callable[[_N], Iterable[_N]]) ->
 
 def definitions_beneath(*terms: Term) -> list[Definition]:
     return _postorder(definitions_in(*terms), lambda definition: definitions_in(definition.body))
-
-
-def work_order(statements: Iterable[Statement]) -> list[Statement]:
-    return _postorder(statements, lambda statement: statement.cited)
-
-
-def usable_lemmas(statement: Statement) -> dict[str, Statement]:
-    """All that its proof could cite, by key."""
-    return {lemma.key: lemma for lemma in statement.citable}
 
 
 def trust(result: Result, results: Mapping[str, Result]) -> Trust:

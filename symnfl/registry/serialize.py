@@ -30,6 +30,11 @@ def bottom_up(root: Term, done: Container[Term]) -> Iterator[Term]:
             )
 
 
+def claim_alone(statement: Statement) -> Statement:
+    """Without its proof and the lemmas that a proof may use, which are most of what there is to send."""
+    return replace(statement, proof=None, auto_lemmas=(), annotations=())
+
+
 def _build_after(_parts: list[Term], build: Callable[..., Term], arguments: tuple[Any, ...]) -> Term:
     return build(*arguments)
 
@@ -56,7 +61,7 @@ class _Packer(pickle.Pickler):
             return _build_after, (parts[:-1], *value.__reduce__())
         if isinstance(value, Statement) and id(value) not in self._whole:
             if value not in _PACKED_LEMMAS:
-                bare = replace(value, proof=None, auto_lemmas=(), annotations=())
+                bare = claim_alone(value)
                 _PACKED_LEMMAS[value] = pack(bare, whole=(bare,))
             return _unpack_lemma, (_PACKED_LEMMAS[value],)
         return NotImplemented

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from symnfl.solver.cvc5_backend import Opinion
 
 # Imported before a worker's clock starts.
-ENGINE_MODULES = ("symnfl.counterexamples.refutation",)
+ENGINE_MODULES = ("symnfl.counterexamples.refutation", "symnfl.proof.prover")
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,11 @@ from symnfl.logic.printer import show
 from symnfl.proof.outcome import ProofOutcome, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.cache import digest
+from symnfl.registry.citations import usable_lemmas
 from symnfl.registry.digests import Digests
-from symnfl.registry.graph import usable_lemmas
 from symnfl.registry.options import Options
 from symnfl.registry.results import CrossCheck, Result
+from symnfl.registry.serialize import claim_alone
 from symnfl.registry.tasks import Task, TaskResult
 from symnfl.registry.verdicts import ProofAttempt, verdict
 from symnfl.search.outcome import Effort, SearchOptions, SearchOutcome
@@ -168,7 +169,7 @@ class VerificationJob:
             claim,
             self._time(share),
             tasks.run_search,
-            self._statement,
+            claim_alone(self._statement),
             options,
             is_long=earlier is not None,
         )
@@ -191,7 +192,7 @@ class VerificationJob:
     def _explain(self, instance: Instance) -> Steps[Explanation]:
         claim = self._digests.claim(self._statement)
         for shrunk in (True, False):
-            arguments = (self._statement, instance, shrunk)
+            arguments = (claim_alone(self._statement), instance, shrunk)
             done = yield from self._run(
                 "explaining", claim, self._time(1 / 2), tasks.run_explanation, *arguments
             )

@@ -75,8 +75,8 @@ def _settle(
 ) -> tuple[Verification, bool]:
     """The verification, and whether another run would give the same."""
     from symnfl.frontend.reading import library_folder
+    from symnfl.registry.citations import work_order
     from symnfl.registry.digests import Digests
-    from symnfl.registry.graph import work_order
     from symnfl.registry.scheduler import Scheduler
     from symnfl.registry.verification_job import VerificationJob
 

@@ -38,6 +38,8 @@ _ALLOWANCES = {
     ("normal", True): Allowance(first_pass=500_000, retry=12_000_000, required=36_000_000, beyond=1_500_000),
     ("normal", False): Allowance(first_pass=500_000, retry=4_000_000, required=9_000_000, beyond=1_500_000),
 }
+# Once the hypotheses are met, a light search without a scope takes only this much of its `beyond`.
+_WORK_BEYOND_IF_LIGHT = 4_000
 _LEAST_CHECKED = 2  # without a scope, `checked` needs every size to reach this
 _FURTHEST_CORNER = 64  # how much further the hypotheses may push that
 _WORK_TO_GUARD_A_PROOF = 3_000_000  # for the evaluator, where no size is left open
@@ -152,12 +154,16 @@ class _Search:
         coverage, allowance = self.coverage, self.allowance
         left = {"required": allowance.required, "beyond": allowance.beyond, "ruled out": allowance.beyond}
         queue: list[tuple[_Stage, int, Size]] = [(_Stage.REQUIRED, 0, coverage.origin)]
+        is_light = self.options.effort == "light" and not self.limits
+        spared = allowance.beyond - _WORK_BEYOND_IF_LIGHT if is_light else 0
         passed: set[Size] = set()
         queued = {coverage.origin}
         while queue:
             stage, _, size = heappop(queue)
             share = "beyond" if stage is _Stage.BEYOND else "required"
             if left[share] <= 0 or stage is _Stage.BEYOND and left["ruled out"] <= 0:
+                continue
+            if stage is _Stage.BEYOND and self.met and left[share] <= spared:
                 continue
             extends_box = all(map(coverage.covers, coverage.before(size)))
             # Above an undecided size, only a counterexample can still come of a retry.

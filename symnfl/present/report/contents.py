@@ -19,7 +19,8 @@ from symnfl.present.ranking import declaration_weights
 from symnfl.present.report.presets import Preset, presets
 from symnfl.present.typeset.declarations import Formula, formulas
 from symnfl.present.typeset.proofs import Step, proof_steps
-from symnfl.registry.graph import Node, Trust, dependency_graph, trust, unique_names, work_order
+from symnfl.registry.citations import work_order
+from symnfl.registry.graph import Node, Trust, dependency_graph, trust, unique_names
 from symnfl.registry.results import Result, Verification
 
 # With more entries than this, the graph starts without its proved lemmas.
