@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator
 
 from lsprotocol import types as lsp
 
-from symnfl.editor.diagnostics import mistake
+from symnfl.editor.diagnostics import Verdict, mistake
 from symnfl.editor.document import Document
 from symnfl.frontend.diagnostics import BadInput, Span
 from symnfl.frontend.recovery import split_declarations
 from symnfl.frontend.suggestions import NAME_HINTS
 from symnfl.frontend.tokens import NEWLINE
 from symnfl.logic.declarations import Statement
-from symnfl.registry.results import Result
 
 # The hints that name one text to put in the mistake's place. The others show a form, or leave a choice.
 _REPLACEMENT = re.compile(
@@ -23,7 +22,7 @@ _Edit = tuple[str, Span, str]  # a title, and a text for a span
 
 
 def code_actions(
-    document: Document, uri: str, asked: lsp.Range, result_of: Callable[[Statement], Result | None]
+    document: Document, uri: str, asked: lsp.Range, verdict_of: Callable[[Statement], Verdict | None]
 ) -> Iterator[lsp.CodeAction]:
     def is_asked(span: Span) -> bool:
         lines = document.range(span)
@@ -44,10 +43,10 @@ def code_actions(
         if is_asked(span) and (edit := _hinted(document, error, span)):
             yield action(edit, mends=error)
     for statement in document.module.statements:
-        span, result = document.trimmed(document.module.trees[statement.name]), result_of(statement)
-        if result and result.found_proof and is_asked(span):
+        span, verdict = document.trimmed(document.module.trees[statement.name]), verdict_of(statement)
+        if verdict and (proof := verdict.result.found_proof) and is_asked(span):
             end = document.line_end(span.end)
-            yield action(("Insert the proof that was found", Span(end, end), "\n" + result.found_proof))
+            yield action(("Insert the proof that was found", Span(end, end), "\n" + proof))
 
 
 def _hinted(document: Document, error: BadInput, span: Span) -> _Edit | None:

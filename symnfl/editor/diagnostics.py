@@ -46,21 +46,35 @@ def mistakes(document: Document) -> Iterator[lsp.Diagnostic]:
         )
 
 
-def verdict(document: Document, statement: Statement, result: Result | None) -> Iterator[lsp.Diagnostic]:
-    """The verdict at the statement's name, and each failure at its step."""
-    name = document.module.trees[statement.name].name
-    if result is None:
-        yield _diagnostic(document, name, Severity.Hint, "verifying", "verifying")
-        return
-    notes = "; ".join(filter(None, [result.summary, "its written proof fails" * bool(result.proof_failure)]))
-    blocks: list[Block] = [Line(result.status, notes and f": {notes}"), *remarks(result)]
-    blocks += counterexample(result.counterexample) if result.counterexample else ()
-    yield _diagnostic(document, name, _severity(result), result.status, as_text(blocks))
-    for step in result.proof_failures:
-        _heading, *details = failures(replace(result, proof_failures=(step,)), "")
-        place = replace(step.place, line=step.place.line + statement.place.line - result.line)
-        message = as_text([Line(f"the proof fails: {step.reason}"), *details])
-        yield _diagnostic(document, document.span(place), Severity.Error, "step", message)
+class Verdict:
+    """A result in words. They are found once, and shown again after every edit."""
+
+    def __init__(self, result: Result) -> None:
+        self.result = result
+        notes = "; ".join(
+            filter(None, [result.summary, "its written proof fails" * bool(result.proof_failure)])
+        )
+        blocks: list[Block] = [Line(result.status, notes and f": {notes}"), *remarks(result)]
+        blocks += counterexample(result.counterexample) if result.counterexample else ()
+        self._message = as_text(blocks)
+        self._steps = []
+        for step in result.proof_failures:
+            _heading, *details = failures(replace(result, proof_failures=(step,)), "")
+            self._steps.append((step.place, as_text([Line(f"the proof fails: {step.reason}"), *details])))
+
+    def placed(self, document: Document, statement: Statement) -> Iterator[lsp.Diagnostic]:
+        """At the statement's name, and each failure at its step. The statement may have moved since."""
+        name = document.module.trees[statement.name].name
+        yield _diagnostic(document, name, _severity(self.result), self.result.status, self._message)
+        for place, message in self._steps:
+            moved = replace(place, line=place.line + statement.place.line - self.result.line)
+            yield _diagnostic(document, document.span(moved), Severity.Error, "step", message)
+
+
+def pending(document: Document, statement: Statement) -> lsp.Diagnostic:
+    return _diagnostic(
+        document, document.module.trees[statement.name].name, Severity.Information, "verifying", "verifying"
+    )
 
 
 def _severity(result: Result) -> Severity:

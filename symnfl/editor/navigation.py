@@ -48,7 +48,7 @@ def hover(document: Document, offset: int) -> lsp.Hover | None:
     if point and (point.line > point.statement.place.line or not parts):
         _place, _step, *goals = proof_point(point, "")
         parts.append(_fenced(as_text(goals), "text"))
-    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, "\n\n".join(parts))) if parts else None
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, "\n\n---\n".join(parts))) if parts else None
 
 
 def _about(document: Document, offset: int, found: Occurrence) -> Iterator[str]:

@@ -96,7 +96,12 @@ class Server(LanguageServer):
         for uri, document in self._documents.items():
             found = list(diagnostics.mistakes(document))
             for statement in _to_verify(document):
-                found += diagnostics.verdict(document, statement, self.verdicts.get(statement))
+                verdict = self.verdicts.get(statement)
+                found += (
+                    verdict.placed(document, statement)
+                    if verdict
+                    else [diagnostics.pending(document, statement)]
+                )
             message = lsp.PublishDiagnosticsParams(uri, found, self.workspace.get_text_document(uri).version)
             if message != self._published.get(uri):
                 self._published[uri] = message

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from weakref import WeakKeyDictionary
 
+from symnfl.editor.diagnostics import Verdict
 from symnfl.logic.declarations import Statement
 from symnfl.present.progress import Abandoned
 from symnfl.registry.cache import digest
@@ -81,23 +82,22 @@ class Verdicts:
         self._runs: dict[_Run, _Runner] = {}  # the oldest first
         self._fingerprints: WeakKeyDictionary[Statement, str] = WeakKeyDictionary()
         self._wanted: dict[str, Statement] = {}
-        self._results: dict[str, Result] = {}
+        self._verdicts: dict[str, Verdict] = {}
 
     def warm_up(self) -> None:
         self._runners[0].pool.warm_up()
 
-    def get(self, statement: Statement) -> Result | None:
-        """Its lines are those that the statement had when it was verified."""
-        return self._results.get(self._fingerprints.get(statement, ""))
+    def get(self, statement: Statement) -> Verdict | None:
+        return self._verdicts.get(self._fingerprints.get(statement, ""))
 
     def want(self, statements: Sequence[Statement]) -> None:
         """Work on these and no others, starting with those that have just changed."""
         digests, before = Digests(), self._wanted
         self._wanted = {self._fingerprint(statement, digests): statement for statement in statements}
-        self._results = {mark: result for mark, result in self._results.items() if mark in self._wanted}
+        self._verdicts = {mark: it for mark, it in self._verdicts.items() if mark in self._wanted}
         self._runs = {run: runner for run, runner in self._runs.items() if run.unfinished}
         going_on = [run for run in self._runs if run.unfinished.keys() <= self._wanted.keys()]
-        open_ = [mark for mark in self._wanted if mark not in self._results]
+        open_ = [mark for mark in self._wanted if mark not in self._verdicts]
         if any(all(mark not in run.unfinished for run in going_on) for mark in open_):
             going_on = going_on[:1]
         self._abandon_all_but(going_on)
@@ -112,10 +112,10 @@ class Verdicts:
 
     def forget_doubtful(self) -> None:
         """Those that a lost worker or a timeout may have weakened. The cache has all that was finished."""
-        self._results = {
-            mark: result
-            for mark, result in self._results.items()
-            if result.status in ("proved", "refuted") and not result.warnings
+        self._verdicts = {
+            mark: it
+            for mark, it in self._verdicts.items()
+            if it.result.status in ("proved", "refuted") and not it.result.warnings
         }
 
     def close(self) -> None:
@@ -131,13 +131,13 @@ class Verdicts:
     def _take(self, run: _Run, mark: str, result: Result) -> None:
         if not run.abandoned.is_set():
             del run.unfinished[mark]
-            self._results[mark] = result
+            self._verdicts[mark] = Verdict(result)
             self._on_result()
 
     def _fingerprint(self, statement: Statement, digests: Digests) -> str:
-        """Of all that its verdict depends on: its claim and proof, and those of all that it may cite."""
+        """Of all that its verdict depends on: its text, claim and proof, and those of all it may cite."""
         if statement not in self._fingerprints:
-            own = digests.of((statement, statement.proof), statement.place.line)
+            own = digests.of((statement, statement.lines, statement.proof), statement.place.line)
             lemmas = sorted(self._fingerprint(lemma, digests) for lemma in statement.citable)
             self._fingerprints[statement] = digest(own, digests.of(statement.annotations), *lemmas)
         return self._fingerprints[statement]
