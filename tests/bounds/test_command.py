@@ -68,7 +68,7 @@ def test_the_plot_marks_the_point_and_replaces_nothing_unasked(run, tmp_path, mo
     assert run("--n 900 --r 2 --plot p.svg")[0] == 2
     assert (tmp_path / "p.svg").read_text() == "mine"
     assert run("--n 900 --r 2 --plot p.svg --force")[0] == 0
-    assert "n = 900, r = 2" in (tmp_path / "p.svg").read_text()
+    assert all(label in (tmp_path / "p.svg").read_text() for label in ("n = 900, r = 2", "G-T"))
 
 
 def test_a_long_read_shows_progress(run, monkeypatch):
