@@ -5,7 +5,6 @@ import json
 from contextlib import nullcontext, suppress
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,6 @@ import pytest
 
 import symnfl
 from symnfl.explorer.worker_session import Pool  # imported before `folder` replaces it
-from symnfl.registry.lookup import find_statement
 from tests.explorer.conftest import in_process  # noqa: F401
 
 pytestmark = [pytest.mark.usefixtures("in_process"), pytest.mark.filterwarnings("ignore")]
@@ -38,7 +36,7 @@ def folder(tmp_path, monkeypatch, worker):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("symnfl.registry.pool.Pool", lambda *_, **__: nullcontext(worker))
     monkeypatch.setattr("symnfl.registry.cluster.Cluster", lambda _: nullcontext(worker))
-    monkeypatch.setattr("symnfl.explorer.api.find_statement", cache(find_statement))  # for speed
+    monkeypatch.setattr("symnfl.frontend.loader.Loader.implicit_modules", lambda _: ())  # for speed
     monkeypatch.setattr("symnfl.explorer.plots.picture", lambda *_: b"")
     monkeypatch.setattr("symnfl.explorer.saving.save", lambda *_, **__: None)
     Path("a.nfl").write_text("conjecture a(x: Bool):\n    show x\n")

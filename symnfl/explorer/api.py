@@ -9,7 +9,6 @@ from symnfl.explorer.calculator import scope_of, value_of
 from symnfl.explorer.exploration import Exploration, Request, carry_out, objective_of
 from symnfl.explorer.explorer import Explorer
 from symnfl.explorer.frames import Narrowing
-from symnfl.explorer.given_values import bound_names
 from symnfl.explorer.python_values import to_python, to_text
 from symnfl.explorer.worker_session import DEFAULT_TIMEOUT, WorkerSession
 from symnfl.frontend.loader import Module
@@ -73,7 +72,7 @@ def evaluate(
     `Fin` is a list, and another function a dict. Raises `InputError`, or `Undecided` rather than guess.
     """
     module = scope_of(arguments.path(file, "imports") for file in arguments.several(imports))
-    names = bound_names(arguments.by_name(values, "values"), module)
+    given = arguments.by_name(values, "values")
     with WorkerSession(arguments.seconds(timeout)) as session:
-        value, type_, _ = value_of(arguments.text(expression, "expression"), module, session, names)
+        value, type_, _ = value_of(arguments.text(expression, "expression"), module, session, given)
     return to_python(value, type_)

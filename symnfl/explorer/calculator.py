@@ -8,10 +8,10 @@ from symnfl.exact.evaluator import Evaluator
 from symnfl.exact.instances import Instance, Sized
 from symnfl.exact.values import Value
 from symnfl.explorer.frames import parse_within
+from symnfl.explorer.given_values import parse_with_values
 from symnfl.explorer.worker_session import WorkerSession
 from symnfl.frontend.diagnostics import Source
-from symnfl.frontend.loader import Loader, Module, library_folder, parse_expression
-from symnfl.frontend.names import Given
+from symnfl.frontend.loader import Loader, Module, library_folder
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Type
@@ -31,10 +31,10 @@ def scope_of(imports: Iterable[str | os.PathLike[str]]) -> Module | None:
 
 
 def value_of(
-    text: str, module: Module | None, session: WorkerSession, names: Mapping[str, Given] = {}
+    text: str, module: Module | None, session: WorkerSession, values: Mapping[str, object] = {}
 ) -> tuple[Value, Type, tuple[str, ...]]:
     """The value, its type, and the fallbacks that it rests on; or `Undecided`."""
-    return _traced(parse_expression(text, module, names=names), Evaluator(oracle=session.oracle))
+    return _traced(parse_with_values(text, module, values), Evaluator(oracle=session.oracle))
 
 
 def value_within(

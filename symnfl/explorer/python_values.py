@@ -95,6 +95,9 @@ def to_text(value: object, type_: Type | None = None, *, exact_reals: bool = Fal
             keys = (inner(untyped_key(key) if domain in (None, UNKNOWN) else key, domain) for key in value)
             entries = (f"{key}: {inner(v, result)}" for key, v in zip(keys, value.values(), strict=True))
             return f"{{{', '.join(entries)}}}"
+        case set() | frozenset():
+            domain = type_.domain if isinstance(type_, Function) else None
+            return f"{{{', '.join(sorted(inner(item, domain) for item in value))}}}"
         case tuple() if isinstance(type_, Product) and len(value) == len(type_.items):
             return f"({', '.join(map(inner, value, type_.items))})"
         case tuple() if not isinstance(type_, Function | Seq) and len(value) > 1:
@@ -102,7 +105,7 @@ def to_text(value: object, type_: Type | None = None, *, exact_reals: bool = Fal
         case tuple() | list():
             item = parts(type_)[-1] if isinstance(type_, Function | Seq) else None
             return f"[{', '.join(inner(entry, item) for entry in value)}]"
-    raise InputError(f"{value!r} is no exact value: give a number, bool, tuple, list, dict or expression")
+    raise InputError(f"{value!r} is no exact value: give a number, bool, tuple, list, set, dict or text")
 
 
 def untyped_key(key: object) -> object:

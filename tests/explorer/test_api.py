@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 
 import symnfl
+from symnfl.frontend.loader import Loader
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -72,6 +73,16 @@ def test_evaluate_refuses():
         symnfl.evaluate("factorial(10 ** 9)")
 
 
+LOADER = Loader()
+
+
+@pytest.fixture
+def one_loader(monkeypatch):
+    """Loading the library takes far longer than evaluating."""
+    for module in ("explorer.calculator", "frontend.loader"):
+        monkeypatch.setattr(f"symnfl.{module}.Loader", lambda: LOADER)
+
+
 JOINT = {(0, True): 0.25, (2, False): 0.75}
 
 
@@ -89,10 +100,17 @@ JOINT = {(0, True): 0.25, (2, False): 0.75}
         ("P(True, False)", {"P": {(True, False): 1}}, 1),
         ("marginal(P, 1)", {"P": {(True, False): 0.75, (True, True): 0.25}}, Fraction(1, 4)),
         ("total_variation(P, Q)", {"P": [0.5, 0.5, 0], "Q": {0: 1}}, Fraction(1, 2)),
+        ("len(s)", {"s": []}, 0),
+        ("s + [(0, True)]", {"s": []}, [(0, True)]),
+        ("(D(S), 1 in S)", {"D": [0.25, 0.25, 0.5], "S": {0, 2}}, (Fraction(3, 4), False)),
+        ("input_marginal(P)", {"P": "{(0, True): 1/2, (1, False): 1/2}"}, [Fraction(1, 2)] * 2),
+        ("{(0, 0): 1/2, (1, 2): 1/2}", {}, {(0, 0): Fraction(1, 2), (1, 2): Fraction(1, 2)}),
+        ("{[True, False]: 1}", {}, {(True, False): 1}),
+        ("[]", {}, []),
         ("f", {"f": {0: 1, 5: 2}}, {0: 1, 5: 2}),
     ],
 )
-def test_values_take_their_types_from_their_use(expression, values, expected):
+def test_values_take_their_types_from_their_use(expression, values, expected, one_loader):
     assert symnfl.evaluate(expression, values, imports="learning") == expected
 
 
@@ -105,7 +123,7 @@ def test_values_take_their_types_from_their_use(expression, values, expected):
         ("L: Learner[X, Y], D: Dist[X], f: X -> Y, s: Seq[X]", "risk(D, train(L, f, s), f) < 1"),
     ],
 )
-def test_evaluate_takes_the_values_that_explore_gives(parameters, claim):
+def test_evaluate_takes_the_values_that_explore_gives(parameters, claim, one_loader):
     source = f"import learning\nconjecture c[X, Y]({parameters}):\n    show {claim}\n"
     (found,) = symnfl.explore(source, sizes={"X": 2, "Y": 3}).counterexamples
     assert symnfl.evaluate(claim.replace("in X", "in Fin[2]"), found.values, imports="learning") is False
