@@ -68,5 +68,13 @@ def verify(
         scheduler=scheduler,
     )
     queries = QueryFolder(emit_smt, force=force) if emit_smt else None
-    run = Run(paths or [], options, as_json, not (lemmas or only), require is not None, queries, in_order)
+    run = Run(
+        paths or [],
+        options,
+        as_json,
+        not (lemmas or only),
+        require is not None,
+        queries,
+        in_order or not paths,
+    )
     raise typer.Exit(run.watch() if watch else run.once())

@@ -185,7 +185,7 @@ def test_a_true_step_that_is_too_hard_gets_no_counterexample():
         theorem t(n: Nat):
             show True
             proof:
-                have sum(binomial(n, k) for k in range(n + 1)) == 2 ** n
+                have any(factorial(p - 1) % p == p - 1 for p in range(n + 1, 2 * n + 3))
         """).failures[0]
     assert failure.place.line == 4
     assert failure.counterexample == ()
