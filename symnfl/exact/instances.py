@@ -78,6 +78,7 @@ class Sized:
             proof=None,
             triggers=(),
             auto_lemmas=(),
+            background=(),
         )
 
     def values(self, instance: Instance, oracle: Oracle | None = None) -> dict[str, Value]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
 from functools import cache, partial
@@ -19,7 +19,7 @@ from symnfl.frontend.names import DependsOnMistake, Meaning, Module, TypeName, e
 from symnfl.frontend.parser import parse_file, parse_lone_expression
 from symnfl.frontend.reading import ABBREVIATIONS_FILE, AXIOMS_FILE, check_length, library_folder, read_source
 from symnfl.frontend.saved_trees import parse_bundled
-from symnfl.frontend.statements import read_alias, read_definition, read_statement
+from symnfl.frontend.statements import Earlier, read_alias, read_definition, read_statement
 from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Type, erase
@@ -140,7 +140,7 @@ def _declare_all(
 ) -> None:
     below = with_imports(*module.implicit, *imported.values())
     module.height = 1 + max((other.height for other in below), default=-1)
-    auto_lemmas = _with_triggers(it for other in below for it in other.statements)
+    earlier = Earlier().then(*(it for other in below for it in other.statements))
     names = [node.name for node in nodes if not isinstance(node, s.Import | s.Unparsed)]
     module.places = {name.text: module.source.place(name) for name in reversed(names)}
     # The module that a failed import meant could declare any name, but hardly a built-in type's.
@@ -155,15 +155,15 @@ def _declare_all(
             module.imports = list(dict.fromkeys([*module.imports, *found]))
             module.is_in_doubt = is_in_doubt if len(found) < len(node.modules) else module.is_in_doubt
         else:
-            meaning = module.names[node.name.text] = _declared(module, node, position, auto_lemmas)
-            auto_lemmas += _with_triggers([meaning] if isinstance(meaning, Statement) else [])
+            meaning = module.names[node.name.text] = _declared(module, node, position, earlier)
+            earlier = earlier.then(meaning) if isinstance(meaning, Statement) else earlier
 
 
 def _declared(
     module: Module,
     node: s.Alias | s.Definition | s.Statement,
     position: int,
-    auto_lemmas: tuple[Statement, ...],
+    earlier: Earlier,
 ) -> Meaning | Statement | None:
     """What the declaration's name stands for; None after a mistake."""
     context, first = new_context(module), module.places[node.name.text]
@@ -175,7 +175,7 @@ def _declared(
             return read_alias(context, node)
         module.trees[node.name.text] = node
         if isinstance(node, s.Statement):
-            module.statements.append(read_statement(context, node, (module.height, position), auto_lemmas))
+            module.statements.append(read_statement(context, node, (module.height, position), earlier))
             return module.statements[-1]
         return read_definition(context, node)
     except DependsOnMistake:
@@ -201,10 +201,6 @@ def _raising_errors(module: Module) -> Module:
             first.further = tuple(error_messages(module)[1:])
             raise first
     return module
-
-
-def _with_triggers(statements: Iterable[Statement]) -> tuple[Statement, ...]:
-    return tuple(it for it in statements if it.triggers and it.kind != "nontheorem")
 
 
 def parse_expression(

@@ -1,6 +1,7 @@
 """Aliases, definitions and statements, from their syntax."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import cast
 
@@ -97,9 +98,23 @@ def read_definition(context: Context, node: s.Definition) -> DefinitionName:
     return DefinitionName(type_parameters, declared, partial(reference, definition), within)
 
 
-def read_statement(
-    context: Context, node: s.Statement, rank: tuple[int, int], auto_lemmas: tuple[Statement, ...]
-) -> Statement:
+@dataclass(frozen=True)
+class Earlier:
+    """What a proof may use without naming it."""
+
+    auto_lemmas: tuple[Statement, ...] = ()
+    background: tuple[Statement, ...] = ()
+
+    def then(self, *statements: Statement) -> "Earlier":
+        claimed = [it for it in statements if it.kind != "nontheorem"]
+        # A user's axiom would make a verdict conditional, so only a trigger or a citation brings one in.
+        chosen = (it for it in claimed if it.kind != "axiom" or it.place.file == str(AXIOMS_FILE))
+        return Earlier(
+            self.auto_lemmas + tuple(it for it in claimed if it.triggers), (*self.background, *chosen)
+        )
+
+
+def read_statement(context: Context, node: s.Statement, rank: tuple[int, int], earlier: Earlier) -> Statement:
     _check_layout(context, node)
     type_parameters = _type_parameters(context, node.type_parameters)
     parameters = []
@@ -159,7 +174,8 @@ def read_statement(
         rank=rank,
         proof=proof,
         triggers=tuple(triggers),
-        auto_lemmas=auto_lemmas,
+        auto_lemmas=earlier.auto_lemmas,
+        background=earlier.background,
         annotations=context.annotations.collected(),
     )
 

@@ -70,6 +70,8 @@ class Statement:
     triggers: tuple[tuple[Term, ...], ...] = field(default=(), repr=False)
     # The statements with triggers that its proof may use unasked.
     auto_lemmas: tuple[Statement, ...] = field(default=(), repr=False)
+    # The earlier statements, from which a search for its proof may choose.
+    background: tuple[Statement, ...] = field(default=(), repr=False)
     annotations: tuple[Annotation, ...] = field(default=(), repr=False)  # its definitions' too
 
     @cached_property
@@ -108,7 +110,7 @@ class Statement:
     @property
     def citable(self) -> frozenset[Statement]:
         """All that its proof may use."""
-        return frozenset([*self.auto_lemmas, *self.cited])
+        return frozenset([*self.auto_lemmas, *self.background, *self.cited])
 
 
 def parts_of(part: object, kind: type[_Part]) -> Iterator[_Part]:

@@ -2,10 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from symnfl.logic.declarations import Block, Location
 from symnfl.logic.printer import show
 from symnfl.logic.terms import Term
+
+# Of a statement with no written proof: the automation's own attempt, and the search for steps.
+Stage = Literal["direct", "search"]
+Stages = tuple[Stage, ...]
+BOTH_STAGES: Stages = ("direct", "search")
 
 
 @dataclass(frozen=True, kw_only=True)

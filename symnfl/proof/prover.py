@@ -1,19 +1,19 @@
 """Proves one statement: by its written proof, or by the automation alone."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from symnfl.limits import make_room_for_deep_terms
 from symnfl.logic.build import conjunction
 from symnfl.logic.declarations import Block, Induct, Statement
-from symnfl.logic.terms import Term, subterms
-from symnfl.logic.types import INT, Seq
 from symnfl.proof.failures import described
 from symnfl.proof.kernel import rules
-from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.outcome import ProofOutcome, StepFailure
+from symnfl.proof.outcome import BOTH_STAGES, ProofOutcome, Stages, StepFailure
+from symnfl.proof.planning.planner import Search
+from symnfl.proof.planning.splitting import counters
 from symnfl.proof.state import State, StepFailed
-from symnfl.proof.steps import Report, Runner
+from symnfl.proof.steps import Closer, Report, Runner
 from symnfl.proof.tactics.derived import discharged, generalised
 from symnfl.proof.tactics.schemas import auto_schema
 
@@ -21,6 +21,7 @@ from symnfl.proof.tactics.schemas import auto_schema
 WORK_FOR_A_STEP = 11_000
 WORK_WITHOUT_A_PROOF = 4_500
 WORK_FOR_A_GUESS = 800  # each case of an induction that nobody asked for
+WORK_FOR_A_SEARCH = 30_000
 
 
 def prove(
@@ -28,6 +29,7 @@ def prove(
     *,
     seed: int = 0,
     excluding: frozenset[str] = frozenset(),
+    stages: Stages = BOTH_STAGES,
     progress: Callable[[ProofOutcome], object] = lambda _: None,
 ) -> ProofOutcome:
     """Statements that it cites are taken on trust; `excluding` has the keys of automatic lemmas not to use.
@@ -40,7 +42,7 @@ def prove(
         failures.append(described(failed, statement))
         progress(ProofOutcome(failures=tuple(failures)))
 
-    theorem, steps = _derived(statement, seed, excluding, report)
+    theorem, steps = _derived(statement, seed, excluding, report, stages)
     if theorem is None:
         return ProofOutcome(failures=tuple(failures))
     return ProofOutcome(
@@ -48,7 +50,7 @@ def prove(
         cites=tuple(sorted({cited.key for cited in theorem.cites})),
         axioms=tuple(sorted(theorem.axioms)),
         queries=tuple(sorted(theorem.queries)),
-        found=steps if statement.proof is None else (),
+        found=steps,
     )
 
 
@@ -59,11 +61,11 @@ def derive(
     report: Report = lambda _: None,
 ) -> Theorem | None:
     """The statement as a theorem that the kernel has certified, if a proof goes through."""
-    return _derived(statement, seed, excluding, report)[0]
+    return _derived(statement, seed, excluding, report, BOTH_STAGES)[0]
 
 
 def _derived(
-    statement: Statement, seed: int, excluding: frozenset[str], report: Report
+    statement: Statement, seed: int, excluding: frozenset[str], report: Report, stages: Stages
 ) -> tuple[Theorem | None, Block]:
     """With the steps that proved it."""
     make_room_for_deep_terms()
@@ -72,33 +74,34 @@ def _derived(
         lemmas = {lemma.formula: lemma for lemma in statement.auto_lemmas if lemma.key not in excluding}
         premise, claim = conjunction(statement.premises), conjunction(statement.claims)
         state = State.of(statement, tuple(map(auto_schema, lemmas.values())))
-        for proof, work in _plans(statement):
-            runner = Runner(seed, work, report, keep_going=statement.proof is not None)
-            theorem = runner.block(proof, claim, state, statement.place)
+        background = {lemma.formula: lemma for lemma in statement.background if lemma.key not in excluding}
+        search = Search(statement, tuple(background.values()), seed)
+        for steps, work, close in _plans(statement, search, stages):
+            runner = Runner(seed, work, report, keep_going=statement.proof is not None, close=close)
+            theorem = runner.block(steps, claim, state, statement.place)
             if not runner.has_failed:
                 parameters = [parameter.variable for parameter in statement.parameters]
-                return rules.certify(generalised(discharged(premise, theorem), parameters), statement), proof
+                whole = generalised(discharged(premise, theorem), parameters)
+                return rules.certify(whole, statement), () if statement.proof else steps or runner.found
     except Exception as error:
         report(StepFailed.of(error, statement.place))
     return None, ()
 
 
-def _plans(statement: Statement) -> Iterator[tuple[Block, int]]:
+def _plans(
+    statement: Statement, search: Search, stages: Stages
+) -> Iterator[tuple[Block, int, Closer | None]]:
     if statement.proof is not None:
-        yield statement.proof, WORK_FOR_A_STEP
+        yield (
+            statement.proof,
+            WORK_FOR_A_STEP,
+            partial(search.thoroughly, WORK_FOR_A_STEP, WORK_FOR_A_SEARCH // 2),
+        )
         return
-    yield (), WORK_WITHOUT_A_PROOF
-    for x in _counters(statement)[:2]:
-        yield (Induct(statement.place, x, (), (), ()),), WORK_FOR_A_GUESS
-
-
-def _counters(statement: Statement) -> list[Term]:
-    """The parameters that induction might help with: those in exponents, ranges and the like."""
-    claim = normal(conjunction(statement.claims))
-    recurring = [t.args[-1] for t in subterms(claim) if t.op in ("pow", "factorial", "range", "entries")]
-    recurring += [t.args[0] for t in subterms(claim) if t.op == "binomial"]
-    recurring += [t.args[1] for t in subterms(claim) if t.op == "apply" and t.args[0].op == "def"]
-    candidates = (
-        p.variable for p in statement.parameters if p.variable.type == INT or isinstance(p.declared, Seq)
-    )
-    return [x for x in candidates if any(x in term.free for term in recurring)]
+    if "direct" in stages:
+        yield (), WORK_WITHOUT_A_PROOF, partial(search.directly, WORK_WITHOUT_A_PROOF)
+        candidates = counters(conjunction(statement.claims))
+        for x in [p.variable for p in statement.parameters if p.variable in candidates][:2]:
+            yield (Induct(statement.place, x, (), (), ()),), WORK_FOR_A_GUESS, None
+    if "search" in stages:
+        yield (), WORK_WITHOUT_A_PROOF, partial(search.deeply, WORK_FOR_A_SEARCH)

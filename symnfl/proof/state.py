@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from symnfl.logic.build import conjunction, conjuncts
-from symnfl.logic.declarations import Citation, Location, Statement
+from symnfl.logic.declarations import Block, Citation, Location, Statement
 from symnfl.logic.terms import Term, substitute
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.polynomial import TooBig
@@ -98,6 +98,12 @@ class State:
     def read(self, term: Term) -> Term:
         """A term of the proof's text, as it is meant here."""
         return substitute(term, self.values) if self.values else term
+
+
+@dataclass(frozen=True)
+class Proof:
+    theorem: Theorem
+    steps: Block = ()  # what a user would write to get it
 
 
 @dataclass

@@ -15,7 +15,7 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import guard, instance
 from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.state import Cited, State, StepFailed
+from symnfl.proof.state import Cited, Proof, State, StepFailed
 from symnfl.proof.tactics.arithmetic import Effort
 from symnfl.proof.tactics.automation import Automation
 from symnfl.proof.tactics.context import Context
@@ -32,12 +32,18 @@ from symnfl.proof.tactics.matching import Binding
 from symnfl.proof.tactics.term_index import written_out_size
 
 Report = Callable[[StepFailed], object]
+Closer = Callable[[Term, State, Location], Proof | None]
 
 
 class Runner:
     """Reports each step that fails. With `keep_going` it still tries the later ones."""
 
-    def __init__(self, seed: int, work: int, report: Report, *, keep_going: bool) -> None:
+    def __init__(
+        self, seed: int, work: int, report: Report, *, keep_going: bool, close: Closer | None = None
+    ) -> None:
+        """`close` proves the goal that a block's steps leave. By default the automation does."""
+        self.close: Closer = close or self._automatically
+        self.found: Block = ()  # the steps that it last took
         self.seed, self.work, self.report, self.keep_going = seed, work, report, keep_going
         self.has_failed = False
 
@@ -87,10 +93,14 @@ class Runner:
         formulas = [goal, *(fact.conclusion for fact in state.context.facts)]
         if max(map(written_out_size, formulas)) > limits.PROOF_GOAL_SIZE:
             raise TooBig
-        worth_trying = self.keep_going or not self.has_failed
-        if worth_trying and (found := Automation(self.seed, self.work).prove(goal, state.context)):
-            return discharge_skolems(found)
+        if (self.keep_going or not self.has_failed) and (proof := self.close(goal, state, place)):
+            self.found = proof.steps
+            return proof.theorem
         return self._skip(goal, StepFailed(place, reason, goal, state, unproved=True))
+
+    def _automatically(self, goal: Term, state: State, _place: Location) -> Proof | None:
+        found = Automation(self.seed, self.work).prove(goal, state.context)
+        return found and Proof(discharge_skolems(found))
 
     def _have(self, step: written.Have, state: State) -> Theorem:
         inside = replace(state, context=state.context.refocused())

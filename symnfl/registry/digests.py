@@ -13,7 +13,7 @@ from symnfl.registry.serialize import bottom_up
 
 # Any other field of a statement counts, so one that is added later can only cost time.
 _NOT_MATHEMATICS = frozenset(
-    {"doc", "source", "text", "place", "rank", "proof", "auto_lemmas", "annotations"}
+    {"doc", "source", "text", "place", "rank", "proof", "auto_lemmas", "background", "annotations"}
 )
 
 
@@ -39,7 +39,9 @@ class Digests:
 
     def proof(self, statement: Statement) -> str:
         """Its claim, its proof, and the claims of all that the proof may use. Moving it changes nothing."""
-        return self.of((statement, statement.proof, statement.auto_lemmas), statement.place.line)
+        return self.of(
+            (statement, statement.proof, statement.auto_lemmas, statement.background), statement.place.line
+        )
 
     def of(self, value: object, first_line: int = 0) -> str:
         match value:

@@ -32,7 +32,7 @@ def bottom_up(root: Term, done: Container[Term]) -> Iterator[Term]:
 
 def claim_alone(statement: Statement) -> Statement:
     """Without its proof and the lemmas that a proof may use, which are most of what there is to send."""
-    return replace(statement, proof=None, auto_lemmas=(), annotations=())
+    return replace(statement, proof=None, auto_lemmas=(), background=(), annotations=())
 
 
 def _build_after(_parts: list[Term], build: Callable[..., Term], arguments: tuple[Any, ...]) -> Term:

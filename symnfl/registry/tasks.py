@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from symnfl.logic.declarations import Statement
     from symnfl.logic.terms import Term
     from symnfl.logic.types import Type
-    from symnfl.proof.outcome import ProofOutcome
+    from symnfl.proof.outcome import ProofOutcome, Stages
     from symnfl.search.outcome import SearchOptions, SearchOutcome
     from symnfl.solver.cvc5_backend import Opinion
 
@@ -58,12 +58,16 @@ def run_explanation(statement: Statement, instance: Instance, shrunk: bool) -> E
     return explain(statement, shrink(statement, instance) if shrunk else instance)
 
 
-def run_proof(statement: Statement, excluding: frozenset[str], keep_queries: bool) -> ProofOutcome:
+def run_proof(
+    statement: Statement, excluding: frozenset[str], keep_queries: bool, stages: Stages
+) -> ProofOutcome:
     """A failure's line counts from the statement's, so that it stays right when the statement moves."""
     from symnfl.proof.prover import prove
 
     up = -statement.place.line
-    outcome = prove(statement, excluding=excluding, progress=lambda so_far: send_progress(so_far.moved(up)))
+    outcome = prove(
+        statement, excluding=excluding, stages=stages, progress=lambda so_far: send_progress(so_far.moved(up))
+    )
     outcome = outcome.moved(up)
     return outcome if keep_queries else replace(outcome, queries=())
 

@@ -16,7 +16,7 @@ from symnfl.counterexamples.explanation import Explanation, Shown
 from symnfl.logic.build import FALSE
 from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
-from symnfl.proof.outcome import ProofOutcome, StepFailure
+from symnfl.proof.outcome import ProofOutcome, Stage, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.cache import digest
 from symnfl.registry.citations import usable_lemmas
@@ -35,9 +35,19 @@ if TYPE_CHECKING:
 
 _T = TypeVar("_T")
 Steps = Generator[Task | list[Statement], Any, _T]
+Unwanted = Callable[[Statement, Result], bool]
 
 _SECONDS_A_STRATEGY = SECONDS_A_STRATEGY + 1  # the second solver's own limit should come first
 _BY_KERNEL = ("kernel",)
+
+
+def _is_unproved(_lemma: Statement, result: Result) -> bool:
+    return result.status != "proved"
+
+
+def _is_unusable(lemma: Statement, result: Result) -> bool:
+    """A trigger says that the author is willing to rest on it. Any other lemma must be proved."""
+    return result.status == "refuted" or not lemma.triggers and _is_unproved(lemma, result)
 
 
 class VerificationJob:
@@ -67,6 +77,8 @@ class VerificationJob:
             search = yield from self._search("light", share=1 / 4)
             if self._worth_proving(search):
                 attempt = yield from self._best_proof(share=1 / 2 if statement.proof is None else 3 / 4)
+                if statement.proof is None and not attempt.proof and not attempt.lost:
+                    attempt = yield from self._searched_proof(share=1 / 2)
             if statement.proof is None and search.status == "unknown" and search.hypotheses_unmet:
                 search = yield from self._contradiction(search)
             if not self._quick and self._worth_searching_on(search, attempt):
@@ -209,24 +221,27 @@ class VerificationJob:
     def _best_proof(self, share: float) -> Steps[ProofAttempt]:
         """The best proof: never from a refuted statement, and from proved ones alone if that can be had."""
         excluded: set[str] = set()
-        attempt = yield from self._prove_avoiding(lambda status: status == "refuted", excluded, share)
-        if unproved := self._optional_lemmas(attempt, lambda status: status != "proved"):
+        attempt = yield from self._prove_avoiding(_is_unusable, excluded, share)
+        if unproved := self._optional_lemmas(attempt, _is_unproved):
             excluded |= unproved
-            better = yield from self._prove_avoiding(lambda status: status != "proved", excluded, share)
+            better = yield from self._prove_avoiding(_is_unproved, excluded, share)
             if better.proof and len(better.assumptions) < len(attempt.assumptions):
                 return better
         return attempt
 
-    def _optional_lemmas(self, attempt: ProofAttempt, unwanted: Callable[[str], bool]) -> set[str]:
+    def _searched_proof(self, share: float) -> Steps[ProofAttempt]:
+        return (yield from self._prove_avoiding(_is_unproved, set(), share, "search"))
+
+    def _optional_lemmas(self, attempt: ProofAttempt, unwanted: Unwanted) -> set[str]:
         """The unwanted lemmas that the automation chose, and might do without."""
-        named = {lemma.key for lemma in self._statement.cited}
-        return {key for key, lemma in attempt.lemmas.items() if unwanted(lemma.status)} - named
+        usable, named = usable_lemmas(self._statement), {lemma.key for lemma in self._statement.cited}
+        return {key for key, result in attempt.lemmas.items() if unwanted(usable[key], result)} - named
 
     def _prove_avoiding(
-        self, unwanted: Callable[[str], bool], excluded: set[str], share: float
+        self, unwanted: Unwanted, excluded: set[str], share: float, stage: Stage = "direct"
     ) -> Steps[ProofAttempt]:
         while True:
-            attempt = yield from self._prove(frozenset(excluded), share)
+            attempt = yield from self._prove(frozenset(excluded), share, stage)
             more = self._optional_lemmas(attempt, unwanted) - excluded
             if not more:
                 break
@@ -238,11 +253,17 @@ class VerificationJob:
                 return ProofAttempt(failures=(StepFailure(next(places, self._statement.place), reason),))
         return attempt
 
-    def _prove(self, excluding: frozenset[str], share: float) -> Steps[ProofAttempt]:
+    def _prove(self, excluding: frozenset[str], share: float, stage: Stage) -> Steps[ProofAttempt]:
         statement = self._statement
-        arguments = (statement, excluding, self._keep_queries)
+        if stage == "direct":
+            # Without its file's other statements, so that editing those leaves the cached proof good.
+            imported = (it for it in statement.background if it.place.file != statement.place.file)
+            statement = replace(statement, background=tuple(imported))
+        arguments = (statement, excluding, self._keep_queries, (stage,))
         content = self._digests.proof(statement)
-        done = yield from self._run("proving", content, self._time(share), tasks.run_proof, *arguments)
+        done = yield from self._run(
+            "proving", content, self._time(share), tasks.run_proof, *arguments, is_long=stage == "search"
+        )
         if done.lost and not (done.value and statement.proof):
             return ProofAttempt(lost=done.lost)
         proof: ProofOutcome = done.value

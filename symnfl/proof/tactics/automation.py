@@ -81,7 +81,7 @@ class Automation:
             x, inside = context.arbitrary(domain_of(top.args[0]))
             if result := again(instance(top, x), inside):
                 result = forall_intro(top, x, result)
-        elif halves := _as_conjunction(top):
+        elif halves := as_conjunction(top):
             if result := again(halves, context):
                 result = rules.solve(result, goal=top, mode="linear", rlimit=LONG, seed=self.seed)
         else:
@@ -155,7 +155,7 @@ def _is_trivial(goal: Term, unfolding: Unfolding) -> bool:
         return False
 
 
-def _as_conjunction(goal: Term) -> Term | None:
+def as_conjunction(goal: Term) -> Term | None:
     if goal.op in ("le", "lt") and (size := whnf(goal.args[0], CLOSED)).op == "abs":
         sides = (size.args[0], make("neg", size.args[0]))
         return conjunction(make(goal.op, side, goal.args[1]) for side in sides)

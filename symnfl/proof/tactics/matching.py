@@ -85,24 +85,33 @@ def _match(pairs: list[tuple[Term, Term]], binding: Binding, unfolding: Unfoldin
     # Arithmetic waits, in the hope that its unknowns get their values elsewhere.
     pairs = sorted(pairs, key=lambda pair: bare(pair[0]).op in ("add", "sub", "mul", "neg"))
     (pattern, term), rest = pairs[0], pairs[1:]
-    types = dict(binding.types)
-    if not _unify(substitute_type(pattern.type, types), term.type, types):
+    if not (typed := unified(pattern, term, binding)):
         return
     if pattern.op == term.op == "def":
-        same = pattern.data[0] == term.data[0]
-        if same and all(_unify(a, b, types) for a, b in zip(pattern.data[1], term.data[1], strict=True)):
-            yield from _match(rest, Binding(frozenset(types.items()), binding.values), unfolding)
+        yield from _match(rest, typed, unfolding)
         return
-    binding = Binding(frozenset(types.items()), binding.values)
-    for found, more in _ways(bare(resolve(pattern, binding)), bare(term), unfolding):
-        if not any(_is_local(x) for _, value in found for x in value.free):
-            yield from _match(more + rest, Binding(binding.types, binding.values.union(found)), unfolding)
+    for found, more in ways(bare(resolve(pattern, typed)), bare(term), unfolding):
+        if not any(is_local(x) for _, value in found for x in value.free):
+            yield from _match(more + rest, Binding(typed.types, typed.values.union(found)), unfolding)
+
+
+def unified(pattern: Term, term: Term, binding: Binding) -> Binding | None:
+    """With the types that the match needs. Two definitions match once their types do."""
+    types = dict(binding.types)
+    pairs = [(substitute_type(pattern.type, types), term.type)]
+    if pattern.op == term.op == "def":
+        if pattern.data[0] != term.data[0]:
+            return None
+        pairs += zip(pattern.data[1], term.data[1], strict=True)
+    if not all(_unify(a, b, types) for a, b in pairs):
+        return None
+    return Binding(frozenset(types.items()), binding.values)
 
 
 Way = tuple[list[tuple[str, Term]], list[tuple[Term, Term]]]
 
 
-def _ways(pattern: Term, term: Term, unfolding: Unfolding) -> Iterator[Way]:
+def ways(pattern: Term, term: Term, unfolding: Unfolding) -> Iterator[Way]:
     """Each way to go on: the values that it finds, and the pairs that must then match."""
     open_ = unknowns(pattern)
     if not open_ and not has_unknown_type(pattern) and pattern.op not in DOMAINS:
@@ -110,11 +119,11 @@ def _ways(pattern: Term, term: Term, unfolding: Unfolding) -> Iterator[Way]:
             yield [], []
         return
     if is_unknown(pattern):
-        if value := _cast(term, pattern.type):
+        if value := cast(term, pattern.type):
             yield [(pattern.data[0], value)], []
         return
-    if pattern.op == "apply" and is_unknown(pattern.args[0]) and _is_local(pattern.args[1]):
-        if body := _cast(term, pattern.type):
+    if pattern.op == "apply" and is_unknown(pattern.args[0]) and is_local(pattern.args[1]):
+        if body := cast(term, pattern.type):
             yield [(pattern.args[0].data[0], normal(lam(pattern.args[1], body), CLOSED))], []
         return
     if pattern.op == "lambda":
@@ -143,7 +152,7 @@ def _oriented(term: Term) -> tuple[str, tuple[Term, ...]]:
     return (_FLIPPED[term.op], term.args[::-1]) if term.op in _FLIPPED else (term.op, term.args)
 
 
-def _is_local(term: Term) -> bool:
+def is_local(term: Term) -> bool:
     """Whether it stands for a bound variable."""
     return term.op == "var" and term.data[0] == "!"
 
@@ -158,10 +167,10 @@ def _solved(pattern: Term, term: Term, x: Term) -> Term | None:
     difference = poly.subtract(expand(term, CLOSED), expand(pattern, CLOSED))
     slope = difference.pop((x,), None)
     value = poly.to_term(poly.scale(difference, -1 / slope)) if slope else None
-    return _cast(value, x.type) if value and x not in value.free else None
+    return cast(value, x.type) if value and x not in value.free else None
 
 
-def _cast(term: Term, wanted: Type) -> Term | None:
+def cast(term: Term, wanted: Type) -> Term | None:
     if term.type == wanted:
         return term
     if term.type == INT and wanted == REAL:
@@ -173,7 +182,7 @@ def _cast(term: Term, wanted: Type) -> Term | None:
 
 
 def _unify(pattern: Type, type_: Type, types: dict[TypeVariable, Type], exactly: bool = False) -> bool:
-    """Outside a bound variable's type, `Int` and `Real` pass for each other; `_cast` sorts them out."""
+    """Outside a bound variable's type, `Int` and `Real` pass for each other; `cast` sorts them out."""
     if isinstance(pattern, TypeVariable) and pattern.name.startswith("?"):
         allowed = pattern.name.startswith(ANY_TYPE) or is_finite(type_)
         return allowed and types.setdefault(pattern, type_) == type_

@@ -1,0 +1,1 @@
+"""Searches for the steps of a proof, where the automation alone finds none. Untrusted."""

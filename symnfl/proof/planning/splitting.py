@@ -1,0 +1,97 @@
+"""Splits a goal: into the two cases of an induction, or by whether an event holds."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from symnfl.budget import OutOfWork
+from symnfl.logic.build import number
+from symnfl.logic.declarations import Block, Case, Cases, Fix, Induct, Location
+from symnfl.logic.terms import Term, make, subterms
+from symnfl.logic.types import INT, Seq
+from symnfl.proof.kernel import rules
+from symnfl.proof.kernel.normal import normal
+from symnfl.proof.kernel.polynomial import order
+from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.planning.goals import Goal
+from symnfl.proof.planning.lemmas import EVALUATED, symbols
+from symnfl.proof.state import Proof, State, StepFailed
+from symnfl.proof.steps import Runner
+from symnfl.proof.tactics.arithmetic import Effort
+
+MOST_COUNTERS, MOST_EVENTS = 2, 2
+_WORK_FOR_THE_SCHEME = 800
+
+
+class _Unproved(BaseException):
+    """Leaves the runner at once, which would report an `Exception` and go on."""
+
+
+def _give_up(failed: StepFailed) -> None:
+    raise failed if failed.internal else _Unproved
+
+
+def _split(goal: Goal, step: Induct | Cases) -> tuple[Theorem, list[Block]] | None:
+    """Runs the step, and searches for a proof of each goal that it leaves."""
+    found: list[Block] = []
+
+    def close(formula: Term, state: State, _place: Location) -> Proof:
+        with suppress(OutOfWork):
+            if proof := goal.solve(formula, state):
+                found.append(proof.steps)
+                return proof
+        raise _Unproved
+
+    runner = Runner(goal.checker.seed, _WORK_FOR_THE_SCHEME, _give_up, keep_going=False, close=close)
+    try:
+        return runner.block((step,), goal.formula, goal.state, goal.place), found
+    except _Unproved:
+        return None
+
+
+def counters(formula: Term) -> list[Term]:
+    """The variables that induction might help with: those in exponents, ranges and the like."""
+    parts = list(subterms(normal(formula)))
+    recurring = [t.args[-1] for t in parts if t.op in ("pow", "factorial", "range", "entries", "sequences")]
+    recurring += [t.args[0] for t in parts if t.op == "binomial"]
+    recurring += [t.args[1] for t in parts if t.op == "apply" and t.args[0].op == "def"]
+    variables = (x for term in recurring for x in sorted(term.free, key=order))
+    return [x for x in dict.fromkeys(variables) if x.type == INT or isinstance(x.type, Seq)]
+
+
+def by_induction(goal: Goal) -> Proof | None:
+    for step in _inductions(goal):
+        if found := _split(goal, step):
+            theorem, (base, onward, *_) = found
+            return Proof(theorem, (replace(step, base=base, step=(*step.step, *onward) if onward else ()),))
+    return None
+
+
+def _inductions(goal: Goal) -> Iterator[Induct]:
+    if "ih" in goal.state.named and goal.state.named["ih"].conclusion.free >= goal.formula.free:
+        return
+    for n in counters(goal.formula)[:MOST_COUNTERS]:
+        if isinstance(n.type, Seq):
+            entry, _ = goal.context.arbitrary(n.type.item)
+            yield Induct(goal.place, n, (), (), (Fix(goal.place, (entry,)),))
+        elif goal.checker.prove(make("le", number(0), n), goal.context, Effort.LINEAR):
+            yield Induct(goal.place, n, (), (), ())
+            if others := [x for x in sorted(goal.formula.free, key=order) if x.type == INT and x is not n]:
+                yield Induct(goal.place, n, tuple(others), (), ())
+
+
+def by_cases(goal: Goal) -> Proof | None:
+    """A sum may have a closed form in one case, such as that of an input which is not in the sample."""
+    formula = normal(goal.formula)
+    if symbols(formula).isdisjoint(EVALUATED[:2]):
+        return None
+    events = [t.args[0] for t in subterms(formula) if t.op in ("indicator", "if") and not t.args[0].loose]
+    for event in events[:MOST_EVENTS]:
+        if all(goal.checker.refutes(side, goal.context) for side in (event, make("not", event))):
+            step = Cases(goal.place, (Case(goal.place, event, ()), Case(goal.place, None, ())))
+            if found := _split(goal, step):
+                cases = (
+                    replace(case, proof=steps) for case, steps in zip(step.cases, found[1], strict=False)
+                )
+                return Proof(rules.convert(found[0], goal.formula), (replace(step, cases=tuple(cases)),))
+    return None
