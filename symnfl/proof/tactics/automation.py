@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from symnfl.budget import Budget, OutOfWork, Undecided
+from symnfl.budget import Budget, OutOfWork, Unsupported
 from symnfl.logic.build import TRUE, conjunction
 from symnfl.logic.terms import Term, domain_of, make
 from symnfl.logic.types import BOOL, parts
@@ -41,19 +41,34 @@ class Automation:
 
     def prove(self, goal: Term, context: Context, most: Effort = Effort.DEEP) -> Theorem | None:
         efforts = tuple(effort for effort in Effort if min(most, Effort.QUICK) <= effort <= most)
+        if most < Effort.QUICK or not is_concrete(goal):
+            return self._as_it_stands(goal, context, efforts)
+        # A long evaluation comes last, since a general argument may be far shorter.
+        work, evaluation = self.budget.left, Evaluation(self.budget)
         try:
-            return self._by_evaluation(goal, context, efforts) or self._decompose(goal, context, efforts, 0)
+            with self.budget.extended(work // 4):
+                found = self._evaluated(evaluation, goal, context, efforts)
+            return found or self._as_it_stands(goal, context, efforts)
+        except OutOfWork:
+            found = self._as_it_stands(goal, context, efforts)
+        with suppress(OutOfWork), self.budget.extended(work):
+            return found or self._evaluated(evaluation, goal, context, efforts)
+        return None
+
+    def _as_it_stands(self, goal: Term, context: Context, efforts: tuple[Effort, ...]) -> Theorem | None:
+        try:
+            return self._decompose(goal, context, efforts, 0)
         except (OutOfWork, TooBig):
             return None
 
-    def _by_evaluation(self, goal: Term, context: Context, efforts: tuple[Effort, ...]) -> Theorem | None:
-        if Effort.QUICK in efforts and is_concrete(goal):
-            with suppress(Undecided, TooBig):
-                if evaluated := Evaluation(Budget(self.budget.left)).problem(goal, context):
-                    equation, context = evaluated
-                    apart = Automation(self.seed, self.budget.left // 2)
-                    found = apart._decompose(equation.conclusion.args[1], context, efforts, 0)
-                    return found and backwards(equation, found)
+    def _evaluated(
+        self, evaluation: Evaluation, goal: Term, context: Context, efforts: tuple[Effort, ...]
+    ) -> Theorem | None:
+        with suppress(Unsupported, TooBig):
+            if evaluated := evaluation.problem(goal, context):
+                equation, context = evaluated
+                found = self._decompose(equation.conclusion.args[1], context, efforts, 0)
+                return found and backwards(equation, found)
         return None
 
     def _decompose(

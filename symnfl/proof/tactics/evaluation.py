@@ -47,6 +47,7 @@ from symnfl.proof.tactics.term_index import ground_subterms
 MOST_STEPS = 1000  # in a range, or in a recursion
 MOST_DRAWS = 3  # from a type that cannot be listed, where each draw leaves a sum
 WORK_FOR_AN_INTEGRAL = 1000
+WORK_FOR_A_GUESS = 200_000  # in the exact evaluator's steps
 # The axioms say what their values are, and do not compute them.
 _DESCRIBED = ("min", "max", "argmin", "argmax", "index", "sqrt")
 _REDUCIBLE = frozenset({"apply", "eq", "all", "sum", "prod", "integral", *_DESCRIBED})
@@ -127,14 +128,11 @@ class Evaluation:
         """An equation with the term on its left, and something simpler on its right."""
         if recursion.is_recursive_call(term):
             count = normal(recursion.counter(term))
-            return (
-                recursion.unfoldings(term)[0] if count.op == "number" and count.data <= MOST_STEPS else None
-            )
+            is_short = count.op == "number" and count.data <= MOST_STEPS
+            return recursion.unfoldings(term)[0] if is_short else None
         match term.op:
-            case "eq" if isinstance(term.args[0].type, Function):
-                return (
-                    rules.extensionality(*term.args) if size(domain_of(term.args[0])) <= MOST_VALUES else None
-                )
+            case "eq" if isinstance(term.args[0].type, Function) and size(term.args[0].type.domain) <= MOST_VALUES:
+                return rules.extensionality(*term.args)
             case "all" if term.args[0].op == "universe":
                 return all_written_out(term, self.budget)
             case "sum" | "prod":
@@ -178,10 +176,13 @@ class Evaluation:
         """The exact evaluator guesses the value, and the axioms confirm it."""
         if type_variables_in(term):
             return None
-        value = evaluate(term)
+        self.budget.spend(10)
+        try:
+            value = evaluate(term, work=WORK_FOR_A_GUESS)
+        except Undecided:
+            return None
         if term.type == REAL and not isinstance(value, Fraction):
             return None
-        self.budget.spend(10)
         goal = make("eq", term, normal(to_term(value, term.type)))
         if term.op == "argmax" and term.args[0].op != "entries":
             return by_logic(goal, [self._unique(fact, goal) for fact in _axioms_about(term)])
@@ -211,6 +212,5 @@ def _axioms_about(term: Term) -> Iterator[Theorem]:
     for schema in (auto_schema(axiom) for axiom in axioms().values() if axiom.triggers):
         for trigger in schema.triggers(CLOSED):
             if [pattern.op for pattern in trigger] == [term.op]:
-                yield from filter(
-                    None, map(schema.instance, ematch(trigger, {term.op: {term: None}}, CLOSED))
-                )
+                bindings = ematch(trigger, {term.op: {term: None}}, CLOSED)
+                yield from filter(None, map(schema.instance, bindings))
