@@ -16,7 +16,6 @@ from symnfl.exact.values import to_term
 from symnfl.logic.build import big_operator, number
 from symnfl.logic.terms import (
     Term,
-    domain_of,
     fresh_variable,
     lam,
     make,
@@ -131,7 +130,9 @@ class Evaluation:
             is_short = count.op == "number" and count.data <= MOST_STEPS
             return recursion.unfoldings(term)[0] if is_short else None
         match term.op:
-            case "eq" if isinstance(term.args[0].type, Function) and size(term.args[0].type.domain) <= MOST_VALUES:
+            case "eq" if (
+                isinstance(term.args[0].type, Function) and size(term.args[0].type.domain) <= MOST_VALUES
+            ):
                 return rules.extensionality(*term.args)
             case "all" if term.args[0].op == "universe":
                 return all_written_out(term, self.budget)
