@@ -1,9 +1,12 @@
 import shutil
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
+
+_VISITS = count()
 
 
 @pytest.fixture(scope="package")
@@ -29,30 +32,39 @@ def report(symnfl, sample, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab():
+    """One for all tests, since each new one starts a process."""
     playwright = pytest.importorskip("playwright.sync_api")
     executable = shutil.which("chromium") or shutil.which("chromium-browser")
     if not executable:
         pytest.skip("Chromium is not on PATH")
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=executable)
-        yield browser
+        # Drawing without a GPU is cheaper than emulating one.
+        browser = driver.chromium.launch(
+            executable_path=executable, args=["--disable-gpu", "--disable-software-rasterizer"]
+        )
+        yield browser.new_page()
         browser.close()
 
 
 @pytest.fixture
-def visit(browser):
+def visit(tab):
     """Opens a page from disk. Any console message or request but for the page itself fails the test."""
-    page, complaints = browser.new_page(), []
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", complaints.append)
-    page.on("request", lambda request: request.is_navigation_request() or complaints.append(request.url))
+    complaints = []
+    listeners = {
+        "console": lambda message: complaints.append(message.text),
+        "pageerror": lambda error: complaints.append(error),
+        "request": lambda request: request.is_navigation_request() or complaints.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
     def open_page(path, fragment="", width=1400):
-        page.set_viewport_size({"width": width, "height": 900})
-        page.goto(path.as_uri() + fragment)
-        return page
+        tab.set_viewport_size({"width": width, "height": 900})
+        tab.goto(f"{path.as_uri()}?{next(_VISITS)}{fragment}")  # a new address is loaded afresh
+        return tab
 
     yield open_page
-    page.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert complaints == []

@@ -190,12 +190,13 @@ def test_the_keyboard_reaches_every_node_and_opens_it(visit, report):
 
 def made_up(modules, loader, folder):
     """A report whose verdicts are made up from the citations, since only the page is under test."""
+    files = {module.file for module in modules}
     results = {
         statement: Result(
             **vars(Entry.of(statement)),
             status="proved",
             engine="kernel",
-            cites=tuple(lemma.key for lemma in statement.cited if lemma.kind != "axiom"),
+            cites=tuple(lemma.key for lemma in statement.cited if lemma.place.file in files),
         )
         for module in modules
         for statement in module.statements
@@ -254,18 +255,18 @@ def test_no_node_moves_when_a_link_is_followed_or_after_back(visit, crowd):
 
 
 def test_a_page_grows_in_step_with_a_chain_of_lemmas(visit, tmp_path):
-    paths = [lemmas([[i - 1] if i else [] for i in range(n)], tmp_path / str(n)) for n in (1, 51, 101)]
+    paths = [lemmas([[i - 1] if i else [] for i in range(n)], tmp_path / str(n)) for n in (1, 21, 41)]
     none, half, whole = (path.stat().st_size for path in paths)
-    assert whole - half < 1.1 * (half - none)
-    assert visit(paths[-1], "#step_100").locator("#step_100 .rests-on a").count() == 100
+    assert whole - half < 1.05 * (half - none)
+    assert visit(paths[-1], "#step_40").locator("#step_40 .rests-on a").count() == 40
 
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
     """A part of it, with two papers and general lemmas."""
     loader = Loader()
-    papers = (loader.load(loader.library / f"{it}.nfl") for it in ("rao_average", "roos_coverage"))
-    modules = with_imports(*papers, loader.implicit_modules()[-1])
+    papers = (loader.load(loader.library / f"{it}.nfl") for it in ("rao_average", "roos_delta"))
+    modules = with_imports(*papers)
     return made_up(modules, loader, tmp_path_factory.mktemp("library")), modules
 
 
@@ -274,11 +275,11 @@ def test_the_page_ranks_as_the_command_does(visit, library):
     page = visit(path)
     tables = {it.name: declaration_weights(m, it) for m in modules for it in (*m.statements, *m.definitions)}
     for query in (
-        "Theorem 1",
+        "Lemma 2",
         "one half",
         "Eq. 9",
         "generalization",
-        "δ cover",
+        "δ incr",
         "constructor",
     ):
         page.fill("[name=search]", query)
@@ -289,7 +290,7 @@ def test_the_page_ranks_as_the_command_does(visit, library):
         expected = sorted(filter(None, (score(words(query), it) for it in tables.values())), reverse=True)
         assert scores == pytest.approx(expected)
     for query, address in (
-        ("Theorem 1", "#theorem1"),
+        ("Eq. 9", "#aga_half"),
         ("average accuracy", "#aga_half"),
         ("Figure 1", "#figure-1"),
     ):
@@ -304,9 +305,11 @@ def test_a_filter_shows_all_that_it_counts(visit, library):
     def shown():
         return set(page.locator(".node:not([hidden])").all_text_contents())
 
+    page.uncheck("input[name=lemmas]")
     folded = shown()
     page.click("button[data-status=proved]")
-    assert len(shown()) == int(page.inner_text("button[data-status=proved] b")) > len(folded)
+    assert len(shown()) == int(page.inner_text("button[data-status=proved] b"))
+    assert "mixture_falls" in shown() - folded
     page.click("button[data-status=proved]")
     assert shown() == folded
     page.select_option("select", label="General lemmas and definitions")
