@@ -119,6 +119,7 @@ class _Translation:
             triggers=self._part(lemma.triggers),
             proof=lemma.proof and self._proof(lemma.proof),
             auto_lemmas=self._with_variants(lemma.auto_lemmas),
+            background=self._with_variants(lemma.background),
             scope=(),
             annotations=(),
         )
