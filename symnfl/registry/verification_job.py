@@ -77,7 +77,7 @@ class VerificationJob:
             search = yield from self._search("light", share=1 / 4)
             if self._worth_proving(search):
                 attempt = yield from self._best_proof(share=1 / 2 if statement.proof is None else 3 / 4)
-                if statement.proof is None and not attempt.proof and not attempt.lost:
+                if not attempt.proof and not attempt.lost and self._worth_a_long_proof(search):
                     attempt = yield from self._searched_proof(share=1 / 2)
             if statement.proof is None and search.status == "unknown" and search.hypotheses_unmet:
                 search = yield from self._contradiction(search)
@@ -97,7 +97,7 @@ class VerificationJob:
         cross_check = (yield from self._cross_check(result.queries)) if self._options.cross_check else None
         return replace(
             result,
-            warnings=(*result.warnings, *self._warnings),
+            warnings=tuple(dict.fromkeys([*result.warnings, *self._warnings])),
             cross_check=cross_check,
             queries=result.queries if self._options.keep_queries else (),
             seconds=sum(done.seconds for done in self._done),
@@ -137,6 +137,11 @@ class VerificationJob:
             return True  # even when refuted: the failure shows the false step
         # Sizes beyond a light search may yet meet the hypotheses, and a proof need not trust the search.
         return search.status != "refuted"
+
+    def _worth_a_long_proof(self, search: SearchOutcome) -> bool:
+        """A settled statement has its answer. Only a lemma passes its trust in the search on to others."""
+        statement = self._statement
+        return statement.proof is None and (search.status != "settled" or statement.kind == "lemma")
 
     def _worth_searching_on(self, light: SearchOutcome, attempt: ProofAttempt) -> bool:
         if light.status in ("refuted", "settled") or light.internal_error or light.engines == _BY_KERNEL:

@@ -52,8 +52,8 @@ class Scripted:
             queries=("searched",) * options.keep_queries,
         )
 
-    def run_proof(self, statement, excluding, keep_queries):
-        self.log.append((statement.name, "proof"))
+    def run_proof(self, statement, excluding, keep_queries, stages):
+        self.log.append((statement.name, "long proof" if stages == ("search",) else "proof"))
         ways = self.proofs.get(statement.name, [])
         if isinstance(ways, Exception):
             raise ways
@@ -196,6 +196,13 @@ def test_a_search_that_settles_beats_a_conditional_proof(settle):
     text = declare("a") + declare("b", use="a")
     result = settle(text, {"b": {"light": "unknown", "normal": "settled"}}, {"b": [["a"]]})["b"]
     assert (result.status, result.engine, result.depends_on) == ("proved", "search", ())
+
+
+def test_a_settled_statement_prefers_the_kernel_but_waits_for_no_long_proof(settle):
+    workers = Scripted(dict.fromkeys("abc", "settled"), {"a": [[]]})
+    run = settle(declare("a") + declare("b") + declare("c", "lemma"), workers=workers)
+    assert [result.engine for result in run] == ["kernel", "search", "search"]
+    assert [name for name, task in workers.log if task == "long proof"] == ["c"]
 
 
 def test_a_proof_may_not_cite_itself_or_a_later_statement(settle):

@@ -9,7 +9,7 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import JOINS, guard, instance
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.tactics.derived import forall_intro
+from symnfl.proof.tactics.derived import forall_intro, reflexive
 
 
 def converted(theorem: Theorem, wanted: Term) -> Theorem:
@@ -30,10 +30,6 @@ def respelled(theorem: Theorem, wanted: Term) -> Theorem | None:
 def same_value(old: Term, new: Term) -> Theorem | None:
     """`old == new`, if their normal forms show it."""
     return respelled(rules.truth(), make("eq", old, new))
-
-
-def reflexive(term: Term) -> Theorem:
-    return rules.convert(rules.truth(), make("eq", term, term))
 
 
 def new_side(equation: Theorem) -> Term:
