@@ -4,15 +4,25 @@ Neither is a type, so the kernel cannot take the lemma at them. The result is a 
 proof translated, and is verified like any other. So a fault here can lose a proof, and cannot make one.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from symnfl.logic import declarations as d
-from symnfl.logic.build import TRUE, big_operator, component, conjunction, conjuncts, constraint, number
+from symnfl.logic.build import (
+    TRUE,
+    big_operator,
+    component,
+    conjunction,
+    conjuncts,
+    constraint,
+    number,
+    universe,
+)
 from symnfl.logic.printer import show, unused_name
 from symnfl.logic.signatures import IllTyped, Op
 from symnfl.logic.terms import (
@@ -23,6 +33,7 @@ from symnfl.logic.terms import (
     make,
     open_lambda,
     substitute,
+    subterms,
     type_variables_in,
     unfold,
     variable,
@@ -62,6 +73,41 @@ def relativised(lemma: d.Statement, kinds: Kinds) -> d.Statement | None:
         with suppress(IllTyped):
             known[name] = _Translation(lemma, kinds).statement(name)
     return known.get(name)
+
+
+def variants_for(statement: d.Statement) -> list[d.Statement]:
+    """The earlier lemmas about sums over one type, for the kinds of domain that this statement sums over."""
+    kinds = sorted({domain.op for domain in _domains(statement.formula)} & {"sequences", "range"})
+    general = (it for it in statement.background if kinds and _is_about_one_type(it))
+    variants = (relativised(it, {it.type_parameters[0]: kind}) for it in general for kind in kinds)
+    return list(filter(None, variants))
+
+
+def _is_about_one_type(lemma: d.Statement) -> bool:
+    if len(lemma.type_parameters) != 1 or lemma.triggers:
+        return False
+    return _domains(lemma.formula) == {universe(lemma.type_parameters[0])}
+
+
+@lru_cache(maxsize=1 << 12)
+def _domains(formula: Term) -> frozenset[Term]:
+    """Those of its sums and products, through its definitions too."""
+    own = (term.args[0] for term in subterms(formula) if term.op in ("sum", "prod"))
+    opened = (term for term in subterms(formula) if term.op == "def" and not term.data[0].recursive)
+    return frozenset(own).union(*(_domains(unfold(name)) for name in opened))
+
+
+def as_written(citation: d.Citation) -> tuple[str, Term, tuple[Term | None, ...]] | None:
+    """For a lemma that had one type: its own name, the domain in that type's place, and its own arguments."""
+    assert isinstance(citation.target, d.Statement)
+    found = re.fullmatch(r"(\w+)\[\w+:(range|sequences)\]", citation.target.name)
+    limits = 2 if found and found[2] == "range" else 1
+    given = [value for value in citation.arguments[-limits:] if value]
+    if not found or len(given) < limits or len(citation.types) != 2 - limits or None in citation.types:
+        return None
+    element = Seq(*filter(None, citation.types)) if citation.types else INT
+    domain = make("sequences" if citation.types else "range", *given, type=Function(element, BOOL))
+    return found[1], domain, citation.arguments[:-limits]
 
 
 def cited_at(citation: d.Citation, domains: Mapping[TypeVariable, Term]) -> d.Citation | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from symnfl.logic import declarations as written
 from symnfl.logic.declarations import Block, Citation, Statement, Step, parts_of
 from symnfl.logic.printer import show, unused_name
+from symnfl.logic.relativisation import as_written
 from symnfl.logic.terms import Term, definitions_in
 from symnfl.logic.types import type_variables
 from symnfl.logic.vocabulary import BUILTIN_USAGE, TYPE_NAMES
@@ -114,9 +115,13 @@ class _Scope:
     def _citation(self, citation: Citation) -> str:
         target = citation.target
         text = target.name if isinstance(target, Statement) else target
-        if not self._arguments_give_types(citation):
+        given = citation.arguments
+        if isinstance(target, Statement) and (relativised := as_written(citation)):
+            name, domain, given = relativised
+            text = f"{name}[{self._text(domain)}]"
+        elif not self._arguments_give_types(citation):
             text += f"[{', '.join(str(type_ or '_') for type_ in citation.types)}]"
-        arguments = [self._text(value) if value else "_" for value in citation.arguments]
+        arguments = [self._text(value) if value else "_" for value in given]
         while arguments[-1:] == ["_"]:
             arguments.pop()
         return f"{text}({', '.join(arguments)})" if arguments else text

@@ -1,8 +1,10 @@
 """What a proof cites, and may cite."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from symnfl.logic.declarations import Statement
+from symnfl.logic.relativisation import variants_for
 
 
 def work_order(statements: Iterable[Statement]) -> list[Statement]:
@@ -20,6 +22,19 @@ def work_order(statements: Iterable[Statement]) -> list[Statement]:
     return order
 
 
-def usable_lemmas(statement: Statement) -> dict[str, Statement]:
-    """All that its proof could cite, by key."""
-    return {lemma.key: lemma for lemma in statement.citable}
+def usable_lemmas(statement: Statement, keys: Collection[str]) -> dict[str, Statement]:
+    """Those with these keys that its proof could cite."""
+    usable = {lemma.key: lemma for lemma in statement.citable}
+    if not usable.keys() >= set(keys):
+        usable |= {lemma.key: lemma for lemma in variants_for(statement)}
+    return {key: usable[key] for key in keys if key in usable}
+
+
+def for_the_automation(statement: Statement) -> Statement:
+    """Without its file's other statements, so that editing those leaves a cached proof good."""
+    imported = (it for it in statement.background if it.place.file != statement.place.file)
+    return replace(statement, background=tuple(imported))
+
+
+def for_a_search(statement: Statement) -> Statement:
+    return replace(statement, background=(*variants_for(statement), *statement.background))

@@ -84,7 +84,7 @@ def dependency_graph(
     def uses(user: Node) -> Iterable[Node]:
         if isinstance(it := user.declared, Definition):
             return map(node, definitions_in(it.body))
-        lemmas = map(usable_lemmas(it).__getitem__, results[it.key].cites)
+        lemmas = usable_lemmas(it, results[it.key].cites).values()
         return [*map(node, lemmas), *map(node, definitions_in(*it.hypotheses, *it.claims))]
 
     return _reachable(map(node, roots), uses)

@@ -19,7 +19,7 @@ from symnfl.logic.printer import show
 from symnfl.proof.outcome import ProofOutcome, Stage, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.cache import digest
-from symnfl.registry.citations import usable_lemmas
+from symnfl.registry.citations import for_a_search, for_the_automation, usable_lemmas
 from symnfl.registry.digests import Digests
 from symnfl.registry.options import Options
 from symnfl.registry.results import CrossCheck, Result
@@ -239,7 +239,8 @@ class VerificationJob:
 
     def _optional_lemmas(self, attempt: ProofAttempt, unwanted: Unwanted) -> set[str]:
         """The unwanted lemmas that the automation chose, and might do without."""
-        usable, named = usable_lemmas(self._statement), {lemma.key for lemma in self._statement.cited}
+        usable = usable_lemmas(self._statement, attempt.lemmas)
+        named = {lemma.key for lemma in self._statement.cited}
         return {key for key, result in attempt.lemmas.items() if unwanted(usable[key], result)} - named
 
     def _prove_avoiding(
@@ -259,11 +260,7 @@ class VerificationJob:
         return attempt
 
     def _prove(self, excluding: frozenset[str], share: float, stage: Stage) -> Steps[ProofAttempt]:
-        statement = self._statement
-        if stage == "direct":
-            # Without its file's other statements, so that editing those leaves the cached proof good.
-            imported = (it for it in statement.background if it.place.file != statement.place.file)
-            statement = replace(statement, background=tuple(imported))
+        statement = (for_the_automation if stage == "direct" else for_a_search)(self._statement)
         arguments = (statement, excluding, self._keep_queries, (stage,))
         content = self._digests.proof(statement)
         done = yield from self._run(
@@ -279,7 +276,7 @@ class VerificationJob:
                 self._warnings += {failure.reason for failure in proof.failures if failure.internal}
             return ProofAttempt(failures=proof.moved(statement.place.line).failures)
         # These were all complete before this statement was, so no proof can go round in a circle.
-        usable = usable_lemmas(statement)
+        usable = usable_lemmas(self._statement, proof.cites)
         if strays := [key for key in proof.cites if key not in usable]:
             return ProofAttempt(lost=f"internal error: the proof cites {strays[0]}, which it may not use")
         results: list[Result] = yield [usable[key] for key in proof.cites]

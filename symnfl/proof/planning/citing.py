@@ -2,38 +2,35 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice, product
+from itertools import chain, islice
 
-from symnfl.logic.build import TRUE, big_operator, conjuncts, number
+from symnfl.logic.build import TRUE, big_operator, conjuncts
 from symnfl.logic.declarations import Have, Step, Use
 from symnfl.logic.terms import Term, domain_of, fresh_variable, subterms
-from symnfl.logic.types import INT, REAL
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import CLOSED, expand, normal
-from symnfl.proof.kernel.polynomial import order
 from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.planning.checker import LINEAR
 from symnfl.proof.planning.goals import Goal
 from symnfl.proof.planning.lemmas import Claim, Instance, atoms, symbols
 from symnfl.proof.planning.patterns import match
 from symnfl.proof.planning.written_out import written_out
 from symnfl.proof.state import Proof
-from symnfl.proof.tactics.arithmetic import Effort
 from symnfl.proof.tactics.conversions import cut
 from symnfl.proof.tactics.derived import assumed_in_parts
-from symnfl.proof.tactics.matching import Binding, has_unknown_type, merged, resolve, unknowns
+from symnfl.proof.tactics.matching import Binding, resolve, unknowns
 from symnfl.proof.tactics.sum_linearity import SumLinearity, sum_domains
-from symnfl.proof.tactics.term_index import ground_subterms, unfoldable_in
+from symnfl.proof.tactics.term_index import ground_subterms, quantities, unfoldable_in
 
 MOST_BINDINGS = 150  # of one claim
 MOST_EXAMINED = 120
 MOST_TOGETHER, MOST_ALONE = 10, 3
+MOST_ALIKE = 3  # instances of one lemma
 MOST_NEW_TERMS = 2
 
 
 def by_lemmas(goal: Goal) -> Proof | None:
-    examined = islice(_candidates(goal), MOST_EXAMINED)
-    plausible = (it for it in examined if all(_is_plausible(premise, goal) for premise in it.premises))
-    instances = list(islice(plausible, MOST_TOGETHER))
+    instances = goal.remembered(_best)
     groups = [[it] for it in instances[:MOST_ALONE]]
     failed: list[Instance] = []
     for group in [*groups, instances, instances] if len(instances) > 1 else groups:
@@ -43,6 +40,17 @@ def by_lemmas(goal: Goal) -> Proof | None:
     return None
 
 
+def _best(goal: Goal) -> list[Instance]:
+    chosen: list[Instance] = []
+    for instance in islice(_candidates(goal), MOST_EXAMINED):
+        alike = sum(it.schema is instance.schema for it in chosen)
+        if alike < MOST_ALIKE and all(_is_plausible(premise, goal) for premise in instance.premises):
+            chosen.append(instance)
+        if len(chosen) == MOST_TOGETHER:
+            break
+    return chosen
+
+
 def _is_plausible(premise: Term, goal: Goal) -> bool:
     return normal(premise) is not normal(goal.formula) and not goal.checker.refutes(premise, goal.context)
 
@@ -50,7 +58,7 @@ def _is_plausible(premise: Term, goal: Goal) -> bool:
 def _from(instances: list[Instance], goal: Goal, failed: list[Instance]) -> Proof | None:
     assumed = (rules.assume(it.theorem.conclusion) for it in instances)
     known = goal.summation.facts(goal.context.refocused().knowing(*assumed))
-    theorem = goal.summation.prove(goal.formula, known, Effort.WIDE)
+    theorem = goal.summation.prove(goal.formula, known, goal.attempt)
     steps: list[Step] = []
     for instance in instances:
         if theorem and instance.theorem.conclusion in theorem.hypotheses:
@@ -60,7 +68,7 @@ def _from(instances: list[Instance], goal: Goal, failed: list[Instance]) -> Proo
                     failed.append(instance)
                     return None
                 theorem = cut(theorem, met.theorem)
-                if not goal.checker.prove(premise, goal.context, Effort.LINEAR):
+                if not goal.checker.prove(premise, goal.context, LINEAR):
                     steps.append(Have(goal.place, None, written_out(premise), met.steps))
             steps += [Use(goal.place, cited)] if (cited := instance.citations(goal.place)) else []
     return theorem and Proof(theorem, tuple(steps))
@@ -74,17 +82,22 @@ def _candidates(goal: Goal) -> Iterator[Instance]:
     targets = list(dict.fromkeys([*own, *(t for fact in facts for t in _targets(fact))]))
     wanted = _unknowns_of(goal.formula)
     known = wanted.union(*map(_unknowns_of, facts))
-    ranked: dict[Term, tuple[tuple[int, int], Claim, Binding]] = {}
-    for claim in goal.lemmas.having(symbols(goal.formula)):
-        for found in islice(_bindings(claim, own, targets), MOST_BINDINGS):
-            for binding in islice(_completed(claim, found, facts, goal.formula), 12):
+    if not any(map(_size, wanted)):
+        # A goal about plain values can only follow from what a lemma makes of the facts.
+        own, wanted = targets, known
+    ranked: dict[Term, tuple[tuple[int, ...], Claim, Binding]] = {}
+    for claim in goal.lemmas.having(frozenset().union(*map(symbols, own))):
+        whole_goal = match(written_out(claim.formula), written_out(goal.formula), Binding())
+        for found in dict.fromkeys(islice(chain(whole_goal, _bindings(claim, own, targets)), MOST_BINDINGS)):
+            for binding in claim.completed(found, goal.context, goal.formula):
                 shown = resolve(claim.formula, binding)
-                mentioned = _unknowns_of(shown)
-                about, new = sum(map(_size, mentioned & wanted)), len(mentioned - known)
+                mentioned = _unknowns_of(shown) or _unknowns_of(resolve(claim.schema.formula, binding))
+                about, new = sum(map(_size, mentioned & wanted)), len(_unknowns_of(shown) - known)
+                shared = sum(map(_size, quantities(normal(shown)) & quantities(normal(goal.formula))))
                 goal.checker.budget.spend(2)
                 if about and new <= MOST_NEW_TERMS and normal(shown) is not TRUE:
                     whole = normal(resolve(claim.schema.formula, binding))
-                    ranked.setdefault(whole, ((new, -about), claim, binding))
+                    ranked.setdefault(whole, ((new, -shared, -about), claim, binding))
     instances = (claim.at(binding) for _, claim, binding in sorted(ranked.values(), key=lambda it: it[0]))
     yield from filter(None, instances)
 
@@ -132,26 +145,10 @@ def _bindings(claim: Claim, own: list[Term], targets: list[Term]) -> Iterator[Bi
 
     for patterns, assumed in claim.patterns:
         for i, first in enumerate(patterns):
-            if starts := _among(first, own, Binding()):
-                for binding, target in starts.items():
-                    rest = [t for t in targets if t is not target]
-                    yield from extended((*patterns[i + 1 :], *assumed), binding, rest)
-                break
+            for binding, target in _among(first, own, Binding()).items():
+                rest = [t for t in targets if t is not target]
+                yield from extended((*patterns[i + 1 :], *patterns[:i], *assumed), binding, rest)
 
 
 def _among(pattern: Term, targets: list[Term], binding: Binding) -> dict[Binding, Term | None]:
     return {found: t for t in targets if t.op == pattern.op for found in match(pattern, t, binding)}
-
-
-def _completed(claim: Claim, binding: Binding, facts: list[Term], goal: Term) -> Iterator[Binding]:
-    """A number that no term determines may be any variable in sight."""
-    formula = resolve(claim.schema.formula, binding)
-    missing = sorted(unknowns(formula), key=order)
-    if has_unknown_type(formula) or len(missing) > 2 or any(x.type not in (INT, REAL) for x in missing):
-        return
-    in_sight = sorted(goal.free.union(*(fact.free for fact in facts)), key=order)
-    choices = (
-        [(x.data[0], v) for v in (*in_sight, number(0, x.type), number(1, x.type)) if v.type == x.type]
-        for x in missing
-    )
-    yield from (merged(binding, Binding(values=frozenset(chosen))) for chosen in product(*choices))

@@ -5,22 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import islice, product
 
-from symnfl.logic.build import conjuncts
+from symnfl.logic.build import conjuncts, number
 from symnfl.logic.declarations import Citation, Location, Statement
+from symnfl.logic.relativisation import as_written
 from symnfl.logic.signatures import BIG_OPERATORS
 from symnfl.logic.terms import Term, domain_of, subterms, unfold
-from symnfl.logic.types import INT, REAL, Function, substitute_type
+from symnfl.logic.types import INT, REAL, Function, TypeVariable, substitute_type
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import expand, normal
+from symnfl.proof.kernel.polynomial import order
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.written_out import written_out
+from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import assumed_in_parts, parts
-from symnfl.proof.tactics.matching import Binding, bare, resolve
+from symnfl.proof.tactics.matching import Binding, bare, has_unknown_type, merged, resolve, unknowns
 from symnfl.proof.tactics.pointwise import COMPARISONS
 from symnfl.proof.tactics.schemas import Schema, auto_schema
 from symnfl.proof.tactics.sum_linearity import real
 from symnfl.proof.tactics.term_index import INTERPRETED, unfoldable_in
+
+MOST_COMPLETIONS = 12
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ class Claim:
 
         spellings = [(self.formula, self.schema.formula)] if unfoldable_in(self.formula) else []
         spellings.append((written_out(self.formula), written_out(self.schema.formula)))
-        return [(terms(claim), terms(whole)) for claim, whole in spellings]
+        return [(terms(claim) or terms(whole), terms(whole)) for claim, whole in spellings]
 
     @cached_property
     def sides(self) -> list[tuple[int, Term]]:
@@ -55,10 +61,26 @@ class Claim:
         return [
             (i, side)
             for i, side in (sides[:1] if formula.op == "eq" else sides)
-            if side.op not in ("add", "sub", "mul", "neg")
-            and self.schema.unknowns <= side.free
+            if side.op not in ("add", "sub", "mul", "neg", "div")
+            and all(isinstance(x.type, TypeVariable) for x in self.schema.unknowns - side.free)
             and not _is_general(side)
         ]
+
+    def completed(self, binding: Binding, context: Context, term: Term) -> Iterator[Binding]:
+        """A number or an element that no term determines may be any variable in sight."""
+        formula = resolve(self.schema.formula, binding)
+        missing = sorted(unknowns(formula), key=order)
+        if (
+            has_unknown_type(formula)
+            or len(missing) > 2
+            or any(isinstance(x.type, Function) for x in missing)
+        ):
+            return
+        in_sight = sorted(term.free.union(*(fact.conclusion.free for fact in context.facts)), key=order)
+        in_sight += (number(value, type_) for value in (0, 1) for type_ in (INT, REAL))
+        choices = ([(x.data[0], value) for value in in_sight if value.type == x.type] for x in missing)
+        for chosen in islice(product(*choices), MOST_COMPLETIONS):
+            yield merged(binding, Binding(values=frozenset(chosen)))
 
     def at(self, binding: Binding) -> Instance | None:
         if not (theorem := self.schema.instance(binding)):
@@ -78,7 +100,8 @@ class Instance:
     binding: Binding = Binding()
 
     def named(self, place: Location) -> tuple[Citation, ...]:
-        return tuple(Citation(place, it.target) for it in self.citations(place))
+        """Without its arguments, which may mention the variables of sums."""
+        return tuple(Citation(place, it.target) for it in self.citations(place) if not as_written(it))
 
     def citations(self, place: Location) -> tuple[Citation, ...]:
         if not self.schema or not isinstance(self.schema.source, Statement):
@@ -127,7 +150,8 @@ def symbols(term: Term) -> frozenset[object]:
 
 def atoms(term: Term) -> Iterator[Term]:
     """Its largest parts that are not arithmetic, logic or the call of a variable."""
-    if term.op in _TRANSPARENT or term.op == "apply" and not unfoldable_in(term.args[0]):
+    is_polynomial = term.op == "pow" and term.args[1].op == "number"
+    if term.op in _TRANSPARENT or is_polynomial or term.op == "apply" and not unfoldable_in(term.args[0]):
         for part in term.args:
             yield from atoms(part)
     elif term.args:
@@ -140,14 +164,20 @@ _COMMON = _TRANSPARENT | {"var", "bound", "apply", "lambda", "universe", "def"}
 
 def _is_general(term: Term) -> bool:
     """Whether it matches any number, or any sum over its domain."""
-    inner = term.args[2].args[0] if term.op in BIG_OPERATORS and term.args[0].op != "sequences" else term
+    inner = term.args[2].args[0] if term.op == "sum" and term.args[0].op != "sequences" else term
     return all(t.op in ("apply", "var", "bound", "to_real", "number") for t in subterms(inner))
 
 
 class Lemmas:
-    def __init__(self, cited: Iterable[Schema], background: Iterable[Statement]) -> None:
-        self._cited, self._background = tuple(cited), tuple(background)
+    def __init__(self, cited: Iterable[Schema], background: Iterable[Statement], file: str) -> None:
+        self._cited, self._background, self._file = tuple(cited), tuple(background), file
         self.rules, self.having = cache(self._rules), cache(self._having)
+
+    def is_particular(self, claim: Claim) -> bool:
+        """Whether it is cited, about a definition or from the same file, and so not just a law of sums."""
+        source = claim.schema.source
+        is_near = isinstance(source, Statement) and source.place.file == self._file
+        return is_near or claim.schema in self._cited or bool(unfoldable_in(claim.formula))
 
     def _claims(self, statements: Iterable[Statement]) -> Iterator[Claim]:
         for schema in (*self._cited, *map(auto_schema, statements)):
@@ -172,7 +202,7 @@ class Lemmas:
     def _having(self, wanted: frozenset[object]) -> list[Claim]:
         """Those that mention one of these symbols. A lemma with a trigger is the automation's already."""
         wanted = wanted - _COMMON | {"indicator"} & wanted
-        related = (it for it in self._background[::-1] if any(wanted & symbols(claim) for claim in it.claims))
+        related = (it for it in self._background[::-1] if not wanted.isdisjoint(_subject(it)))
         claims = self._claims(it for it in related if not it.triggers)
         return [it for it in claims if it.schema in self._cited or not _evaluates(it)]
 
@@ -180,6 +210,12 @@ class Lemmas:
 @lru_cache(maxsize=1 << 11)
 def _claims_of(schema: Schema) -> list[Claim]:
     return [Claim(schema, i) for i in range(len(schema.conclusions))]
+
+
+def _subject(statement: Statement) -> frozenset[object]:
+    """What its claims speak of or, if that is only plain values, its hypotheses."""
+    claimed = frozenset().union(*map(symbols, statement.claims))
+    return claimed if claimed - _COMMON else claimed.union(*map(symbols, statement.hypotheses))
 
 
 def _left_sides(statement: Statement) -> Iterator[Term]:

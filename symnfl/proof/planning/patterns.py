@@ -10,8 +10,9 @@ from itertools import combinations
 from symnfl.logic.build import conjunction, conjuncts, number
 from symnfl.logic.signatures import DOMAINS
 from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, lam, make, subterms, transform
-from symnfl.logic.types import BOOL
-from symnfl.proof.kernel.normal import negation
+from symnfl.logic.types import BOOL, INT
+from symnfl.proof.kernel import polynomial as poly
+from symnfl.proof.kernel.normal import expand, negation
 from symnfl.proof.planning.written_out import factors_of, product_of, written_out
 from symnfl.proof.tactics.matching import (
     Binding,
@@ -41,6 +42,8 @@ def match(pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
         yield from _abstracted(pattern, term, typed)
     elif pattern.op == "mul" and any(map(is_flexible, factors_of(pattern))) or _has_product(pattern):
         yield from _shared(list(factors_of(pattern)), list(factors_of(term)), product_of, typed)
+    elif pattern.op == "eq" == term.op and (solved := _count_and_value(pattern)):
+        yield from _as_equation(*solved, term, typed)
     elif pattern.op == "and":
         yield from _shared(list(conjuncts(pattern)), list(conjuncts(term)), conjunction, typed)
     elif pattern.op == "not" and is_flexible(pattern.args[0]):
@@ -53,6 +56,24 @@ def match(pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
         yield from match(instantiate(pattern, x), make("apply", term, x), typed)
     else:
         yield from _by_structure(pattern, term, typed)
+
+
+def _count_and_value(pattern: Term) -> tuple[Term, Term] | None:
+    """The sum and the unknown of `sum(...) == k`, whose normal form has lost its two sides."""
+    if pattern.args[0].type == INT:
+        sides = [m[0] for m in expand(make("sub", *pattern.args)) if len(m) == 1]
+        match sorted(sides, key=is_unknown):
+            case [count, value] if count.op == "sum" and is_unknown(value):
+                return count, value
+    return None
+
+
+def _as_equation(count: Term, value: Term, term: Term, binding: Binding) -> Iterator[Binding]:
+    difference = expand(make("sub", *term.args)) if term.args[0].type == INT else {}
+    for monomial, sign in difference.items():
+        if len(monomial) == 1 and abs(sign) == 1:
+            rest = poly.subtract(poly.unknown(*monomial), poly.scale(difference, sign))
+            yield from match_all([(count, monomial[0]), (value, poly.to_term(rest))], binding)
 
 
 def _has_product(pattern: Term) -> bool:
@@ -115,7 +136,7 @@ def _shared_out(
     if len(patterns) < 2:
         yield from match(patterns[0], join(parts), binding) if patterns else () if parts else [binding]
         return
-    for size in (1, 2):
+    for size in range(1, min(3, len(parts))):
         for taken in combinations(range(len(parts)), size):
             rest = [part for i, part in enumerate(parts) if i not in taken]
             for found in match(patterns[0], join([parts[i] for i in taken]), binding):

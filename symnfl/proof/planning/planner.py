@@ -3,17 +3,19 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 from symnfl.budget import OutOfWork
 from symnfl.logic.build import TRUE
-from symnfl.logic.declarations import Block, Cases, Fix, Have, Induct, Location, Statement, Suppose
-from symnfl.logic.terms import Term, domain_of, instantiate, subterms, variable
+from symnfl.logic.declarations import Block, Cases, Fix, Have, Induct, Location, Statement, Suppose, Witness
+from symnfl.logic.terms import Term, domain_of, instantiate, make, variable
+from symnfl.logic.types import BOOL, Function
 from symnfl.logic.whnf import whnf
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import guard
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.polynomial import TooBig
-from symnfl.proof.planning.checker import Checker, key_of
+from symnfl.proof.planning.checker import BY_DEPTH, LINEAR, Attempt, Checker, key_of
 from symnfl.proof.planning.citing import by_lemmas
 from symnfl.proof.planning.estimates import by_estimate
 from symnfl.proof.planning.goals import Goal, Tactic
@@ -22,16 +24,17 @@ from symnfl.proof.planning.simplifier import Simplifier
 from symnfl.proof.planning.splitting import by_cases, by_induction
 from symnfl.proof.planning.summation import Summation
 from symnfl.proof.planning.termwise import termwise
+from symnfl.proof.planning.witnesses import by_witness
+from symnfl.proof.planning.written_out import has_sum, written_out
 from symnfl.proof.state import Proof, State
 from symnfl.proof.tactics import conversions as eq
 from symnfl.proof.tactics.arithmetic import LONG, Effort
 from symnfl.proof.tactics.automation import Automation, as_conjunction
 from symnfl.proof.tactics.derived import discharge_skolems, discharged
+from symnfl.proof.tactics.term_index import unfoldable_in
 
-DEEPEST = 3  # tactics along one branch
-TACTICS: tuple[Tactic, ...] = (termwise, by_estimate, by_lemmas, by_cases, by_induction)
-# These match lemmas against the goal's terms, which evaluating its sums would take apart.
-ON_THE_GOAL_AS_WRITTEN: tuple[Tactic, ...] = (by_estimate, by_lemmas)
+DEEPEST = 4  # tactics along one branch
+TACTICS: tuple[Tactic, ...] = (by_witness, termwise, by_estimate, by_lemmas, by_cases, by_induction)
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,9 @@ class Search:
 
     def _planner(self, work: int, state: State, place: Location) -> "_Planner":
         return _Planner(
-            Checker(self.statement, self.seed, work), Lemmas(state.context.cited, self.lemmas), place
+            Checker(self.statement, self.seed, work),
+            Lemmas(state.context.cited, self.lemmas, place.file),
+            place,
         )
 
 
@@ -80,6 +85,7 @@ class _Planner:
         self._simplifier, self._summation = Simplifier(checker), Summation(checker, lemmas)
         self._proved: dict[tuple[Term, object], Proof] = {}
         self._failed_at: dict[tuple[Term, object], int] = {}
+        self._memory: dict[object, list[Any]] = {}
         self._branch: list[tuple[Term, object]] = []
 
     def evaluating(self, goal: Term, state: State) -> Proof | None:
@@ -88,7 +94,7 @@ class _Planner:
         simpler = self._summation.formula(goal, context)
         if not simpler or not self._summation.has_evaluated:
             return None
-        found = self.checker.prove(eq.new_side(simpler), context, Effort.DEEP)
+        found = self.checker.prove(eq.new_side(simpler), context, BY_DEPTH[-1])
         return found and Proof(eq.backwards(simpler, found))
 
     def solve(self, goal: Term, state: State, depth: int) -> Proof | None:
@@ -107,8 +113,7 @@ class _Planner:
         top, place, again = whnf(goal), self._place, partial(self.solve, depth=depth)
         if top.op == "and":
             if (a := again(top.args[0], state)) and (b := again(top.args[1], state.knowing(a.theorem))):
-                steps = (Have(place, None, it.theorem.conclusion, it.steps) for it in (a, b) if it.steps)
-                return Proof(rules.conj_intro(a.theorem, b.theorem), tuple(steps))
+                return Proof(rules.conj_intro(a.theorem, b.theorem), self._having(a, b))
         elif top.op == "implies":
             if inner := again(top.args[1], state.assuming(top.args[0])):
                 return Proof(
@@ -116,7 +121,11 @@ class _Planner:
                 )
         elif top.op == "all":
             return self._for_all(top, state, depth)
-        elif halves := as_conjunction(top):
+        elif top.op == "eq" and isinstance(top.args[0].type, Function):
+            pointwise = rules.extensionality(*top.args)
+            if each := again(eq.new_side(pointwise), state):
+                return Proof(eq.backwards(pointwise, each.theorem), self._having(each))
+        elif halves := as_conjunction(top) or _both_ways(top):
             if both := again(halves, state):
                 whole = rules.solve(both.theorem, goal=top, mode="linear", rlimit=LONG)
                 return whole and Proof(whole, both.steps)
@@ -143,28 +152,39 @@ class _Planner:
         return Proof(eq.everywhere(top, x, each), _after(Fix(self._place, (x,)), inner))
 
     def _atomic(self, goal: Term, state: State, depth: int) -> Proof | None:
-        if found := self.checker.prove(goal, state.context, Effort.LINEAR):
+        if found := self.checker.prove(goal, state.context, LINEAR):
             return Proof(found)
         simple = replace(state, context=self._summation.facts(state.context))
         simpler = self._summation.formula(goal, simple.context)
         formula = eq.new_side(simpler) if simpler else goal
-        if found := self.checker.prove(formula, simple.context, Effort.WIDE):
+        if found := self.checker.prove(formula, simple.context, _attempt(depth)):
             return Proof(eq.backwards(simpler, found) if simpler else found)
         key = normal(formula), key_of(simple.context)
         if not depth or key in self._branch:
             return None
         plain = self._simplifier.formula(goal, simple.context)
+        # Evaluating its sums, or opening its definitions, can take apart the terms that a lemma would match.
         views = [(simpler, TACTICS)]
         if simpler and (not plain or eq.new_side(plain) is not formula):
-            views.append((plain, ON_THE_GOAL_AS_WRITTEN))
-        if (plain or simpler) and any(part.op == "def" for part in subterms(goal)):
+            views = [(plain, (by_estimate,)), *views, (plain, (by_lemmas,))]
+        if (plain or simpler) and unfoldable_in(goal):
             views.append((None, (by_lemmas,)))
         solve = partial(self.solve, depth=depth - 1)
         self._branch.append(key)
         try:
             for equation, tactics in views:
                 shown = eq.new_side(equation) if equation else goal
-                task = Goal(shown, simple, self._place, self.checker, self._lemmas, self._summation, solve)
+                task = Goal(
+                    shown,
+                    simple,
+                    self._place,
+                    self.checker,
+                    self._lemmas,
+                    self._summation,
+                    self._memory,
+                    _attempt(depth - 1),
+                    solve,
+                )
                 for tactic in tactics:
                     with suppress(TooBig):
                         if proof := tactic(task):
@@ -173,11 +193,28 @@ class _Planner:
             self._branch.pop()
         return None
 
+    def _having(self, *proofs: Proof) -> Block:
+        return tuple(Have(self._place, None, it.theorem.conclusion, it.steps) for it in proofs if it.steps)
+
     def _unsimplified(self, proof: Proof, equation: rules.Theorem) -> Proof:
         steps = proof.steps
-        if steps and isinstance(steps[-1], Induct | Cases):
-            steps = (Have(self._place, None, proof.theorem.conclusion, steps),)
+        if (
+            steps
+            and isinstance(steps[-1], Induct | Cases)
+            or any(isinstance(step, Witness) for step in steps)
+        ):
+            steps = self._having(proof)
         return Proof(eq.backwards(equation, proof.theorem), steps)
+
+
+def _attempt(depth: int) -> Attempt:
+    return BY_DEPTH[min(depth, len(BY_DEPTH) - 1)]
+
+
+def _both_ways(goal: Term) -> Term | None:
+    if goal.op != "eq" or goal.args[0].type != BOOL or not has_sum(written_out(goal)):
+        return None
+    return make("and", make("implies", *goal.args), make("implies", *goal.args[::-1]))
 
 
 def _after(step: Fix | Suppose, inner: Proof) -> Block:

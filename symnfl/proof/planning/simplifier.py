@@ -16,11 +16,10 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.planning.checker import Checker, key_of
+from symnfl.proof.planning.checker import LINEAR, QUICK, Attempt, Checker, key_of
 from symnfl.proof.planning.lemmas import Instance
 from symnfl.proof.planning.written_out import ONE, factors_of, has_sum, product_of, written_out
 from symnfl.proof.tactics import conversions as eq
-from symnfl.proof.tactics.arithmetic import Effort
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.matching import cast
 from symnfl.proof.tactics.pointwise import COMPARISONS
@@ -63,19 +62,17 @@ class Simplifier:
             self._simple.update(part.conclusion for part in known.facts[-1:] if found)
         return replace(known, focus=max(0, context.focus + len(known.facts) - len(context.facts)))
 
-    def prove(self, goal: Term, context: Context, effort: Effort) -> Theorem | None:
+    def prove(self, goal: Term, context: Context, attempt: Attempt) -> Theorem | None:
         """By the automation, once it is simplified."""
         simpler = self.formula(goal, context)
-        found = self.checker.prove(eq.new_side(simpler) if simpler else goal, context, effort)
+        found = self.checker.prove(eq.new_side(simpler) if simpler else goal, context, attempt)
         return eq.backwards(simpler, found) if simpler and found else found
 
     def detached(self, lemma: Instance, context: Context) -> Theorem | None:
         """Its claim, if its hypotheses are easily met."""
         theorem = lemma.theorem
         for premise in lemma.premises:
-            met = self.checker.prove(premise, context, Effort.LINEAR) or self.prove(
-                premise, context, Effort.QUICK
-            )
+            met = self.checker.prove(premise, context, LINEAR) or self.prove(premise, context, QUICK)
             if not met:
                 return None
             theorem = eq.cut(theorem, met)
@@ -126,15 +123,15 @@ class Simplifier:
             case "mul", _:
                 return self._cancelled(term, context)
             case "pow", (base, _) if normal(base) is ONE:
-                return self.checker.prove(make("eq", term, ONE), context, Effort.LINEAR)
+                return self.checker.prove(make("eq", term, ONE), context, LINEAR)
             case "at", (joined, i) if joined.op == "append":
                 s, t = joined.args
                 later = make("at", t, make("sub", i, make("len", s)))
                 entry = make("if", make("lt", i, make("len", s)), make("at", s, i), later)
-                found = self.checker.prove(make("eq", term, entry), context, Effort.LINEAR)
+                found = self.checker.prove(make("eq", term, entry), context, LINEAR)
                 return found and self.further(found, context)
             case "at", (single, _) if single.op == "list" and len(single.args) == 1:
-                return self.checker.prove(make("eq", term, single.args[0]), context, Effort.LINEAR)
+                return self.checker.prove(make("eq", term, single.args[0]), context, LINEAR)
             case "len" | "sum", _:
                 return self._length(term, context) or self._total(term, context)
         return None
@@ -143,7 +140,7 @@ class Simplifier:
         compared = condition.args[0] if condition.op == "not" else condition
         if compared.op in COMPARISONS and compared.args[0].type not in (REAL, BOOL) and not has_sum(compared):
             for claim, truth, value in ((condition, TRUE, a), (make("not", condition), FALSE, b)):
-                if settled := self.checker.prove(claim, context, Effort.LINEAR):
+                if settled := self.checker.prove(claim, context, LINEAR):
                     start = eq.same_value(term, make("if", condition, a, b))
                     known = eq.respelled(settled, make("eq", condition, truth))
                     if start and known:
@@ -164,14 +161,14 @@ class Simplifier:
     def _total(self, term: Term, context: Context) -> Theorem | None:
         if term.op != "sum" or term.type != REAL or normal(term) is ONE:
             return None
-        return self.checker.prove(make("eq", term, ONE), context, Effort.LINEAR)
+        return self.checker.prove(make("eq", term, ONE), context, LINEAR)
 
     def _cancelled(self, term: Term, context: Context) -> Theorem | None:
         factors = list(factors_of(term))
         for inverse in (f for f in factors if f.op == "div" and f.args[0] is ONE):
             for x in (f for f in factors if normal(real(f)) is normal(inverse.args[1])):
                 pair = make("mul", real(x), inverse)
-                if one := self.checker.prove(make("eq", pair, ONE), context, Effort.LINEAR):
+                if one := self.checker.prove(make("eq", pair, ONE), context, LINEAR):
                     factors.remove(x)
                     factors.remove(inverse)
                     rest = real(product_of(factors))

@@ -3,21 +3,22 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, islice, product
 
 from symnfl.budget import OutOfWork
-from symnfl.logic.build import number
-from symnfl.logic.declarations import Block, Case, Cases, Fix, Induct, Location
+from symnfl.logic.build import FALSE, number
+from symnfl.logic.declarations import Block, Case, Cases, Fix, Induct, Location, Step
 from symnfl.logic.terms import Term, make, subterms
 from symnfl.logic.types import INT, Seq
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.polynomial import order
 from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.planning.checker import LINEAR
 from symnfl.proof.planning.goals import Goal
 from symnfl.proof.planning.lemmas import EVALUATED, symbols
 from symnfl.proof.state import Proof, State, StepFailed
 from symnfl.proof.steps import Runner
-from symnfl.proof.tactics.arithmetic import Effort
 
 MOST_COUNTERS, MOST_EVENTS = 2, 2
 _WORK_FOR_THE_SCHEME = 800
@@ -31,7 +32,7 @@ def _give_up(failed: StepFailed) -> None:
     raise failed if failed.internal else _Unproved
 
 
-def _split(goal: Goal, step: Induct | Cases) -> tuple[Theorem, list[Block]] | None:
+def run_step(goal: Goal, step: Step) -> tuple[Theorem, list[Block]] | None:
     """Runs the step, and searches for a proof of each goal that it leaves."""
     found: list[Block] = []
 
@@ -61,7 +62,7 @@ def counters(formula: Term) -> list[Term]:
 
 def by_induction(goal: Goal) -> Proof | None:
     for step in _inductions(goal):
-        if found := _split(goal, step):
+        if found := run_step(goal, step):
             theorem, (base, onward, *_) = found
             return Proof(theorem, (replace(step, base=base, step=(*step.step, *onward) if onward else ()),))
     return None
@@ -74,24 +75,40 @@ def _inductions(goal: Goal) -> Iterator[Induct]:
         if isinstance(n.type, Seq):
             entry, _ = goal.context.arbitrary(n.type.item)
             yield Induct(goal.place, n, (), (), (Fix(goal.place, (entry,)),))
-        elif goal.checker.prove(make("le", number(0), n), goal.context, Effort.LINEAR):
+        elif goal.checker.prove(make("le", number(0), n), goal.context, LINEAR):
             yield Induct(goal.place, n, (), (), ())
             if others := [x for x in sorted(goal.formula.free, key=order) if x.type == INT and x is not n]:
                 yield Induct(goal.place, n, tuple(others), (), ())
 
 
 def by_cases(goal: Goal) -> Proof | None:
+    for event in islice(chain(_first_values(goal), _events(goal)), MOST_EVENTS):
+        step = Cases(goal.place, (Case(goal.place, event, ()), Case(goal.place, None, ())))
+        if found := run_step(goal, step):
+            cases = (replace(case, proof=steps) for case, steps in zip(step.cases, found[1], strict=False))
+            return Proof(rules.convert(found[0], goal.formula), (replace(step, cases=tuple(cases)),))
+    return None
+
+
+def _first_values(goal: Goal) -> Iterator[Term]:
+    """An induction that starts above 0 meets its real base case in the step, where `ih` says nothing."""
+    hypothesis = goal.state.named.get("ih")
+    if hypothesis and hypothesis.conclusion.op == "implies":
+        condition, context = hypothesis.conclusion.args[0], goal.context
+        limits = [t.data for t in subterms(condition) if t.op == "number" and t.type == INT and t.data]
+        for n, limit, below in product(counters(goal.formula), limits, (1, 0)):
+            event = make("eq", n, number(limit - below)) if n.type == INT else FALSE
+            if goal.checker.prove(make("or", event, condition), context, LINEAR):
+                if not goal.checker.prove(condition, context, LINEAR) and event not in goal.state.assumptions:
+                    yield event
+                return
+
+
+def _events(goal: Goal) -> Iterator[Term]:
     """A sum may have a closed form in one case, such as that of an input which is not in the sample."""
     formula = normal(goal.formula)
-    if symbols(formula).isdisjoint(EVALUATED[:2]):
-        return None
-    events = [t.args[0] for t in subterms(formula) if t.op in ("indicator", "if") and not t.args[0].loose]
-    for event in events[:MOST_EVENTS]:
-        if all(goal.checker.refutes(side, goal.context) for side in (event, make("not", event))):
-            step = Cases(goal.place, (Case(goal.place, event, ()), Case(goal.place, None, ())))
-            if found := _split(goal, step):
-                cases = (
-                    replace(case, proof=steps) for case, steps in zip(step.cases, found[1], strict=False)
-                )
-                return Proof(rules.convert(found[0], goal.formula), (replace(step, cases=tuple(cases)),))
-    return None
+    if not symbols(formula).isdisjoint(EVALUATED[:2]):
+        for event in (t.args[0] for t in subterms(formula) if t.op in ("indicator", "if")):
+            sides = (event, make("not", event))
+            if not event.loose and all(goal.checker.refutes(side, goal.context) for side in sides):
+                yield event

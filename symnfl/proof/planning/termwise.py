@@ -12,10 +12,10 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.normal import expand
 from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.planning.checker import LINEAR, QUICK
 from symnfl.proof.planning.goals import Goal
 from symnfl.proof.planning.written_out import ONE, written_out
 from symnfl.proof.state import Proof
-from symnfl.proof.tactics.arithmetic import Effort
 from symnfl.proof.tactics.conversions import cut
 from symnfl.proof.tactics.pointwise import COMPARISONS, summed
 from symnfl.proof.tactics.sum_linearity import ZERO, SumLinearity, real, sum_domains
@@ -41,7 +41,7 @@ def termwise(goal: Goal) -> Proof | None:
                 at_x = rules.modus_ponens(at_x, rules.assume(member(x, domain)))
             total = summed(((x, domain),), at_x)
             known = goal.context.refocused().knowing(*totals, total)
-            whole = goal.checker.prove(formula, known, Effort.QUICK)
+            whole = goal.checker.prove(formula, known, QUICK)
             if whole and (terms := goal.subgoal(each)):
                 steps = (
                     Have(goal.place, None, each, terms.steps),
@@ -80,5 +80,5 @@ def _distributions(summand: Term, domain: Term, x: Term, goal: Goal) -> Iterator
     factors = (f for monomial in expand(summand) for f in monomial)
     for weight in dict.fromkeys(f for f in factors if x in f.free and f.op in ("apply", "prod")):
         is_one = make("eq", big_operator("sum", x, real(weight), domain), ONE)
-        if total := goal.checker.prove(is_one, goal.context, Effort.LINEAR):
+        if total := goal.checker.prove(is_one, goal.context, LINEAR):
             yield real(weight), total

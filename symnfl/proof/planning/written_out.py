@@ -26,12 +26,26 @@ def written_out(term: Term) -> Term:
     term = rebuild(term, tuple(map(written_out, term.args)))
     if term.op in ("sum", "prod", "all", "any") and term.args[1].args[0] is not TRUE:
         x, body = open_lambda(term.args[2], term)
-        return big_operator(term.op, x, _kept(term.op, instantiate(term.args[1], x), body), term.args[0])
+        term = big_operator(term.op, x, _kept(term.op, instantiate(term.args[1], x), body), term.args[0])
+    if term.op == "sum":
+        return _factored(term)
     if term.op == "to_real":
         return _real(term.args[0])
     if term.op in COMPARISONS and term.args[0].type == INT and has_sum(term):
         return make(term.op, *map(_real, term.args))
     return make("div", *term.args) if term.op == "mean" else term
+
+
+def _factored(total: Term) -> Term:
+    """With the factors that are the same in every term in front."""
+    x, body = open_lambda(total.args[2], total)
+    constant = [factor for factor in factors_of(body) if x not in factor.free]
+    varying = [factor for factor in factors_of(body) if x in factor.free]
+    if not constant or not varying:
+        return total
+    as_before = _real if total.type == REAL else lambda term: term
+    rest = as_before(big_operator("sum", x, product_of(varying), total.args[0]))
+    return make("mul", as_before(product_of(constant)), rest)
 
 
 def _kept(op: Op, keep: Term, body: Term) -> Term:
@@ -44,6 +58,8 @@ def _kept(op: Op, keep: Term, body: Term) -> Term:
 
 
 def _real(term: Term) -> Term:
+    if term.type == REAL:
+        return term
     if term.op == "number":
         return number(term.data, REAL)
     if term.op in ("sum", "prod"):
