@@ -78,6 +78,13 @@ def test_a_lemma_that_is_cited_and_not_needed_has_a_link_and_no_edge(visit, repo
     assert names(page, "article:visible h2") == {"exp_positive"}
 
 
+def test_a_cited_axiom_of_the_kernel_is_no_entry(visit, report):
+    page = visit(report, "#by_axiom")
+    assert "not needed" not in page.text_content("#by_axiom") and "exp_tangent" not in names(page, ".node")
+    page.click("#by_axiom .proof a")
+    assert page.is_visible("#the-trust #kernel-axiom-exp_tangent")
+
+
 def test_an_unknown_address_says_so(visit, report):
     page = visit(report, "#renamed")
     assert "nothing at #renamed" in page.inner_text("#entry-unknown")
