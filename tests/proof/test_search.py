@@ -52,7 +52,7 @@ conjecture later(n: Nat):
 def test_an_earlier_statement_of_the_file_is_chosen_without_a_trigger(tmp_path):
     later = verified(tmp_path, DOUBLING.format(kind="conjecture"))["later"]
     assert later.status == "proved" and "closed" in later.depends_on
-    assert "use closed(" in later.found_proof
+    assert "by closed" in later.found_proof
 
 
 def test_an_axiom_of_the_file_is_not_chosen(tmp_path):
