@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,13 @@ def test_every_theorem_is_proved_by_the_kernel_and_every_nontheorem_refuted(stat
     values = results["lemma2_without_min"]["counterexample"]["values"]
     assert (values["n"], values["r"]) == ("2", "1")
     assert "lemma2_monotone" in results["theorem1"]["depends_on"]
+
+
+def test_no_two_modules_declare_one_name():
+    """It would be ambiguous in a file that imports both."""
+    loader = Loader()
+    names = Counter(name for path in library_folder().glob("*.nfl") for name in loader.load(path).names)
+    assert [name for name, modules in names.items() if modules > 1] == []
 
 
 def test_nothing_is_assumed_and_everything_is_explained(statements):
