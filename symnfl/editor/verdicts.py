@@ -139,5 +139,7 @@ class Verdicts:
         if statement not in self._fingerprints:
             own = digests.of((statement, statement.lines, statement.proof), statement.place.line)
             lemmas = sorted(self._fingerprint(lemma, digests) for lemma in statement.citable)
-            self._fingerprints[statement] = digest(own, digests.of(statement.annotations), *lemmas)
+            self._fingerprints[statement] = digest(
+                own, digests.of((statement.annotations, statement.cautions)), *lemmas
+            )
         return self._fingerprints[statement]

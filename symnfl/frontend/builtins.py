@@ -12,9 +12,10 @@ from symnfl.frontend.diagnostics import BadInput
 from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.type_expressions import FINITE, is_type, read_finite_type
 from symnfl.logic.build import big_operator, local_variable, number
+from symnfl.logic.notation import as_abbreviation
 from symnfl.logic.signatures import Op
 from symnfl.logic.terms import Term, make
-from symnfl.logic.types import INT, REAL, Function, Seq, Type, erase, is_finite, is_set
+from symnfl.logic.types import INT, REAL, Fin, Function, Seq, Type, erase, is_finite, is_set
 from symnfl.logic.vocabulary import BUILTIN_USAGE
 
 PARAMETER_TYPES: dict[str, tuple[Type, ...]] = {
@@ -77,10 +78,12 @@ def apply_builtin(context: Context, name: str, call: s.Call) -> Term:
             return make("index", term)
         case "len", (argument,):
             term = context.read(argument, Seq(UNKNOWN))
-            if is_set(term.type) and term.op != "table":  # a list's length is not the number of its Trues
+            # A function on a `Fin` may be a list, whose length is not the number of its Trues.
+            if is_set(term.type) and (as_abbreviation(term) or not isinstance(term.type.domain, Fin)):
                 return sets.size(context, argument, term)
             if not isinstance(term.type, Seq):
-                raise sequences.no_sequence(context, argument, term, "`len`", "a set's size is `card(S)`")
+                hint = "a set's size is `card(S)`; a list is a sequence only where one is expected"
+                raise sequences.no_sequence(context, argument, term, "`len`", hint)
             return make("len", term)
         case "range", _:
             i = local_variable("i", INT)

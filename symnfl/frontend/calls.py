@@ -112,6 +112,7 @@ def _definition(
     """The definition applied to the arguments that its declared type shows, and the calls left over."""
     parameters = definition.type_parameters
     context.annotations.inherited |= dict.fromkeys(definition.annotations)
+    context.annotations.inherited_cautions |= dict.fromkeys(definition.cautions)
     context.module.source_map.note(name, definition.declared)
     if not parameters:
         context.annotations.declare(name, definition.at(()), definition.declared)
@@ -182,7 +183,11 @@ def _indexed(context: Context, node: s.Index, guess: Type) -> Term:
         raise context.error(node, "expected one index", "write `s[i][j]`")
     [position] = node.indices
     if isinstance(target.type, Seq):
-        return make("at", target, context.check(position, INT))
+        index = context.check(position, INT)
+        if index.op == "number" and index.data < 0:
+            remark = "is out of range, so a default value; the last entry of `s` is `s[len(s) - 1]`"
+            context.annotations.caution(node, remark)
+        return make("at", target, index)
     size = len(target.type.items)
     if not (isinstance(position, s.Number) and position.is_integer and position.value < size):
         raise context.error(position, f"the tuple {quoted} is indexed by a numeral from 0 to {size - 1}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from symnfl.frontend import syntax as s
 from symnfl.frontend.diagnostics import BadInput, Source, shortened
 from symnfl.frontend.source_map import SourceMap
-from symnfl.logic.declarations import Annotation, DefinitionEntry, Location, Statement
+from symnfl.logic.declarations import Annotation, Caution, DefinitionEntry, Location, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Type, TypeVariable
 
@@ -27,6 +27,7 @@ class DefinitionName:
     declared: Type  # with its Nat, Prob and Dist
     at: Callable[[tuple[Type, ...]], Term]
     annotations: tuple[Annotation, ...] = ()  # within its body
+    cautions: tuple[Caution, ...] = ()
     is_being_defined: bool = False
 
 

@@ -15,8 +15,8 @@ from symnfl.frontend.suggestions import IMPLIES, REPEAT
 from symnfl.frontend.type_expressions import is_type
 from symnfl.logic.build import big_operator, conjunction, local_variable, number
 from symnfl.logic.signatures import Op, is_evidently_natural
-from symnfl.logic.terms import Term, make
-from symnfl.logic.types import BOOL, INT, REAL, Base, Function, Seq, Type, is_ordered, is_set
+from symnfl.logic.terms import Term, domain_of, make
+from symnfl.logic.types import BOOL, INT, REAL, Base, Fin, Function, Seq, Type, is_ordered, is_set
 
 RELATIONS: dict[str, Op] = {"==": "eq", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _LOGIC: dict[str, Op] = {"and": "and", "or": "or", "implies": "implies", "iff": "eq"}
@@ -69,9 +69,21 @@ def binary(context: Context, node: s.Binary, guess: Type) -> Term:
         if a is abbreviation(context, "e"):
             return make("exp", convert(b, REAL))
         if b.type != INT:
+            _caution_against_odd_root(context, node, a, b)
             return abbreviation(context, "power", convert(a, REAL), b)
         return make("pow", a if is_evidently_natural(b) else convert(a, REAL), b)
     return on_numbers("mul" if operator == "*" else "sub", a, b)
+
+
+def _caution_against_odd_root(context: Context, node: s.Binary, base: Term, exponent: Term) -> None:
+    """Only an odd root of a negative number has a real value in textbooks, which is not the one here."""
+    if exponent.op != "number" or exponent.data.denominator == 1 or exponent.data.denominator % 2 == 0:
+        return
+    remark = "is 0 for a negative base, not its real root"
+    if base.op == "number" and base.data < 0:
+        context.annotations.caution(node, remark)
+    elif base.op == "var":
+        context.annotations.caution(node, remark, if_unconstrained=base)
 
 
 def _is_numeral(node: s.Expression) -> bool:
@@ -134,12 +146,16 @@ def _ordered_operands(context: Context, operands: tuple[s.Expression, ...]) -> l
     terms = [context.read(operand) for operand in operands]
     if not any(is_set(term.type) or is_ordered(term.type) for term in terms):
         return terms
-    if any(isinstance(operand, s.List) for operand in operands):
+    if any(isinstance(operand, s.List) for operand in operands) or all(map(_may_be_list, terms)):
         raise context.error(operands[0], "lists are not ordered", "a set is written `{a, b}`")
     for operand, term in zip(operands, terms, strict=True):
         if isinstance(term.type, Function) and any(isinstance(other.type, Base) for other in terms):
             raise context.mismatch(operand, term.type, "a number")
     return terms if len({term.type for term in terms}) == 1 else siblings(context, operands)
+
+
+def _may_be_list(term: Term) -> bool:
+    return term.op == "table" and bool(term.args) and domain_of(term) == Fin(len(term.args) // 2)
 
 
 def _related(context: Context, operator: str, a: Term, b: Term) -> Term:

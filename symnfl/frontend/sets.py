@@ -70,5 +70,8 @@ def application(context: Context, function: Term, node: s.Expression) -> Term:
     is_a_set = not isinstance(domain, Function) and is_written_as_set(context, node)
     argument = context.read(node, subset if is_a_set else domain)
     if argument.type == subset:
+        if isinstance(node, s.Binary) and node.operator == "|" and not node.parenthesised:
+            remark = "is a union, and does not condition; if a union is meant, give it brackets of its own"
+            context.annotations.caution(node, remark)
         return abbreviation(context, "mass", function, argument, types=(domain,))
     return make("apply", function, context.convert(node, argument, domain))

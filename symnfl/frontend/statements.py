@@ -95,7 +95,8 @@ def read_definition(context: Context, node: s.Definition) -> DefinitionName:
     within = tuple(it for it in context.annotations.collected() if not type_variables_in(it.constant))
     entry = DefinitionEntry(definition, context.source.place(node), node.doc, _text(context, node))
     context.module.definitions.append(entry)
-    return DefinitionName(type_parameters, declared, partial(reference, definition), within)
+    cautions = context.annotations.cautions()
+    return DefinitionName(type_parameters, declared, partial(reference, definition), within, cautions)
 
 
 @dataclass(frozen=True)
@@ -157,6 +158,8 @@ def read_statement(context: Context, node: s.Statement, rank: tuple[int, int], e
                 goal = claims[0] if len(claims) == 1 else None
                 variables = [p.variable for p in parameters]
                 proof = read_proof(context, node.name.text, steps, goal, variables, named)
+    unconstrained = {p.variable for p in parameters if p.declared == p.variable.type}
+    unconstrained = unconstrained.difference(*(hypothesis.free for hypothesis in hypotheses))
     return Statement(
         kind=cast(Kind, node.kind),
         name=node.name.text,
@@ -177,6 +180,7 @@ def read_statement(context: Context, node: s.Statement, rank: tuple[int, int], e
         auto_lemmas=earlier.auto_lemmas,
         background=earlier.background,
         annotations=context.annotations.collected(),
+        cautions=context.annotations.cautions(unconstrained),
     )
 
 

@@ -93,7 +93,12 @@ def _constructed(context: Context, name: str, argument: s.Expression) -> Type:
     if name == "Seq":
         return Seq(read_type(context, argument))
     if name == "Set":
-        return Function(read_type(context, argument), BOOL)
+        member = read_type(context, argument)
+        if member != erase(member):
+            message = f"a set's type cannot keep its members within {context.source.quote(argument)}"
+            hint = f"write `Set[{erase(member)}]`, and assume what you need of its members"
+            raise context.error(argument, message, hint)
+        return Function(member, BOOL)
     if name == "Dist":
         return dist(read_finite_type(context, argument, "`Dist`"))
     if not (isinstance(argument, s.Number) and argument.is_integer and argument.value >= 1):

@@ -43,6 +43,14 @@ class Annotation:
     declared: Type
 
 
+@dataclass(frozen=True)
+class Caution:
+    """Notation that a reader may well take to mean something else."""
+
+    place: Location
+    message: str
+
+
 @dataclass(frozen=True, eq=False)
 class Statement:
     """For all finite types and parameters of their declared types, the hypotheses imply the claims.
@@ -73,6 +81,7 @@ class Statement:
     # The earlier statements, from which a search for its proof may choose.
     background: tuple[Statement, ...] = field(default=(), repr=False)
     annotations: tuple[Annotation, ...] = field(default=(), repr=False)  # its definitions' too
+    cautions: tuple[Caution, ...] = field(default=(), repr=False)  # likewise
 
     @cached_property
     def key(self) -> str:

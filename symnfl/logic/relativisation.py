@@ -168,6 +168,7 @@ class _Translation:
             background=self._with_variants(lemma.background),
             scope=(),
             annotations=(),
+            cautions=(),
         )
 
     def _with_variants(self, lemmas: tuple[d.Statement, ...]) -> tuple[d.Statement, ...]:

@@ -13,7 +13,18 @@ from symnfl.registry.serialize import bottom_up
 
 # Any other field of a statement counts, so one that is added later can only cost time.
 _NOT_MATHEMATICS = frozenset(
-    {"doc", "source", "text", "place", "rank", "proof", "auto_lemmas", "background", "annotations"}
+    {
+        "doc",
+        "source",
+        "text",
+        "place",
+        "rank",
+        "proof",
+        "auto_lemmas",
+        "background",
+        "annotations",
+        "cautions",
+    }
 )
 
 

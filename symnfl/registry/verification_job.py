@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from symnfl.counterexamples.explanation import Explanation, Shown
 from symnfl.logic.build import FALSE
-from symnfl.logic.declarations import Statement
+from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.printer import show
 from symnfl.proof.outcome import ProofOutcome, Stage, StepFailure
 from symnfl.registry import tasks
@@ -92,6 +92,8 @@ class VerificationJob:
         if attempt.proof and statement.proof is None and self._may_be_vacuous(search):
             doubt = "the search could not tell whether any values meet the hypotheses"
             self._warnings.append(search.reason if search.hypotheses_unmet else doubt)
+        for caution in statement.cautions:
+            self._warn_at(caution.place, caution.message)
         if statement.annotations:
             yield from self._check_annotations()
         cross_check = (yield from self._cross_check(result.queries)) if self._options.cross_check else None
@@ -291,9 +293,11 @@ class VerificationJob:
             "checking constants of", self._digests.of(constants), self._time(1 / 4), *arguments
         )
         for position, fault in (done.value or {}).items():
-            place = statement.annotations[position].place
-            where = f"line {place.line}" if place.file == statement.place.file else place
-            self._warnings.append(f"{where}: {fault}")
+            self._warn_at(statement.annotations[position].place, fault)
+
+    def _warn_at(self, place: Location, message: str) -> None:
+        where = f"line {place.line}" if place.file == self._statement.place.file else place
+        self._warnings.append(f"{where}: {message}")
 
     def _cross_check(self, queries: tuple[str, ...]) -> Steps[CrossCheck]:
         opinions: Counter[str] = Counter()

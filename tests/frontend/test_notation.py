@@ -175,3 +175,29 @@ def test_a_convention_is_reported(text, fallbacks):
 def test_the_length_of_a_named_list_is_not_the_size_of_a_set():
     error = refusal(load, "conjecture c:\n    let s = [True, False]\n    show len(s) == 1")
     assert "Seq[Bool]" in error.hint
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "all(len(r) == 1 for r in [[True, False], [False, True]])",
+        "len(([True, False], 1)[0]) == 1",
+        "all(len(r if b else r) == 1 for r in [[True, False]])",
+    ],
+)
+def test_the_length_of_a_list_is_never_the_number_of_its_trues(text):
+    assert "`len` takes a sequence" in str(refusal(read, text))
+
+
+def test_named_lists_are_not_compared_as_sets():
+    text = "conjecture c:\n    let a = [False, True]\n    let b = [True, False]\n    show not a < b"
+    assert "lists are not ordered" in str(refusal(load, text))
+
+
+@pytest.mark.parametrize(
+    ("member", "carrier"), [("Nat", "Int"), ("Dist[X]", "X -> Real"), ("Prob * X", "Real * X")]
+)
+def test_a_sets_type_may_not_seem_to_constrain_its_members(member, carrier):
+    error = refusal(read, f"any(T != T for T in Set[{member}])")
+    assert marked(error) == member
+    assert f"Set[{carrier}]" in error.hint
