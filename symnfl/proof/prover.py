@@ -73,8 +73,8 @@ def _derived(
         # A copy of the library brings each lemma twice.
         lemmas = {lemma.formula: lemma for lemma in statement.auto_lemmas if lemma.key not in excluding}
         premise, claim = conjunction(statement.premises), conjunction(statement.claims)
-        state = State.of(statement, tuple(map(auto_schema, lemmas.values())))
         background = {lemma.formula: lemma for lemma in statement.background if lemma.key not in excluding}
+        state = State.of(statement, tuple(map(auto_schema, lemmas.values())), tuple(background.values()))
         search = Search(statement, tuple(background.values()), seed)
         for steps, work, close in _plans(statement, search, stages):
             runner = Runner(seed, work, report, keep_going=statement.proof is not None, close=close)

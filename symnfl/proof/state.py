@@ -43,9 +43,14 @@ class State:
     citations: tuple[Cited, ...] = ()
 
     @staticmethod
-    def of(statement: Statement, auto_lemmas: tuple[Schema, ...] = ()) -> State:
+    def of(
+        statement: Statement, auto_lemmas: tuple[Schema, ...] = (), lemmas: tuple[Statement, ...] = ()
+    ) -> State:
         """Where its proof starts."""
-        state = State(Context(auto_lemmas=auto_lemmas), lets={value: name for name, value in statement.lets})
+        state = State(
+            Context(auto_lemmas=auto_lemmas, lemmas=lemmas),
+            lets={value: name for name, value in statement.lets},
+        )
         named = {name: assumed_in_parts(hypothesis) for name, hypothesis in statement.named_hypotheses}
         return replace(state, named=named).assuming(conjunction(statement.premises))
 

@@ -1,7 +1,7 @@
 """The kernel's axioms hold under the exact evaluator, at seeded sizes and values.
 
-Only the two induction axioms quantify over an infinite type. The bounded reading of `models` is exact for
-them, since a sampled predicate is constant beyond the window.
+Three axioms quantify over an infinite type. The bounded reading of `models` is exact for the two inductions,
+since a sampled predicate is constant beyond the window. For `least_upper_bound` it tries finite sets only.
 """
 
 import tomllib
@@ -47,6 +47,8 @@ SLIPS = [
     ("sequence_induction", "for x in A", "for x in A if index(x) == 0"),
     ("reciprocal", "x != 0", "x >= 0"),
     ("floor_bounds", "<= x", "< x"),
+    ("least_upper_bound", "x <= top", "x < top"),
+    ("least_upper_bound", "a <= c < top", "a <= c <= top"),
     ("power_negative", "1 / x", "-x"),
     ("factorial_start", "(n == 0)", "1"),
     ("binomial_start", "n == 0 and k == 0", "k == 0"),

@@ -55,5 +55,5 @@ class Checker:
     def _attempt(self, goal: Term, context: Context, attempt: Attempt) -> Theorem | None:
         automation = Automation(self.seed, attempt.work)
         found = automation.prove(goal, context, attempt.effort)
-        self.budget.left -= automation.budget.spent
+        self.budget.left -= automation.spent
         return found and discharge_skolems(found)

@@ -18,6 +18,7 @@ from symnfl.proof.kernel.domains import instance
 from symnfl.proof.kernel.normal import CLOSED, normal
 from symnfl.proof.kernel.polynomial import TooBig
 from symnfl.proof.kernel.rules import Theorem
+from symnfl.proof.tactics.analysis.tactic import Analysis
 from symnfl.proof.tactics.arithmetic import LONG, Arithmetic, Effort
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.conversions import backwards
@@ -37,7 +38,13 @@ class Automation:
     def __init__(self, seed: int, work: int) -> None:
         self.seed, self.budget = seed, Budget(work)
         self.arithmetic = Arithmetic(seed, self.budget)
+        # It has a budget of its own, so that a search in vain takes nothing from the other methods.
+        self._analysis = Analysis(seed, Budget(work))
         self._signs: dict[tuple[Problem, object], list[Theorem]] = {}
+
+    @property
+    def spent(self) -> int:
+        return self.budget.spent + self._analysis.budget.spent
 
     def prove(self, goal: Term, context: Context, most: Effort = Effort.DEEP) -> Theorem | None:
         efforts = tuple(effort for effort in Effort if min(most, Effort.QUICK) <= effort <= most)
@@ -109,6 +116,8 @@ class Automation:
         self.budget.spend(5)
         if effort >= Effort.WIDE:
             context = context.with_reserve()
+        if effort >= Effort.WIDE and (found := self._analysis.prove(goal, context, effort)):
+            return found
         closed, opened = _levels(goal, context)
         for unfolding in (CLOSED, None) if effort == Effort.QUICK else (CLOSED,):
             if _is_trivial(goal, unfolding):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, variable
 from symnfl.logic.types import Type
 from symnfl.proof.kernel.rules import Theorem
@@ -19,6 +20,7 @@ class Context:
     reserve: tuple[Theorem, ...] = ()  # facts with many instances, used only when the others do not suffice
     cited: tuple[Schema, ...] = ()
     auto_lemmas: tuple[Schema, ...] = ()
+    lemmas: tuple[Statement, ...] = ()  # earlier statements, in which a tactic may look for a law
     points: int = 0  # how many variables the automation has fixed
 
     def knowing(self, *theorems: Theorem) -> Context:
