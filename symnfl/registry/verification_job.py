@@ -10,12 +10,15 @@ from collections import Counter
 from collections.abc import Callable, Generator
 from copy import copy
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from symnfl.counterexamples.explanation import Explanation, Shown
 from symnfl.logic.build import FALSE
 from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.printer import show
+from symnfl.logic.terms import Definition, definitions_in, domain_of, subterms
+from symnfl.logic.types import REAL
 from symnfl.proof.outcome import ProofOutcome, Stage, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.cache import digest
@@ -50,6 +53,17 @@ def _is_unusable(lemma: Statement, result: Result) -> bool:
     return result.status == "refuted" or not lemma.triggers and _is_unproved(lemma, result)
 
 
+def _is_about_limits(statement: Statement) -> bool:
+    """With a written proof. A search for an ε and a δ takes minutes, and finds nothing."""
+
+    @cache
+    def asks_for_a_real(definition: Definition) -> bool:
+        ranges = (domain_of(t.args[0]) for t in subterms(definition.body) if t.op == "any")
+        return REAL in ranges or any(map(asks_for_a_real, definitions_in(definition.body)))
+
+    return statement.proof is not None and any(map(asks_for_a_real, definitions_in(statement.formula)))
+
+
 class VerificationJob:
     def __init__(
         self, statement: Statement, options: Options, digests: Digests, *, asked: bool, bundled: bool
@@ -73,6 +87,8 @@ class VerificationJob:
             search = yield from self._search(effort, share=3 / 4 if proving else 1)
             if proving and self._worth_proving(search):
                 attempt = yield from self._best_proof(share=1)
+        elif _is_about_limits(statement) and (attempt := (yield from self._best_proof(share=3 / 4))).complete:
+            search = SearchOutcome("unknown", reason="the search does not decide statements about limits")
         else:
             search = yield from self._search("light", share=1 / 4)
             if self._worth_proving(search):
