@@ -75,7 +75,7 @@ def _from(instances: list[Instance], goal: Goal, failed: list[Instance]) -> Proo
 
 
 def _candidates(goal: Goal) -> Iterator[Instance]:
-    """Those that bring the fewest new terms come first, and then those that say most about the goal."""
+    """The goal itself comes first; then those with the fewest new terms, and the most of the goal's."""
     facts = [fact.conclusion for fact in goal.context.facts]
     yield from map(_with_premises, (fact for fact in goal.context.facts if fact.conclusion.op == "implies"))
     own = _targets(goal.formula)
@@ -86,18 +86,24 @@ def _candidates(goal: Goal) -> Iterator[Instance]:
         # A goal about plain values can only follow from what a lemma makes of the facts.
         own, wanted = targets, known
     ranked: dict[Term, tuple[tuple[int, ...], Claim, Binding]] = {}
-    for claim in goal.lemmas.having(frozenset().union(*map(symbols, own))):
-        whole_goal = match(written_out(claim.formula), written_out(goal.formula), Binding())
+    for claim in goal.lemmas.having(frozenset().union(*map(symbols, [goal.formula, *own]))):
+        whole_goal = list(
+            islice(match(written_out(claim.formula), written_out(goal.formula), Binding()), MOST_ALIKE)
+        )
         for found in dict.fromkeys(islice(chain(whole_goal, _bindings(claim, own, targets)), MOST_BINDINGS)):
-            for binding in claim.completed(found, goal.context, goal.formula):
+            for binding in claim.completed(
+                found, goal.context, goal.formula, is_the_goal=found in whole_goal
+            ):
                 shown = resolve(claim.formula, binding)
                 mentioned = _unknowns_of(shown) or _unknowns_of(resolve(claim.schema.formula, binding))
                 about, new = sum(map(_size, mentioned & wanted)), len(_unknowns_of(shown) - known)
                 shared = sum(map(_size, quantities(normal(shown)) & quantities(normal(goal.formula))))
                 goal.checker.budget.spend(2)
-                if about and new <= MOST_NEW_TERMS and normal(shown) is not TRUE:
+                if (about or found in whole_goal) and new <= MOST_NEW_TERMS and normal(shown) is not TRUE:
                     whole = normal(resolve(claim.schema.formula, binding))
-                    ranked.setdefault(whole, ((new, -shared, -about), claim, binding))
+                    ranked.setdefault(
+                        whole, ((found not in whole_goal, new, -shared, -about), claim, binding)
+                    )
     instances = (claim.at(binding) for _, claim, binding in sorted(ranked.values(), key=lambda it: it[0]))
     yield from filter(None, instances)
 

@@ -17,7 +17,7 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import expand, normal
 from symnfl.proof.kernel.polynomial import order
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.planning.written_out import written_out
+from symnfl.proof.planning.written_out import factors_of, written_out
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.derived import assumed_in_parts, parts
 from symnfl.proof.tactics.matching import Binding, bare, has_unknown_type, merged, resolve, unknowns
@@ -66,15 +66,14 @@ class Claim:
             and not _is_general(side)
         ]
 
-    def completed(self, binding: Binding, context: Context, term: Term) -> Iterator[Binding]:
-        """A number or an element that no term determines may be any variable in sight."""
+    def completed(
+        self, binding: Binding, context: Context, term: Term, *, is_the_goal: bool = False
+    ) -> Iterator[Binding]:
+        """What no term determines may be any variable in sight; a function, only if the claim is the goal."""
         formula = resolve(self.schema.formula, binding)
         missing = sorted(unknowns(formula), key=order)
-        if (
-            has_unknown_type(formula)
-            or len(missing) > 2
-            or any(isinstance(x.type, Function) for x in missing)
-        ):
+        functions = [x for x in missing if isinstance(x.type, Function)]
+        if has_unknown_type(formula) or len(missing) > 2 or functions and not is_the_goal:
             return
         in_sight = sorted(term.free.union(*(fact.conclusion.free for fact in context.facts)), key=order)
         in_sight += (number(value, type_) for value in (0, 1) for type_ in (INT, REAL))
@@ -197,7 +196,9 @@ class Lemmas:
         """Those that write products, and events such as `all`, as one product."""
         likely = (it for it in self._background if any(c.op == "eq" and _is_product(c) for c in it.claims))
         found = (_rule(claim) for claim in self._claims(likely) if _is_product(claim.formula))
-        return [rule for rule in found if rule and (len(rule.left) > 1 or rule.left[0].op == "indicator")]
+        return [
+            rule for rule in found if rule and (len(rule.left) > 1 or rule.left[0].op in ("indicator", "exp"))
+        ]
 
     def _having(self, wanted: frozenset[object]) -> list[Claim]:
         """Those that mention one of these symbols. A lemma with a trigger is the automation's already."""
@@ -224,7 +225,7 @@ def _left_sides(statement: Statement) -> Iterator[Term]:
 
 
 def _is_product(equation: Term) -> bool:
-    return equation.op == "eq" and bare(equation.args[1]).op == "prod"
+    return equation.op == "eq" and any(factor.op == "prod" for factor in factors_of(equation.args[1]))
 
 
 def _kind(term: Term) -> tuple[str, str] | None:
@@ -234,7 +235,7 @@ def _kind(term: Term) -> tuple[str, str] | None:
 @lru_cache(maxsize=1 << 11)
 def _rule(claim: Claim) -> Rule | None:
     formula = claim.formula
-    if formula.op != "eq" or bare(formula.args[0]).op not in ("sum", "prod", "mul", "indicator"):
+    if formula.op != "eq" or bare(formula.args[0]).op not in ("sum", "prod", "mul", "indicator", "exp"):
         return None
     match list(expand(formula.args[0]).items()):
         case [(left, 1)] if left:

@@ -7,13 +7,13 @@ takes the factors that nothing else claims.
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
-from symnfl.logic.build import conjunction, conjuncts, number
-from symnfl.logic.signatures import DOMAINS
+from symnfl.logic.build import big_operator, conjunction, conjuncts, number
+from symnfl.logic.signatures import BIG_OPERATORS, DOMAINS
 from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, lam, make, subterms, transform
-from symnfl.logic.types import BOOL, INT
+from symnfl.logic.types import BOOL, INT, REAL
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel.normal import expand, negation
-from symnfl.proof.planning.written_out import factors_of, product_of, written_out
+from symnfl.proof.planning.written_out import factors_of, has_sum, product_of, written_out
 from symnfl.proof.tactics.matching import (
     Binding,
     bare,
@@ -26,6 +26,7 @@ from symnfl.proof.tactics.matching import (
     unknowns,
     ways,
 )
+from symnfl.proof.tactics.sum_linearity import SumLinearity, sum_domains
 
 Pairs = Sequence[tuple[Term, Term]]
 
@@ -38,12 +39,20 @@ def match(pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
         yield typed
     elif not unknowns(pattern) and not has_unknown_type(pattern):
         yield from _by_structure(pattern, term, typed)
+    elif [x.type for x in unknowns(pattern)] in ([INT], [REAL]) and not has_sum(pattern):
+        yield from _by_structure(pattern, term, typed)  # which solves for the number
     elif is_flexible(pattern):
         yield from _abstracted(pattern, term, typed)
     elif pattern.op == "mul" and any(map(is_flexible, factors_of(pattern))) or _has_product(pattern):
         yield from _shared(list(factors_of(pattern)), list(factors_of(term)), product_of, typed)
-    elif pattern.op == "eq" == term.op and (solved := _count_and_value(pattern)):
-        yield from _as_equation(*solved, term, typed)
+    elif rigid := _rigid_part(pattern):
+        yield from _affine(pattern, rigid, term, typed)
+    elif pattern.op == "eq" == term.op and _rigid_part(pattern.args[1]) and term.args[0].op == "number":
+        # The normal form of an equation may have either sign.
+        for side in (term.args[1], make("neg", term.args[1])):
+            yield from match_all([(pattern.args[0], term.args[0]), (pattern.args[1], side)], typed)
+    elif pattern.op == "sum" and term.op in ("add", "sub"):
+        yield from _as_one_sum(pattern, term, typed)
     elif pattern.op == "and":
         yield from _shared(list(conjuncts(pattern)), list(conjuncts(term)), conjunction, typed)
     elif pattern.op == "not" and is_flexible(pattern.args[0]):
@@ -58,22 +67,35 @@ def match(pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
         yield from _by_structure(pattern, term, typed)
 
 
-def _count_and_value(pattern: Term) -> tuple[Term, Term] | None:
-    """The sum and the unknown of `sum(...) == k`, whose normal form has lost its two sides."""
-    if pattern.args[0].type == INT:
-        sides = [m[0] for m in expand(make("sub", *pattern.args)) if len(m) == 1]
-        match sorted(sides, key=is_unknown):
-            case [count, value] if count.op == "sum" and is_unknown(value):
-                return count, value
+def _rigid_part(pattern: Term) -> Term | None:
+    """The sum or extreme in a pattern such as `c * sum(...) + d`, where c or d is an unknown number."""
+    if pattern.op not in ("add", "sub"):
+        return None
+    factors = {factor for monomial in expand(pattern) for factor in monomial}
+    match sorted(factors, key=is_unknown):
+        case [rigid, *numbers] if rigid.op in BIG_OPERATORS and numbers and all(map(is_unknown, numbers)):
+            return rigid
     return None
 
 
-def _as_equation(count: Term, value: Term, term: Term, binding: Binding) -> Iterator[Binding]:
-    difference = expand(make("sub", *term.args)) if term.args[0].type == INT else {}
-    for monomial, sign in difference.items():
-        if len(monomial) == 1 and abs(sign) == 1:
-            rest = poly.subtract(poly.unknown(*monomial), poly.scale(difference, sign))
-            yield from match_all([(count, monomial[0]), (value, poly.to_term(rest))], binding)
+def _affine(pattern: Term, rigid: Term, term: Term, binding: Binding) -> Iterator[Binding]:
+    for part in dict.fromkeys(f for monomial in expand(term) for f in monomial if f.op == rigid.op):
+        pairs = zip((rigid, *_coefficients(pattern, rigid)), (part, *_coefficients(term, part)), strict=True)
+        yield from match_all(list(pairs), binding)
+
+
+def _coefficients(term: Term, part: Term) -> tuple[Term, Term]:
+    """The c and d of `c * part + d`."""
+    polynomial = expand(term)
+    slope = {tuple(f for f in m if f is not part): c for m, c in polynomial.items() if m.count(part) == 1}
+    return poly.to_term(slope), poly.to_term({m: c for m, c in polynomial.items() if m.count(part) != 1})
+
+
+def _as_one_sum(pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
+    for domain in dict.fromkeys(domain for depth, domain in sum_domains(term) if not depth):
+        x = fresh_variable("x", domain_of(domain), term)
+        if (whole := SumLinearity().as_one_sum(term, domain, x)) and not expand(whole[1]):
+            yield from match(pattern, big_operator("sum", x, whole[0], domain), binding)
 
 
 def _has_product(pattern: Term) -> bool:

@@ -16,7 +16,7 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.planning.checker import LINEAR, QUICK, Attempt, Checker, key_of
+from symnfl.proof.planning.checker import BY_DEPTH, LINEAR, QUICK, Attempt, Checker, key_of
 from symnfl.proof.planning.lemmas import Instance
 from symnfl.proof.planning.written_out import ONE, factors_of, has_sum, product_of, written_out
 from symnfl.proof.tactics import conversions as eq
@@ -165,17 +165,19 @@ class Simplifier:
 
     def _cancelled(self, term: Term, context: Context) -> Theorem | None:
         factors = list(factors_of(term))
-        for inverse in (f for f in factors if f.op == "div" and f.args[0] is ONE):
-            for x in (f for f in factors if normal(real(f)) is normal(inverse.args[1])):
-                pair = make("mul", real(x), inverse)
-                if one := self.checker.prove(make("eq", pair, ONE), context, LINEAR):
-                    factors.remove(x)
-                    factors.remove(inverse)
-                    rest = real(product_of(factors))
-                    if start := eq.same_value(term, make("mul", pair, rest)):
-                        whole = eq.continued(start, one, lambda t: make("mul", t, rest))  # noqa: B023
-                        return self.further(rules.convert(whole, make("eq", term, rest)), context)
-                    return None
+        for quotient in (f for f in factors if f.op == "div"):
+            for x in (f for f in factors if normal(real(f)) is normal(quotient.args[1])):
+                rest = list(factors)
+                rest.remove(x)
+                rest.remove(quotient)
+                # A conditional chance is 0 when its condition has none, which takes more to show.
+                attempt = LINEAR if quotient.args[0] is ONE else BY_DEPTH[0]
+                pair, around = make("mul", real(x), quotient), partial(make, "mul", real(product_of(rest)))
+                cancelled = self.checker.prove(make("eq", pair, quotient.args[0]), context, attempt)
+                if cancelled and (start := eq.same_value(term, around(pair))):
+                    whole = eq.continued(start, cancelled, around)
+                    tidy = real(product_of([*rest, *factors_of(quotient.args[0])]))
+                    return self.further(rules.convert(whole, make("eq", term, tidy)), context)
         return None
 
 

@@ -24,7 +24,6 @@ from symnfl.proof.tactics.matching import Binding, bare, cast
 from symnfl.proof.tactics.sum_linearity import real
 
 MOST_BINDINGS = 6
-MOST_MERGES = 4
 DEEPEST = 12  # rules applied to what other rules gave
 
 
@@ -42,7 +41,7 @@ class Summation(Simplifier):
 
     def at_top(self, term: Term, context: Context) -> Theorem | None:
         found = super().at_top(term, context)
-        if found or term.op not in ("sum", "prod") or symbols(term).isdisjoint(EVALUATED):
+        if found or term.op not in ("sum", "prod"):
             return found
         operators = dict.fromkeys(f for monomial in expand(term) for f in monomial if f.op in ("sum", "prod"))
         values = {atom: value for atom in operators if (value := self._atom(atom, context))}
@@ -83,28 +82,28 @@ class Summation(Simplifier):
             x, inner = open_lambda(body.args[2], atom, *binders)
             binders[x], body = body.args[0], inner
         if len(binders) < 2:
-            found = self._by_rules(atom, context, MOST_MERGES) if kind_of(atom) in EVALUATED else None
-            return found and self.further(found, context)
-        innermost = {x: big_operator("sum", x, body, domain) for x, domain in binders.items()}
-        for x in (x for kind in EVALUATED for x in binders if kind_of(innermost[x]) == kind):
+            return self._by_rules(atom, context) if kind_of(atom) in EVALUATED else None
+        kinds = {x: kind_of(big_operator("sum", x, body, domain)) for x, domain in binders.items()}
+        evaluated = [x for kind in EVALUATED for x in binders if kinds[x] == kind]
+        # A variable that only one weight mentions may be that of a conditional distribution.
+        weighted = [x for x in binders if [f.op for f in factors_of(body) if x in f.free] == ["apply"]]
+        for x in dict.fromkeys([*evaluated, *weighted]):
             start = eq.same_value(real(atom), _regrouped(binders, x, body))
             if start and (found := self.further(start, context)) is not start:
                 return found
         return None
 
-    def _by_rules(self, atom: Term, context: Context, merges: int) -> Theorem | None:
+    def _by_rules(self, atom: Term, context: Context) -> Theorem | None:
         for rule in self._lemmas.rules(kind_of(atom)):
             for binding in islice(match(rule.left[0], atom, Binding()), MOST_BINDINGS):
                 self.checker.budget.spend(1)
                 if _shortens(rule, binding) and (found := self._applied(rule.claim, binding, atom, context)):
-                    return found
-        if atom.op == "sum" and merges:
-            for merged in self._merged(atom, context):
-                match list(expand(eq.new_side(merged)).items()):
-                    case [((other,), 1)] if other.op == "sum":
-                        start = eq.respelled(merged, make("eq", real(atom), real(other)))
-                        if start and (found := self._by_rules(other, context, merges - 1)):
-                            return eq.continued(start, found)
+                    return self.further(found, context)
+        # Merging factors hides the events among them, so it stays only if a rule then applies.
+        for merged in self._merged(atom, context) if atom.op == "sum" else ():
+            start = eq.respelled(merged, make("eq", real(atom), eq.new_side(merged)))
+            if start and (found := self.at_top(eq.new_side(merged), context)):
+                return eq.continued(start, found)
         return None
 
     def _applied(self, claim: Claim, binding: Binding, left: Term, context: Context) -> Theorem | None:
