@@ -9,15 +9,24 @@ import pytest
 
 from symnfl.frontend.loader import Loader, library_folder
 from symnfl.proof.prover import prove
+from symnfl.registry.digests import Digests
 
 ROOT = Path(__file__).parent.parent
 HEADLINES = ["aga_half", "egp_zero_iff_symmetry", "lemma1a", "lemma1b", "lemma2_monotone"]
 
 
 @pytest.fixture(scope="module")
-def statements():
-    loader = Loader()
-    modules = [loader.load(path) for path in sorted(library_folder().glob("*.nfl"))]
+def loader():
+    return Loader()
+
+
+@pytest.fixture(scope="module")
+def modules(loader):
+    return [loader.load(path) for path in sorted(library_folder().glob("*.nfl"))]
+
+
+@pytest.fixture(scope="module")
+def statements(modules):
     return {statement.name: statement for module in modules for statement in module.statements}
 
 
@@ -52,6 +61,26 @@ def test_nothing_is_assumed_and_everything_is_explained(statements):
         assert statement.kind in ("theorem", "lemma", "nontheorem")
         assert statement.doc, statement.name
         assert statement.source or statement.kind == "lemma", statement.name
+
+
+def test_the_textbook_cases_are_in_the_library_word_for_word(loader, modules):
+    paths = sorted((ROOT.parent / "shared" / "cases" / "textbook").glob("*.nfl"))
+    if not paths:
+        pytest.skip("there is no ../shared/cases/textbook beside the repository")
+    digest = Digests().of  # of terms and the definitions beneath them, whichever file holds those
+
+    def contents(modules):
+        definitions = {it.definition.name: it.definition for module in modules for it in module.definitions}
+        return definitions | {
+            it.name: (it.type_parameters, it.parameters, it.hypotheses, it.claims)
+            for module in modules
+            for it in module.statements
+            if it.kind != "nontheorem"
+        }
+
+    library, cases = contents(modules), contents([loader.load(path) for path in paths])
+    assert cases
+    assert [name for name in cases if digest(cases[name]) != digest(library.get(name))] == []
 
 
 def test_the_headline_proofs_are_short(statements):
