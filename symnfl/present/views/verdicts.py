@@ -1,6 +1,7 @@
 """Verdicts: a line for each statement, with the details beneath it."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -31,8 +32,9 @@ def grouped(entries: Sequence[_E], *, fold: bool) -> tuple[dict[str, list[_E]], 
     if len({entry.file for entry in entries}) < 2:
         return {"": list(entries)}, []
     listed = [entry for entry in entries if not (fold and entry.kind == "lemma")]
-    groups: dict[str, list[_E]] = {entry.paper: [] for entry in listed if entry.source}
-    # Within a paper, what is built on comes first.
+    # The paper with the most results comes first, as in the report; within it, what is built on.
+    papers = Counter(entry.paper for entry in listed if entry.source)
+    groups: dict[str, list[_E]] = {paper: [] for paper, _ in papers.most_common()}
     for entry in sorted(listed, key=lambda entry: entry.height if entry.source else 0):
         groups.setdefault(entry.paper if entry.source else short_path(entry.file), []).append(entry)
     return groups, [entry for entry in entries if fold and entry.kind == "lemma"]
