@@ -1,6 +1,7 @@
 """The bundled library and the examples, through the command as users run it."""
 
 import json
+import re
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -8,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from symnfl.frontend.loader import Loader, library_folder
+from symnfl.present.views.verdicts import grouped
 from symnfl.proof.prover import prove
 from symnfl.registry.digests import Digests
+from symnfl.registry.results import Entry
 
 ROOT = Path(__file__).parent.parent
 HEADLINES = ["aga_half", "egp_zero_iff_symmetry", "lemma1a", "lemma1b", "lemma2_monotone"]
@@ -81,6 +84,18 @@ def test_the_textbook_cases_are_in_the_library_word_for_word(loader, modules):
     library, cases = contents(modules), contents([loader.load(path) for path in paths])
     assert cases
     assert [name for name in cases if digest(cases[name]) != digest(library.get(name))] == []
+
+
+def test_the_map_has_every_heading_and_result_and_no_stale_name(modules, statements):
+    page = (ROOT / "docs" / "library.md").read_text(encoding="utf-8")
+    sections = dict(re.findall(r"^## (.*)\n((?:(?!## ).*\n)*)", page, re.MULTILINE))
+    papers = dict(re.findall(r"^\| \[(.*)\]\((\w+\.md)\)", page, re.MULTILINE))
+    groups, _ = grouped([Entry.of(statement) for statement in statements.values()], fold=True)
+    assert next(iter(groups)) in papers
+    for heading in groups.keys() - papers.keys():
+        assert [it.name for it in groups[heading] if f"`{it.name}`" not in sections[heading]] == []
+    names = {name for module in modules for name in (*module.names, Path(module.file).stem)}
+    assert set(re.findall(r"`(\w+_\w+)`", page)) <= names
 
 
 def test_the_headline_proofs_are_short(statements):
