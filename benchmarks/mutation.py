@@ -131,7 +131,7 @@ def try_mutant(mutant):
         return refute(statement, SearchOptions(effort=effort)).status == "refuted"
 
     def rests_on_refuted(statement, proof):
-        lemmas = [usable_lemmas(statement)[key] for key in proof.cites]
+        lemmas = usable_lemmas(statement, proof.cites).values()
         return any(refuted(lemma, "normal") for lemma in lemmas if lemma in changed)
 
     with tempfile.TemporaryDirectory() as folder:

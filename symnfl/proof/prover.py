@@ -21,7 +21,7 @@ from symnfl.proof.tactics.schemas import auto_schema
 WORK_FOR_A_STEP = 11_000
 WORK_WITHOUT_A_PROOF = 4_500
 WORK_FOR_A_GUESS = 800  # each case of an induction that nobody asked for
-WORK_FOR_A_SEARCH = 30_000
+WORK_FOR_A_SEARCH = 20_000
 
 
 def prove(

@@ -8,7 +8,7 @@ from typing import Any
 from symnfl.budget import OutOfWork
 from symnfl.logic.build import TRUE
 from symnfl.logic.declarations import Block, Cases, Fix, Have, Induct, Location, Statement, Suppose, Witness
-from symnfl.logic.terms import Term, domain_of, instantiate, make, variable
+from symnfl.logic.terms import Term, domain_of, instantiate, make, subterms, variable
 from symnfl.logic.types import BOOL, Function
 from symnfl.logic.whnf import whnf
 from symnfl.proof.kernel import rules
@@ -157,7 +157,9 @@ class _Planner:
         simple = replace(state, context=self._summation.facts(state.context))
         simpler = self._summation.formula(goal, simple.context)
         formula = eq.new_side(simpler) if simpler else goal
-        if found := self.checker.prove(formula, simple.context, _attempt(depth)):
+        # Once its sums are evaluated, the automation is nearly a goal's only hope, and so gets more work.
+        attempt = BY_DEPTH[-1] if simpler and _has_no_sum(formula) else _attempt(depth)
+        if found := self.checker.prove(formula, simple.context, attempt):
             return Proof(eq.backwards(simpler, found) if simpler else found)
         key = normal(formula), key_of(simple.context)
         if not depth or key in self._branch:
@@ -209,6 +211,11 @@ class _Planner:
 
 def _attempt(depth: int) -> Attempt:
     return BY_DEPTH[min(depth, len(BY_DEPTH) - 1)]
+
+
+def _has_no_sum(formula: Term) -> bool:
+    sums = (part for part in subterms(normal(formula)) if part.op == "sum")
+    return all(total.args[2].args[0].op == "number" for total in sums)
 
 
 def _both_ways(goal: Term) -> Term | None:

@@ -61,15 +61,17 @@ def counters(formula: Term) -> list[Term]:
 
 
 def by_induction(goal: Goal) -> Proof | None:
+    # A sequence's new entry takes the next variable, which nothing else may then take.
+    _, inside = goal.context.arbitrary(INT)
     for step in _inductions(goal):
-        if found := run_step(goal, step):
+        if found := run_step(replace(goal, state=replace(goal.state, context=inside)), step):
             theorem, (base, onward, *_) = found
             return Proof(theorem, (replace(step, base=base, step=(*step.step, *onward) if onward else ()),))
     return None
 
 
 def _inductions(goal: Goal) -> Iterator[Induct]:
-    if "ih" in goal.state.named and goal.state.named["ih"].conclusion.free >= goal.formula.free:
+    if "ih" in goal.state.named:
         return
     for n in counters(goal.formula)[:MOST_COUNTERS]:
         if isinstance(n.type, Seq):
