@@ -10,7 +10,7 @@ from symnfl.proof.failures import described
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.outcome import BOTH_STAGES, ProofOutcome, Stages, StepFailure
-from symnfl.proof.planning.planner import Search
+from symnfl.proof.planning.search import Search
 from symnfl.proof.planning.splitting import counters
 from symnfl.proof.state import State, StepFailed
 from symnfl.proof.steps import Closer, Report, Runner

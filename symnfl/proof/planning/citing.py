@@ -11,9 +11,10 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import CLOSED, expand, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import LINEAR
+from symnfl.proof.planning.claims import Claim, Instance
 from symnfl.proof.planning.goals import Goal
-from symnfl.proof.planning.lemmas import Claim, Instance, atoms, symbols
 from symnfl.proof.planning.patterns import match
+from symnfl.proof.planning.symbols import atoms, symbols
 from symnfl.proof.planning.written_out import written_out
 from symnfl.proof.state import Proof
 from symnfl.proof.tactics.conversions import cut

@@ -14,10 +14,11 @@ from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.polynomial import order
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import LINEAR, QUICK
+from symnfl.proof.planning.claims import Instance
 from symnfl.proof.planning.goals import Goal
-from symnfl.proof.planning.lemmas import EVALUATED, Instance, symbols
 from symnfl.proof.planning.patterns import match
 from symnfl.proof.planning.simplifier import opened
+from symnfl.proof.planning.symbols import OVER_FUNCTIONS, symbols
 from symnfl.proof.planning.written_out import written_out
 from symnfl.proof.state import Proof
 from symnfl.proof.tactics.context import Context
@@ -100,7 +101,7 @@ def _by_a_lemma(term: Term, context: Context, goal: Goal) -> Iterator[_Estimate]
 
 def _off_the_sample(term: Term, goal: Goal) -> Iterator[_Estimate]:
     """An event includes its part off the sample, whose average over all functions is known."""
-    if bare(term).op != "indicator" or EVALUATED[0] not in symbols(goal.formula):
+    if bare(term).op != "indicator" or OVER_FUNCTIONS not in symbols(goal.formula):
         return
     variables = sorted(term.free, key=order)
     for x, s in ((x, s) for x in variables for s in variables if s.type == Seq(x.type)):

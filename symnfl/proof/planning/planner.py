@@ -1,13 +1,12 @@
-"""The search: iterative deepening over the tactics that branch, with the automation at its leaves."""
+"""Tries the tactics that branch, to a given depth, with the automation at the leaves."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from symnfl.budget import OutOfWork
 from symnfl.logic.build import TRUE
-from symnfl.logic.declarations import Block, Cases, Fix, Have, Induct, Location, Statement, Suppose, Witness
+from symnfl.logic.declarations import Block, Cases, Fix, Have, Induct, Location, Suppose, Witness
 from symnfl.logic.terms import Term, domain_of, instantiate, make, subterms, variable
 from symnfl.logic.types import BOOL, Function
 from symnfl.logic.whnf import whnf
@@ -15,11 +14,12 @@ from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.domains import guard
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.polynomial import TooBig
+from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import BY_DEPTH, LINEAR, Attempt, Checker, key_of
 from symnfl.proof.planning.citing import by_lemmas
 from symnfl.proof.planning.estimates import by_estimate
 from symnfl.proof.planning.goals import Goal, Tactic
-from symnfl.proof.planning.lemmas import EVALUATED, Lemmas, symbols
+from symnfl.proof.planning.lemmas import Lemmas
 from symnfl.proof.planning.simplifier import Simplifier
 from symnfl.proof.planning.splitting import by_cases, by_induction
 from symnfl.proof.planning.summation import Summation
@@ -28,58 +28,15 @@ from symnfl.proof.planning.witnesses import by_witness
 from symnfl.proof.planning.written_out import has_sum, written_out
 from symnfl.proof.state import Proof, State
 from symnfl.proof.tactics import conversions as eq
-from symnfl.proof.tactics.arithmetic import LONG, Effort
-from symnfl.proof.tactics.automation import Automation, as_conjunction
-from symnfl.proof.tactics.derived import discharge_skolems, discharged
+from symnfl.proof.tactics.arithmetic import LONG
+from symnfl.proof.tactics.automation import as_conjunction
+from symnfl.proof.tactics.derived import discharged
 from symnfl.proof.tactics.term_index import unfoldable_in
 
-DEEPEST = 4  # tactics along one branch
 TACTICS: tuple[Tactic, ...] = (by_witness, termwise, by_estimate, by_lemmas, by_cases, by_induction)
 
 
-@dataclass(frozen=True)
-class Search:
-    """The ways to prove a goal of one statement's proof."""
-
-    statement: Statement
-    lemmas: tuple[Statement, ...]
-    seed: int
-
-    def directly(self, work: int, goal: Term, state: State, place: Location) -> Proof | None:
-        """By the automation: on the goal, or on what is left once its sums are evaluated."""
-        automation = Automation(self.seed, work)
-        if not symbols(goal).isdisjoint(EVALUATED[:2]):
-            if found := automation.prove(goal, state.context, Effort.QUICK):
-                return Proof(discharge_skolems(found))
-            with suppress(OutOfWork, TooBig):
-                if proof := self._planner(work, state, place).evaluating(goal, state):
-                    return proof
-            automation.budget.allow_only(work)
-        found = automation.prove(goal, state.context)
-        return found and Proof(discharge_skolems(found))
-
-    def deeply(self, work: int, goal: Term, state: State, place: Location) -> Proof | None:
-        planner = self._planner(work, state, place)
-        planner.checker.gives_up_on(goal, state.context)
-        state = replace(state, context=state.context.with_reserve())
-        with suppress(OutOfWork):
-            for depth in range(DEEPEST + 1):
-                if proof := planner.solve(goal, state, depth):
-                    return proof
-        return None
-
-    def thoroughly(self, work: int, more: int, goal: Term, state: State, place: Location) -> Proof | None:
-        return self.directly(work, goal, state, place) or self.deeply(more, goal, state, place)
-
-    def _planner(self, work: int, state: State, place: Location) -> "_Planner":
-        return _Planner(
-            Checker(self.statement, self.seed, work),
-            Lemmas(state.context.cited, self.lemmas, place.file),
-            place,
-        )
-
-
-class _Planner:
+class Planner:
     def __init__(self, checker: Checker, lemmas: Lemmas, place: Location) -> None:
         self.checker, self._lemmas, self._place = checker, lemmas, place
         self._simplifier, self._summation = Simplifier(checker), Summation(checker, lemmas)
@@ -116,9 +73,8 @@ class _Planner:
                 return Proof(rules.conj_intro(a.theorem, b.theorem), self._having(a, b))
         elif top.op == "implies":
             if inner := again(top.args[1], state.assuming(top.args[0])):
-                return Proof(
-                    discharged(top.args[0], inner.theorem), _after(Suppose(place, None, top.args[0]), inner)
-                )
+                steps = _after(Suppose(place, None, top.args[0]), inner)
+                return Proof(discharged(top.args[0], inner.theorem), steps)
         elif top.op == "all":
             return self._for_all(top, state, depth)
         elif top.op == "eq" and isinstance(top.args[0].type, Function):
@@ -137,18 +93,10 @@ class _Planner:
         x, inside = state.context.arbitrary(domain_of(top.args[0]))
         name = top.args[2].binder_name
         x = variable(name if isinstance(name, str) else "p", x.type, x.data[1])
-        condition = guard(top, x)
-        if not (
-            inner := self.solve(
-                instantiate(top.args[2], x), replace(state, context=inside).assuming(condition), depth
-            )
-        ):
+        condition, body = guard(top, x), instantiate(top.args[2], x)
+        if not (inner := self.solve(body, replace(state, context=inside).assuming(condition), depth)):
             return None
-        each = (
-            inner.theorem
-            if condition is TRUE
-            else rules.modus_ponens(discharged(condition, inner.theorem), rules.assume(condition))
-        )
+        each = rules.modus_ponens(discharged(condition, inner.theorem), _assumed(condition))
         return Proof(eq.everywhere(top, x, each), _after(Fix(self._place, (x,)), inner))
 
     def _atomic(self, goal: Term, state: State, depth: int) -> Proof | None:
@@ -164,49 +112,43 @@ class _Planner:
         key = normal(formula), key_of(simple.context)
         if not depth or key in self._branch:
             return None
-        plain = self._simplifier.formula(goal, simple.context)
+        self._branch.append(key)
+        try:
+            return self._by_tactics(goal, simpler, simple, depth)
+        finally:
+            self._branch.pop()
+
+    def _by_tactics(self, goal: Term, simpler: Theorem | None, state: State, depth: int) -> Proof | None:
+        plain = self._simplifier.formula(goal, state.context)
         # Evaluating its sums, or opening its definitions, can take apart the terms that a lemma would match.
         views = [(simpler, TACTICS)]
-        if simpler and (not plain or eq.new_side(plain) is not formula):
+        if simpler and (not plain or eq.new_side(plain) is not eq.new_side(simpler)):
             views = [(plain, (by_estimate,)), *views, (plain, (by_lemmas,))]
         if (plain or simpler) and unfoldable_in(goal):
             views.append((None, (by_lemmas,)))
-        solve = partial(self.solve, depth=depth - 1)
-        self._branch.append(key)
-        try:
-            for equation, tactics in views:
-                shown = eq.new_side(equation) if equation else goal
-                task = Goal(
-                    shown,
-                    simple,
-                    self._place,
-                    self.checker,
-                    self._lemmas,
-                    self._summation,
-                    self._memory,
-                    _attempt(depth - 1),
-                    solve,
-                )
-                for tactic in tactics:
-                    with suppress(TooBig):
-                        if proof := tactic(task):
-                            return self._unsimplified(proof, equation) if equation else proof
-        finally:
-            self._branch.pop()
+        tools = self._place, self.checker, self._lemmas, self._summation, self._memory
+        below = _attempt(depth - 1), partial(self.solve, depth=depth - 1)
+        for equation, tactics in views:
+            task = Goal(eq.new_side(equation) if equation else goal, state, *tools, *below)
+            for tactic in tactics:
+                with suppress(TooBig):
+                    if proof := tactic(task):
+                        return self._unsimplified(proof, equation) if equation else proof
         return None
 
     def _having(self, *proofs: Proof) -> Block:
         return tuple(Have(self._place, None, it.theorem.conclusion, it.steps) for it in proofs if it.steps)
 
-    def _unsimplified(self, proof: Proof, equation: rules.Theorem) -> Proof:
-        steps = proof.steps
-        if (
-            steps
-            and isinstance(steps[-1], Induct | Cases)
-            or any(isinstance(step, Witness) for step in steps)
-        ):
-            steps = self._having(proof)
-        return Proof(eq.backwards(equation, proof.theorem), steps)
+    def _unsimplified(self, proof: Proof, equation: Theorem) -> Proof:
+        """A step that changes the goal needs the goal in the form that it was found for."""
+        changes_goal = any(isinstance(step, Induct | Cases | Witness) for step in proof.steps)
+        return Proof(
+            eq.backwards(equation, proof.theorem), self._having(proof) if changes_goal else proof.steps
+        )
+
+
+def _assumed(condition: Term) -> Theorem:
+    return rules.truth() if condition is TRUE else rules.assume(condition)
 
 
 def _attempt(depth: int) -> Attempt:

@@ -17,7 +17,7 @@ from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import BY_DEPTH, LINEAR, QUICK, Attempt, Checker, key_of
-from symnfl.proof.planning.lemmas import Instance
+from symnfl.proof.planning.claims import Instance
 from symnfl.proof.planning.written_out import ONE, factors_of, has_sum, product_of, written_out
 from symnfl.proof.tactics import conversions as eq
 from symnfl.proof.tactics.context import Context

@@ -16,7 +16,7 @@ from symnfl.proof.kernel.polynomial import order
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import LINEAR
 from symnfl.proof.planning.goals import Goal
-from symnfl.proof.planning.lemmas import EVALUATED, symbols
+from symnfl.proof.planning.symbols import OVER_OUTCOMES, symbols
 from symnfl.proof.state import Proof, State, StepFailed
 from symnfl.proof.steps import Runner
 
@@ -109,7 +109,7 @@ def _first_values(goal: Goal) -> Iterator[Term]:
 def _events(goal: Goal) -> Iterator[Term]:
     """A sum may have a closed form in one case, such as that of an input which is not in the sample."""
     formula = normal(goal.formula)
-    if not symbols(formula).isdisjoint(EVALUATED[:2]):
+    if not symbols(formula).isdisjoint(OVER_OUTCOMES):
         for event in (t.args[0] for t in subterms(formula) if t.op in ("indicator", "if")):
             sides = (event, make("not", event))
             if not event.loose and all(goal.checker.refutes(side, goal.context) for side in sides):

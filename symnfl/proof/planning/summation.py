@@ -14,9 +14,11 @@ from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel.normal import expand, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import Checker, key_of
-from symnfl.proof.planning.lemmas import EVALUATED, Claim, Lemmas, Rule, kind_of, symbols
+from symnfl.proof.planning.claims import Claim
+from symnfl.proof.planning.lemmas import Lemmas, Rule
 from symnfl.proof.planning.patterns import match, match_factors
 from symnfl.proof.planning.simplifier import Simplifier, opened
+from symnfl.proof.planning.symbols import EVALUATED, kind_of, symbols
 from symnfl.proof.planning.written_out import ONE, factors_of, product_of
 from symnfl.proof.tactics import conversions as eq
 from symnfl.proof.tactics.context import Context
