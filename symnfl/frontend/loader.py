@@ -85,14 +85,18 @@ class Loader:
                 self._loading.pop()
         return self._modules[path]
 
+    def _locate(self, file: str, folder: Path) -> Path | None:
+        """The real path of the file that an import in this folder means."""
+        found = next((where / file for where in (folder, self.library) if self._exists(where / file)), None)
+        return found and Path(os.path.realpath(found))
+
     def _import(self, name: s.Name, source: Source, folder: Path) -> Module:
         file = f"{name.text}.nfl"
-        found = next((where / file for where in (folder, self.library) if self._exists(where / file)), None)
-        if found is None:
+        path = self._locate(file, folder)
+        if path is None:
             known = [path.stem for where in (folder, self.library) for path in where.glob("*.nfl")]
             message = f"there is no {file} beside this file or in the library"
             raise source.error(name, message, did_you_mean(name.text, known, as_hint=True))
-        path = Path(os.path.realpath(found))
         if path in self._loading:
             cycle = " imports ".join(p.stem for p in [*self._loading[self._loading.index(path) :], path])
             hides_library = path == self._loading[-1] and os.path.isfile(self.library / file)
