@@ -22,6 +22,7 @@ INFERENCE_RETRIES = 50_000  # subexpressions of one line that are read again to 
 
 # Proofs.
 PROOF_GOAL_SIZE = 50_000  # operations in a goal or a fact, with every `def` written out
+RELATIVISED_TERMS = 2_000  # different subterms that change when a lemma is restated for a sample or a range
 
 # Frames of Python's stack.
 TERM_FRAMES = 15 * TERM_DEPTH  # a recursive walk to the bottom of the deepest term that the language accepts

@@ -39,7 +39,10 @@ def at_domains(
     cited = cited_at(blank, domains)
     if cited is None or not isinstance(cited.target, Statement):
         message = f"`{name.text}` does not carry over from a type to a sample or a range"
-        hint = "it must be no axiom, and use no `index` on the type and no sum over a type built from it"
+        hint = (
+            "it must be no axiom, use no `index` on the type and no sum over a type built from it, "
+            "and not be huge with its definitions written out"
+        )
         raise context.error(name, message, hint)
     entries = {t: given for t, given in zip(cited.target.type_parameters, cited.types, strict=True) if given}
     return cited.target, entries, values | {i: limit for i, limit in enumerate(cited.arguments) if limit}

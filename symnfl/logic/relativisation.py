@@ -6,12 +6,13 @@ proof translated, and is verified like any other. So a fault here can lose a pro
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from symnfl.budget import Budget, OutOfWork
+from symnfl.limits import RELATIVISED_TERMS
 from symnfl.logic import declarations as d
 from symnfl.logic.build import (
     TRUE,
@@ -60,7 +61,7 @@ _KNOWN: WeakKeyDictionary[d.Statement, dict[str, d.Statement | None]] = WeakKeyD
 
 
 def relativised(lemma: d.Statement, kinds: Kinds) -> d.Statement | None:
-    """The lemma with domains in place of types; `None` if it is an axiom, or needs a type, as `index` does.
+    """The lemma with domains in place of types; `None` if it is an axiom, too large, or needs a type.
 
     Each length, or pair of limits, is a new parameter, in the order of the types. A type that gives way to
     sequences stays as that of their entries.
@@ -69,9 +70,11 @@ def relativised(lemma: d.Statement, kinds: Kinds) -> d.Statement | None:
     name = f"{lemma.name}[{','.join(f'{type_}:{kind}' for type_, kind in kinds.items())}]"
     known = _KNOWN.setdefault(lemma, {})
     if name not in known and lemma.kind != "axiom":
-        known[name] = None
-        with suppress(IllTyped):
-            known[name] = _Translation(lemma, kinds).statement(name)
+        try:
+            variant = _Translation(lemma, kinds).statement(name)
+        except (IllTyped, OutOfWork):
+            variant = None
+        known.setdefault(name, variant)  # threads must agree on one statement
     return known.get(name)
 
 
@@ -128,6 +131,7 @@ class _Translation:
     def __init__(self, lemma: d.Statement, kinds: Kinds) -> None:
         self.lemma = lemma
         self.term = cache(self._term)
+        self.budget = Budget(RELATIVISED_TERMS)  # this runs outside the workers, where no timeout stops it
         self.types: dict[TypeVariable, Type] = {t: INT if kinds[t] == "range" else Seq(t) for t in kinds}
         self.domains: dict[Type, Term] = {}
         taken = {parameter.name for parameter in lemma.parameters} | {name for name, _ in lemma.lets}
@@ -240,6 +244,7 @@ class _Translation:
     def _term(self, term: Term) -> Term:
         if not self._mentions(term):
             return term
+        self.budget.spend(1)
         op, args = term.op, term.args
         match op:
             case "def" if not term.data[0].recursive:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from symnfl.frontend.loader import Loader
+from symnfl.logic.relativisation import variants_for
 from symnfl.proof.prover import prove
 from tests.frontend.support import refusal
 
@@ -50,3 +51,13 @@ conjecture for_samples[X](D: Dist[X], n: Nat):
 def test_a_lemma_that_needs_a_type_is_refused(citation):
     text = f"conjecture c[X](n: Nat):\n    show True\n    proof:\n        use {citation}"
     assert "does not carry over" in refusal(LOADER.load_text, text).message
+
+
+@pytest.mark.parametrize(("doublings", "is_restated"), [(2, True), (11, False)])
+def test_a_lemma_whose_definitions_double_is_not_restated(doublings, is_restated):
+    lines = ["def g0[A](f: A -> Real): A -> Real = lambda x: f(x) * sum(f(y) for y in A)"]
+    lines += [f"def g{i + 1}[A](f: A -> Real): A -> Real = g{i}(g{i}(f))" for i in range(doublings)]
+    lines += [f"conjecture big[A](f: A -> Real):\n    show sum(g{doublings}(f)(x) for x in A) >= 0"]
+    lines += ["conjecture later(n: Nat):\n    show sum(k for k in range(n)) >= 0"]
+    later = LOADER.load_text("\n".join(lines)).statements[-1]
+    assert ("big[A:range]" in [it.name for it in variants_for(later)]) == is_restated
