@@ -1,13 +1,16 @@
-"""Proves one statement: by its written proof, or by the automation alone."""
+"""Proves one statement: by its written proof, by the automation alone, or from a record."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from symnfl.limits import make_room_for_deep_terms
 from symnfl.logic.build import conjunction
 from symnfl.logic.declarations import Block, Induct, Statement
+from symnfl.logic.terms import Definition
+from symnfl.proof import record_format
 from symnfl.proof.failures import described
 from symnfl.proof.kernel import rules
+from symnfl.proof.kernel.records import replay
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.outcome import BOTH_STAGES, ProofOutcome, Stages, StepFailure
 from symnfl.proof.planning.search import Search
@@ -42,9 +45,23 @@ def prove(
         failures.append(described(failed, statement))
         progress(ProofOutcome(failures=tuple(failures)))
 
-    theorem, steps = _derived(statement, seed, excluding, report, stages)
+    theorem, steps = derive_with_steps(statement, seed, excluding, report, stages)
     if theorem is None:
         return ProofOutcome(failures=tuple(failures))
+    return _proved(theorem, steps)
+
+
+def prove_by_replay(statement: Statement, definitions: Sequence[Definition], derivation: str) -> ProofOutcome:
+    """The derivation's lemmas are the statement's background, in order."""
+    make_room_for_deep_terms()
+    try:
+        theorem = replay(record_format.read(derivation, definitions, statement.background))
+        return _proved(rules.certify(theorem, statement))
+    except Exception:  # a stale record can fail in any way
+        return ProofOutcome()
+
+
+def _proved(theorem: Theorem, steps: Block = ()) -> ProofOutcome:
     return ProofOutcome(
         proved=True,
         cites=tuple(sorted({cited.key for cited in theorem.cites})),
@@ -61,11 +78,15 @@ def derive(
     report: Report = lambda _: None,
 ) -> Theorem | None:
     """The statement as a theorem that the kernel has certified, if a proof goes through."""
-    return _derived(statement, seed, excluding, report, BOTH_STAGES)[0]
+    return derive_with_steps(statement, seed, excluding, report, BOTH_STAGES)[0]
 
 
-def _derived(
-    statement: Statement, seed: int, excluding: frozenset[str], report: Report, stages: Stages
+def derive_with_steps(
+    statement: Statement,
+    seed: int = 0,
+    excluding: frozenset[str] = frozenset(),
+    report: Report = lambda _: None,
+    stages: Stages = BOTH_STAGES,
 ) -> tuple[Theorem | None, Block]:
     """With the steps that proved it."""
     make_room_for_deep_terms()

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from symnfl.counterexamples.explanation import Explanation
     from symnfl.exact.instances import Instance
     from symnfl.logic.declarations import Statement
-    from symnfl.logic.terms import Term
+    from symnfl.logic.terms import Definition, Term
     from symnfl.logic.types import Type
     from symnfl.proof.outcome import ProofOutcome, Stages
     from symnfl.search.outcome import SearchOptions, SearchOutcome
@@ -69,6 +69,15 @@ def run_proof(
         statement, excluding=excluding, stages=stages, progress=lambda so_far: send_progress(so_far.moved(up))
     )
     outcome = outcome.moved(up)
+    return outcome if keep_queries else replace(outcome, queries=())
+
+
+def run_replay(
+    statement: Statement, definitions: tuple[Definition, ...], derivation: str, keep_queries: bool
+) -> ProofOutcome:
+    from symnfl.proof.prover import prove_by_replay
+
+    outcome = prove_by_replay(statement, definitions, derivation)
     return outcome if keep_queries else replace(outcome, queries=())
 
 

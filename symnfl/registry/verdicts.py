@@ -24,6 +24,7 @@ class ProofAttempt:
     lemmas: Mapping[str, Result] = field(default_factory=dict)  # those that `proof` cites
     failures: tuple[StepFailure, ...] = ()
     lost: str = ""  # why the prover did not finish
+    found_proof: str | None = None  # of a replayed record
 
     @property
     def assumptions(self) -> tuple[str, ...]:
@@ -103,7 +104,7 @@ def verdict(
         advice=advice,
         counterexample=counterexample,
         proof_failures=tuple(_with_text(it, statement) for it in attempt.failures) if written else (),
-        found_proof=show_proof(proof.found, statement) if proof and proof.found else None,
+        found_proof=proof and (show_proof(proof.found, statement) if proof.found else attempt.found_proof),
         warnings=tuple(warnings),
         internal_error=internal_error,
         queries=tuple(dict.fromkeys(proof.queries if proof else search.queries)),

@@ -25,6 +25,7 @@ from symnfl.registry.cache import digest
 from symnfl.registry.citations import for_a_search, for_the_automation, usable_lemmas
 from symnfl.registry.digests import Digests
 from symnfl.registry.options import Options
+from symnfl.registry.records import for_a_replay, record_of
 from symnfl.registry.results import CrossCheck, Result
 from symnfl.registry.serialize import claim_alone
 from symnfl.registry.tasks import Task, TaskResult
@@ -42,6 +43,7 @@ Unwanted = Callable[[Statement, Result], bool]
 
 _SECONDS_A_STRATEGY = SECONDS_A_STRATEGY + 1  # the second solver's own limit should come first
 _BY_KERNEL = ("kernel",)
+_NOT_SEARCHED = SearchOutcome("unknown")
 
 
 def _is_unproved(_lemma: Statement, result: Result) -> bool:
@@ -53,7 +55,7 @@ def _is_unusable(lemma: Statement, result: Result) -> bool:
     return result.status == "refuted" or not lemma.triggers and _is_unproved(lemma, result)
 
 
-def _is_about_limits(statement: Statement) -> bool:
+def is_about_limits(statement: Statement) -> bool:
     """With a written proof. A search for an ε and a δ takes minutes, and finds nothing."""
 
     @cache
@@ -75,6 +77,7 @@ class VerificationJob:
         self._scope = tuple(sorted(pair for pair in overrides if pair[0] in scope_names(statement)))
         self._scope_is_asked = bool(self._scope or (statement.scope and not bundled))
         self._quick = options.quick and (asked or not bundled)
+        self._bundled = bundled
         self._done: list[TaskResult] = []
         self._warnings: list[str] = []
 
@@ -87,11 +90,13 @@ class VerificationJob:
             search = yield from self._search(effort, share=3 / 4 if proving else 1)
             if proving and self._worth_proving(search):
                 attempt = yield from self._best_proof(share=1)
-        elif _is_about_limits(statement) and (attempt := (yield from self._best_proof(share=3 / 4))).complete:
+        elif (attempt := (yield from self._replayed_proof())).complete and not self._scope_is_asked:
+            search = _NOT_SEARCHED  # the tests search the library instead
+        elif is_about_limits(statement) and (attempt := (yield from self._best_proof(share=3 / 4))).complete:
             search = SearchOutcome("unknown", reason="the search does not decide statements about limits")
         else:
             search = yield from self._search("light", share=1 / 4)
-            if self._worth_proving(search):
+            if not attempt.complete and self._worth_proving(search):
                 attempt = yield from self._best_proof(share=1 / 2 if statement.proof is None else 3 / 4)
                 if not attempt.proof and not attempt.lost and self._worth_a_long_proof(search):
                     attempt = yield from self._searched_proof(share=1 / 2)
@@ -99,13 +104,14 @@ class VerificationJob:
                 search = yield from self._contradiction(search)
             if not self._quick and self._worth_searching_on(search, attempt):
                 search = yield from self._search("normal", share=1, earlier=search)
+        searched = search is not _NOT_SEARCHED
         if self._quick:
             search = self._cut_short(search)
         counterexample = (yield from self._explain(search.counterexample)) if search.counterexample else None
         result = verdict(statement, search, counterexample, attempt)
         if search.status == "unknown" and result.status != "unknown" and self._scope_is_asked:
             self._warnings.append(f"the search did not cover its scope: {search.reason}")
-        if attempt.proof and statement.proof is None and self._may_be_vacuous(search):
+        if searched and attempt.proof and statement.proof is None and self._may_be_vacuous(search):
             doubt = "the search could not tell whether any values meet the hypotheses"
             self._warnings.append(search.reason if search.hypotheses_unmet else doubt)
         for caution in statement.cautions:
@@ -241,6 +247,19 @@ class VerificationJob:
             instance.sizes, tuple(Shown(name, show(term)) for name, term in instance.values.items())
         )
 
+    def _replayed_proof(self) -> Steps[ProofAttempt]:
+        """A bundled statement's proof from its record, if that rests on proved lemmas alone."""
+        record = record_of(self._statement) if self._bundled else None
+        if not record or not (parts := for_a_replay(self._statement, record)):
+            return ProofAttempt()
+        arguments = (*parts, record.derivation, self._keep_queries)
+        content = self._digests.proof(parts[0])
+        done = yield from self._run("proving", content, self._time(1 / 2), tasks.run_replay, *arguments)
+        if done.lost or not done.value.proved:
+            return ProofAttempt()
+        attempt = yield from self._with_lemmas(done.value)
+        return replace(attempt, found_proof=record.found_proof) if attempt.complete else ProofAttempt()
+
     def _best_proof(self, share: float) -> Steps[ProofAttempt]:
         """The best proof: never from a refuted statement, and from proved ones alone if that can be had."""
         excluded: set[str] = set()
@@ -293,6 +312,9 @@ class VerificationJob:
             if statement.proof is None:
                 self._warnings += {failure.reason for failure in proof.failures if failure.internal}
             return ProofAttempt(failures=proof.moved(statement.place.line).failures)
+        return (yield from self._with_lemmas(proof))
+
+    def _with_lemmas(self, proof: ProofOutcome) -> Steps[ProofAttempt]:
         # These were all complete before this statement was, so no proof can go round in a circle.
         usable = usable_lemmas(self._statement, proof.cites)
         if strays := [key for key in proof.cites if key not in usable]:

@@ -10,12 +10,12 @@ from symnfl.proof.kernel.rules import RULES, Refused, Theorem
 
 @dataclass(frozen=True)
 class Inference:
-    """The call `rule(*premises, **arguments)`, and what it concluded."""
+    """The call `rule(*premises, **arguments)`, and what it concluded, if that was kept."""
 
     rule: str
     premises: tuple[int, ...]  # the positions of earlier inferences
     arguments: Mapping[str, Any]
-    conclusion: Term
+    conclusion: Term | None = None
 
 
 def record(theorem: Theorem) -> list[Inference]:
@@ -41,7 +41,7 @@ def replay(inferences: Sequence[Inference]) -> Theorem:
             theorem = RULES[step.rule](*(made[i] for i in step.premises), **step.arguments)
         except Exception as error:
             raise Refused(f"inference {position}, {step.rule}: {error!r}") from error
-        if theorem is None or theorem.conclusion is not step.conclusion:
+        if theorem is None or step.conclusion not in (None, theorem.conclusion):
             raise Refused(f"inference {position}, {step.rule}: it does not give the recorded conclusion")
         made[position] = theorem
     if not made:
