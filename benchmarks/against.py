@@ -2,7 +2,7 @@
 
     python benchmarks/against.py OTHER/bin/symnfl [--rounds 2]
 
-It fails if this build takes over 10% more processor time, or gives any statement another status.
+It fails if this build takes more processor time, or gives any statement another status.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import subprocess
 import sys
 import time
 
-MOST_SLOWDOWN = 1.1
 THIS_BUILD = [sys.executable, "-m", "symnfl"]
 
 
@@ -45,13 +44,15 @@ def main():
         for name, command in builds.items():
             statuses[name], processor, clock = cold_run(command)
             totals[name] += processor
-            print(f"{name:6}{processor:7.1f} s of CPU{clock:7.1f} s", flush=True)
+            print(
+                f"{name:6}{len(statuses[name]):5} entries{processor:7.1f} s of CPU{clock:7.1f} s", flush=True
+            )
     changed = [name for name, status in statuses["other"].items() if statuses["this"].get(name) != status]
     ratio = totals["this"] / totals["other"]
     print(
         f"This build takes {ratio:.2f} of the other's processor time. Changed: {', '.join(changed) or 'none'}"
     )
-    return ratio > MOST_SLOWDOWN or bool(changed)
+    return ratio > 1 or bool(changed)
 
 
 if __name__ == "__main__":

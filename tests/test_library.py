@@ -1,6 +1,7 @@
 """The bundled library and the examples, through the command as users run it."""
 
 import json
+import random
 import re
 import subprocess
 from collections import Counter
@@ -8,11 +9,16 @@ from pathlib import Path
 
 import pytest
 
+from symnfl.counterexamples.refutation import refute
 from symnfl.frontend.loader import Loader, library_folder
 from symnfl.present.views.verdicts import grouped
 from symnfl.proof.prover import prove
+from symnfl.registry.citations import for_a_search, for_the_automation
 from symnfl.registry.digests import Digests
 from symnfl.registry.results import Entry
+from symnfl.registry.verification_job import VerificationJob, is_about_limits
+from symnfl.registry.verify import verify_paths
+from symnfl.search.outcome import SearchOptions
 
 ROOT = Path(__file__).parent.parent
 HEADLINES = ["aga_half", "egp_zero_iff_symmetry", "lemma1a", "lemma1b", "lemma2_monotone"]
@@ -39,7 +45,13 @@ def verify(*arguments):
     return {result["name"]: result for result in json.loads(run.stdout)["results"]}
 
 
-def test_every_theorem_is_proved_by_the_kernel_and_every_nontheorem_refuted(statements):
+def fail_for_want_of_a_record(job, *_):
+    pytest.fail(f"{job._statement.name} has no good record: run `python scripts/record_proofs.py`")
+
+
+def test_every_theorem_is_proved_from_its_record_and_every_nontheorem_refuted(statements, monkeypatch):
+    monkeypatch.setattr(VerificationJob, "_prove", fail_for_want_of_a_record)
+    verify_paths([])  # the command then finds this work in the cache
     results = verify("--require", "proved")
     assert results.keys() == statements.keys()
     for result in results.values():
@@ -57,6 +69,19 @@ def test_no_two_modules_declare_one_name():
     loader = Loader()
     names = Counter(name for path in library_folder().glob("*.nfl") for name in loader.load(path).names)
     assert [name for name, modules in names.items() if modules > 1] == []
+
+
+def test_the_tactics_prove_a_sample(statements):
+    """`benchmarks/seeds.py` gives them all."""
+    claimed = [it for it in statements.values() if it.kind != "nontheorem"]
+    for it in random.Random(0).sample(claimed, 30):
+        assert prove(for_the_automation(it) if it.proof else for_a_search(it)).proved, it.name
+
+
+def test_a_light_search_finds_no_fault_in_what_the_kernel_proves(statements):
+    for it in (it for it in statements.values() if it.kind != "nontheorem" and not is_about_limits(it)):
+        outcome = refute(it, SearchOptions(effort="light"), lambda _: None)
+        assert outcome.status not in ("refuted", "vacuous") and not outcome.internal_error, it.name
 
 
 def test_nothing_is_assumed_and_everything_is_explained(statements):

@@ -36,7 +36,8 @@ def as_wheel(project):
     call(sys.executable, "-m", "build", "--no-isolation", "--outdir", project.parent, project)
     (wheel,) = project.parent.glob("*.whl")
     theorems = {f"symnfl/theorems/{file.name}" for file in (ROOT / "theorems").glob("*.nfl")}
-    assert theorems <= set(zipfile.ZipFile(wheel).namelist())
+    records = {f"symnfl/theorems/records/{file.name}" for file in (ROOT / "theorems/records").iterdir()}
+    assert theorems | records <= set(zipfile.ZipFile(wheel).namelist())
     return wheel
 
 

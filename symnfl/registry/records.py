@@ -25,6 +25,11 @@ class Record:
     lemmas: list[str]
     derivation: str  # see `proof.record_format`
 
+    def __post_init__(self) -> None:
+        texts = (self.found_proof or "", *self.definitions, *self.lemmas, self.derivation)
+        if not all(isinstance(text, str) for text in texts):
+            raise TypeError("a record holds only text")
+
 
 def proof_digest(statement: Statement) -> str:
     """An edit to a written proof makes its record stale, or the record would hide a step that now fails."""

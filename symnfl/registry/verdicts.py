@@ -71,6 +71,7 @@ def verdict(
     by_kernel = status == "conditional" or (status == "proved" and attempt.complete)
     proof = attempt.proof if by_kernel else None
     lemmas = attempt.lemmas if by_kernel else {}
+    found_proof = show_proof(proof.found, statement) if proof and proof.found else attempt.found_proof
     reason, advice = (search.reason, search.advice) if status in ("unknown", "vacuous") else ("", "")
     warnings, internal_error = [], ""
     if search.internal_error:
@@ -104,7 +105,7 @@ def verdict(
         advice=advice,
         counterexample=counterexample,
         proof_failures=tuple(_with_text(it, statement) for it in attempt.failures) if written else (),
-        found_proof=proof and (show_proof(proof.found, statement) if proof.found else attempt.found_proof),
+        found_proof=found_proof if by_kernel else None,
         warnings=tuple(warnings),
         internal_error=internal_error,
         queries=tuple(dict.fromkeys(proof.queries if proof else search.queries)),

@@ -70,6 +70,9 @@ class Scripted:
             raise self.explainer
         return Explanation(instance.sizes, ())
 
+    def run_replay(self, statement, definitions, derivation, keep_queries):
+        return ProofOutcome()
+
     def run_annotation_check(self, constants, hypotheses):
         return {}
 
