@@ -11,7 +11,9 @@ def run() -> None:
     try:
         try:
             from symnfl.cli.main import main
+            from symnfl.limits import collect_garbage_less_often
 
+            collect_garbage_less_often()
             main()
         finally:
             if sys.stdout:

@@ -1,5 +1,6 @@
 """How large an input may be. Past a limit the answer is a refusal or `unknown`: see docs/limits.md."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,6 +34,11 @@ WORKER_FRAMES = 100_000  # a worker's thread has a stack to match
 
 def make_room_for_deep_terms(frames: int = TERM_FRAMES) -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), frames))
+
+
+def collect_garbage_less_often() -> None:
+    """For symnfl's own processes. At Python's usual rate, scanning live terms takes 30% of the time."""
+    gc.set_threshold(100_000)
 
 
 _LIMIT_LOCK = Lock()

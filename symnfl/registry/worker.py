@@ -14,7 +14,7 @@ from importlib import import_module
 from typing import IO, Any, Literal
 
 from symnfl.errors import InputError
-from symnfl.limits import WORKER_FRAMES, make_room_for_deep_terms
+from symnfl.limits import WORKER_FRAMES, collect_garbage_less_often, make_room_for_deep_terms
 from symnfl.registry.serialize import pack
 
 STACK_BYTES = 250 << 20  # Windows allows a thread less than 256 MiB
@@ -119,6 +119,7 @@ def serve(parent: int, memory: int, preload: list[str]) -> None:
     _die_with(parent)
     _cap_memory(memory)
     make_room_for_deep_terms(WORKER_FRAMES)
+    collect_garbage_less_often()
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     usual = threading.stack_size(STACK_BYTES)
     threading.Thread(target=_run_jobs, args=(jobs, preload), daemon=True).start()
