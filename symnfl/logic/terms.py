@@ -176,7 +176,9 @@ def transform(
             new = memo[t, binders] = replace(t, binders) or build(t, tuple([visit(a, inner) for a in t.args]))
         return new
 
-    return visit(term, 0)
+    result = visit(term, 0)
+    memo.clear()  # `visit` refers to itself, so the memo would wait for the garbage collector
+    return result
 
 
 def lam(var: Term, body: Term, binder_name: BinderName | None = None) -> Term:
