@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from symnfl import limits
@@ -26,6 +26,10 @@ from symnfl.logic.types import Type, erase
 from symnfl.logic.vocabulary import TYPE_NAMES
 
 __all__ = ["AXIOMS_FILE", "Loader", "Module", "library_folder", "parse_expression", "with_imports"]
+
+# Every loader needs the prelude, so a process checks a bundled file again only when its inputs change.
+_SHIPPED: dict[str, tuple[object, Module]] = {}
+_shipped_tree = lru_cache(maxsize=128)(parse_bundled)
 
 
 class Loader:
@@ -115,7 +119,8 @@ class Loader:
         return module
 
     def _check(self, source: Source, folder: Path, *, bundled: bool) -> Module:
-        doc, nodes = (parse_bundled if bundled or source.file == str(AXIOMS_FILE) else parse_file)(source)
+        is_shipped = bundled or source.file == str(AXIOMS_FILE)
+        doc, nodes = _shipped_tree(source) if is_shipped else parse_file(source)
         module = Module(source, doc=doc, bundled=bundled, implicit=with_imports(*self._implicit or ()))
         module.abbreviations = _abbreviations().names
         module.library_module_with = partial(_module_with, self.library)
@@ -126,8 +131,13 @@ class Loader:
                 module.source_map.note(name, definition=Location(imported[name].file, 1))
             except BadInput as error:
                 module.errors.append(error)
+        inputs = (source, self.library, tuple(module.implicit), tuple(imported.values()))
+        if not module.errors and (known := _SHIPPED.get(source.file)) and known[0] == inputs:
+            return known[1]
         _declare_all(module, nodes, imported, folder)
         module.errors.sort(key=lambda error: (error.place.line, error.place.column))
+        if is_shipped and not module.errors and self.library == library_folder().resolve():
+            _SHIPPED[source.file] = inputs, module
         return module
 
 

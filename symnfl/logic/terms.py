@@ -96,24 +96,22 @@ def _intern(
     key = (op, args, data, given if op in _TYPE_IS_GIVEN else None)
     term = _TERMS.get(key)
     if term is None:
-        term = object.__new__(Term)
-        free = _NO_VARIABLES
+        free, loose, depth = _NO_VARIABLES, 0, 0
         for arg in args:
             free = free if arg.free <= free else free | arg.free
-        loose = max((arg.loose for arg in args), default=0)
+            loose = arg.loose if arg.loose > loose else loose
+            depth = arg.depth if arg.depth > depth else depth
         label = f"{op} {key[3]}" if data is None else f"{op} {key[3]} {_label(op, data)}"
-        for name, value in (
-            ("type", result_type(op, args, data, given)),
-            ("op", op),
-            ("args", args),
-            ("data", data),
-            ("binder_name", binder_name),
-            ("free", frozenset([term]) if op == "var" else free),
-            ("loose", data + 1 if op == "bound" else max(loose - (op == "lambda"), 0)),
-            ("depth", 1 + max((arg.depth for arg in args), default=0)),
-            ("fingerprint", hash((zlib.crc32(label.encode()), *(arg.fingerprint for arg in args)))),
-        ):
-            object.__setattr__(term, name, value)
+        term, set_field = object.__new__(Term), object.__setattr__
+        set_field(term, "type", result_type(op, args, data, given))
+        set_field(term, "op", op)
+        set_field(term, "args", args)
+        set_field(term, "data", data)
+        set_field(term, "binder_name", binder_name)
+        set_field(term, "free", frozenset([term]) if op == "var" else free)
+        set_field(term, "loose", data + 1 if op == "bound" else loose - (op == "lambda" and loose > 0))
+        set_field(term, "depth", depth + 1)
+        set_field(term, "fingerprint", hash((zlib.crc32(label.encode()), *[it.fingerprint for it in args])))
         _TERMS[key] = term
     return term
 

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from symnfl.frontend.reading import AXIOMS_FILE
 from symnfl.logic.declarations import Statement
 from symnfl.logic.relativisation import variants_for
 
 
 def work_order(statements: Iterable[Statement]) -> list[Statement]:
-    """The statements in the order given, each after all that its proof names, at any depth."""
+    """The statements in the order given, each after the lemmas that its proof names, at any depth."""
     seen: set[Statement] = set()
     order: list[Statement] = []
     for statement in statements:
@@ -17,7 +18,7 @@ def work_order(statements: Iterable[Statement]) -> list[Statement]:
             if (it := waiting.pop()) not in seen:
                 seen.add(it)
                 found.append(it)
-                waiting += it.cited
+                waiting += (lemma for lemma in it.cited if lemma.place.file != str(AXIOMS_FILE))
         order += sorted(found, key=lambda it: it.rank)  # a proof cites only lower ranks
     return order
 

@@ -33,8 +33,9 @@ def last[X](D: Dist[X], s: Seq[X]): Real = coverage(D, s)
 '''
 # Its search takes minutes.
 SLOW = """
-conjecture slow[X](D: Dist[X], n: Nat):
-    show sum(D(x) ** 3 for x in X) ** 2 * n >= sum(D(x) ** 2 for x in X) ** 4 * n
+conjecture slow[X](P: Dist[X], Q: Dist[X], n: Nat):
+    show sum(abs(P(x) ** n * P(y) - Q(x) ** n * Q(y)) for x in X for y in X) <= (n + 1) * sum(
+        abs(P(x) - Q(x)) for x in X)
     scope X <= 400, n <= 100000
 """
 QUICK = "\ntheorem quick(x: Real):\n    show x + 1 > x\n"
@@ -242,7 +243,7 @@ async def test_a_hint_that_is_no_replacement_is_not_offered(editor, body):
 
 
 async def test_the_proof_that_was_found_is_inserted(editor):
-    text = "theorem t(x: Real, n: Nat):\n  assume x >= 0\n  show (1 + x) ** n >= 1 + n * x  # Bernoulli\n"
+    text = "theorem t[X](D: Dist[X]):\n  show E(D(x) for x ~ D) * card(X) >= 1  # collisions\n"
     buffer = editor.open(text + QUICK)
     verdict, _ = await buffer.settled()
     (action,) = await buffer.actions(verdict.range)

@@ -28,7 +28,7 @@ conjecture pigeons[A](D: Dist[A], n: Nat):
 
 conjecture heavy[A](D: Dist[A], n: Nat):
     assume card(A) <= n and n != 77
-    assume all(D(a) > 0 for a in A)
+    assume all(D(x) > 0 for x in A)
     show any(D(a) >= 1 / n for a in A)
     scope A <= 3, n <= 3
 

@@ -46,7 +46,7 @@ def test_map_unused_and_note(file):
     result = symnfl.explore(file, "heavy", count=1, map=True, unused=True, sizes={"A": 2})
     assert result.counterexamples == [] and result.note.startswith("No counterexample for A = 2")
     assert ({"A": 2, "n": 1}, "vacuous") in result.map and "n != 77" in result.unused
-    assert "D(a) &gt; 0" in result._repr_html_()
+    assert "D(x) &gt; 0" in result._repr_html_()
     with pytest.raises(symnfl.InputError, match="no counterexample to save"):
         result.save(file.with_name("none.nfl"))
 

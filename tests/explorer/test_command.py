@@ -125,7 +125,7 @@ def test_map(run, file):
 
 
 def test_unused(run, file):
-    assert answer(run, file, "heavy", "--unused")["unused"] == ["n != 77", "all(D(a) > 0 for a in A)"]
+    assert answer(run, file, "heavy", "--unused")["unused"] == ["n != 77", "all(D(x) > 0 for x in A)"]
     assert "none can be called unused" in run("explore", file, "pigeons", "--unused")[1]
 
 

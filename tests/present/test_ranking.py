@@ -30,7 +30,7 @@ def ranked():
         ("Eq. 9", "aga_half"),
         ("equation 7", "aga_by_case"),
         ("aga_case_half", "aga_case_half"),
-        ("no free lunch", "nfl_any_loss"),
+        ("no free lunch loss", "nfl_any_loss"),
         ("conserv", "conservation_law"),
     ],
 )

@@ -324,3 +324,10 @@ def test_a_full_search_waits_for_the_other_statements(settle):
     workers = Scripted({}, {name: [[]] for name in "bcd"})
     settle("".join(map(declare, "abcd")), workers=workers)
     assert workers.log.index(("a", "normal")) > workers.log.index(("c", "proof"))
+
+
+def test_a_kernel_axiom_that_a_proof_names_is_not_verified(run, write):
+    text = "theorem t(x: Real):\n    show 1 + x <= exp(x)\n    proof:\n        use exp_tangent(x)\n"
+    verification = run(write("a.nfl", text))
+    assert verification["t"].axioms == ("exp_tangent",)
+    assert "assumed" not in {result.status for result in verification.supporting}

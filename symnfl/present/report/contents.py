@@ -108,12 +108,8 @@ class Contents:
             for module in loaded
             if module.bundled or module in implicit
         }
-        # A lemma that is cited has an entry, even if no proof needed it. The kernel's axioms stand apart.
-        cited = [
-            it
-            for it in work_order(statements)
-            if it.place.file != implicit[0].file and it.key in self._results
-        ]
+        # A lemma that is cited has an entry, even if no proof needed it.
+        cited = [it for it in work_order(statements) if it.key in self._results]
         graph = dependency_graph([*statements, *definitions, *cited], self._results)
         # A name is its own anchor. The page's other anchors all have a hyphen, which no name has.
         self._anchors = {node.declared: name for node, name in unique_names(graph, "-").items()}
