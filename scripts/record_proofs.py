@@ -8,6 +8,7 @@ With modules, it looks only at those, and at the relativised lemmas that they ci
 import sys
 from collections import defaultdict
 
+from symnfl.counterexamples.refutation import refute
 from symnfl.frontend.loader import Loader, library_folder
 from symnfl.proof.kernel.records import record
 from symnfl.proof.printing import show_proof
@@ -24,6 +25,8 @@ from symnfl.registry.records import (
     records_file,
     write_records,
 )
+from symnfl.registry.verification_job import is_about_limits
+from symnfl.search.outcome import SearchOptions
 
 
 def new_record(statement):
@@ -43,6 +46,12 @@ def new_record(statement):
     )
 
 
+def is_contradicted(statement):
+    """`verify` does not search a statement that its record proves, so the engines are compared here."""
+    outcome = None if is_about_limits(statement) else refute(statement, SearchOptions(effort="light"))
+    return bool(outcome and (outcome.status in ("refuted", "vacuous") or outcome.internal_error))
+
+
 def replayed_lemmas(statement, stored):
     """What the record cites, or `None` if it does not prove the statement."""
     parts = stored and for_a_replay(statement, stored)
@@ -56,11 +65,13 @@ def update(statements):
     for statement in waiting:
         path, lemmas = records_file(statement.place.file), replayed_lemmas(statement, record_of(statement))
         if lemmas is None:
-            new = new_record(statement)
+            contradicted = is_contradicted(statement)
+            new = None if contradicted else new_record(statement)
             lemmas = replayed_lemmas(statement, new)
             if lemmas is None:
                 failed.append(statement)
                 fault = "its new record does not replay" if new else "the tactics do not prove it"
+                fault = "the search finds fault with it" if contradicted else fault
                 print(f"{statement.place}: {statement.name}: {fault}", file=sys.stderr)
                 continue
             write_records(path, {**read_records(path), statement.name: new})

@@ -5,11 +5,12 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 
 from symnfl import limits
 from symnfl.errors import InputError, did_you_mean
+from symnfl.frontend import saved_modules
 from symnfl.frontend import syntax as s
 from symnfl.frontend.coercion import UNKNOWN
 from symnfl.frontend.diagnostics import BadInput, Source
@@ -18,7 +19,6 @@ from symnfl.frontend.integrands import check_integrals
 from symnfl.frontend.names import DependsOnMistake, Meaning, Module, TypeName, error_messages, with_imports
 from symnfl.frontend.parser import parse_file, parse_lone_expression
 from symnfl.frontend.reading import ABBREVIATIONS_FILE, AXIOMS_FILE, check_length, library_folder, read_source
-from symnfl.frontend.saved_trees import parse_bundled
 from symnfl.frontend.statements import Earlier, read_alias, read_definition, read_statement
 from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Term
@@ -26,10 +26,6 @@ from symnfl.logic.types import Type, erase
 from symnfl.logic.vocabulary import TYPE_NAMES
 
 __all__ = ["AXIOMS_FILE", "Loader", "Module", "library_folder", "parse_expression", "with_imports"]
-
-# Every loader needs the prelude, so a process checks a bundled file again only when its inputs change.
-_SHIPPED: dict[str, tuple[object, Module]] = {}
-_shipped_tree = lru_cache(maxsize=128)(parse_bundled)
 
 
 class Loader:
@@ -59,6 +55,10 @@ class Loader:
         self.implicit_modules()
         check_length(name, len(text))
         return self._check(Source(name, name, text), Path(name).parent, bundled=False)
+
+    def axioms(self) -> Module:
+        """The kernel's, without the prelude."""
+        return _raising_errors(self._load(AXIOMS_FILE, str(AXIOMS_FILE)))
 
     def implicit_modules(self) -> tuple[Module, ...]:
         """The kernel's axioms and the prelude. Each is loaded with only what comes before it."""
@@ -119,8 +119,13 @@ class Loader:
         return module
 
     def _check(self, source: Source, folder: Path, *, bundled: bool) -> Module:
-        is_shipped = bundled or source.file == str(AXIOMS_FILE)
-        doc, nodes = _shipped_tree(source) if is_shipped else parse_file(source)
+        is_ours = (bundled or source.file == str(AXIOMS_FILE)) and self.library == library_folder().resolve()
+        if is_ours and (saved := saved_modules.find(source)):
+            with suppress(BadInput):
+                below = self._below([self._import(name, source, folder) for name in saved.imports])
+                if module := saved.module(source, below):
+                    return module
+        doc, nodes = parse_file(source)
         module = Module(source, doc=doc, bundled=bundled, implicit=with_imports(*self._implicit or ()))
         module.abbreviations = _abbreviations().names
         module.library_module_with = partial(_module_with, self.library)
@@ -131,22 +136,27 @@ class Loader:
                 module.source_map.note(name, definition=Location(imported[name].file, 1))
             except BadInput as error:
                 module.errors.append(error)
-        inputs = (source, self.library, tuple(module.implicit), tuple(imported.values()))
-        if not module.errors and (known := _SHIPPED.get(source.file)) and known[0] == inputs:
-            return known[1]
         _declare_all(module, nodes, imported, folder)
         module.errors.sort(key=lambda error: (error.place.line, error.place.column))
-        if is_shipped and not module.errors and self.library == library_folder().resolve():
-            _SHIPPED[source.file] = inputs, module
+        if is_ours and not module.errors:
+            saved_modules.save(module, list(imported), self._below(list(imported.values())))
         return module
+
+    def _below(self, imported: list[Module]) -> list[Module]:
+        """All that checking a module reads, besides its text."""
+        return [_abbreviations(), *with_imports(*self._implicit or (), *imported), *imported]
 
 
 @cache
 def _abbreviations() -> Module:
-    module = Module(read_source(ABBREVIATIONS_FILE, str(ABBREVIATIONS_FILE)))
+    source = read_source(ABBREVIATIONS_FILE, str(ABBREVIATIONS_FILE))
+    if (saved := saved_modules.find(source)) and (module := saved.module(source, [])):
+        return module
+    module = Module(source)
     module.abbreviations = module.names
-    _declare_all(module, parse_bundled(module.source)[1], {}, ABBREVIATIONS_FILE.parent)
-    return _raising_errors(module)
+    _declare_all(module, parse_file(source)[1], {}, ABBREVIATIONS_FILE.parent)
+    saved_modules.save(_raising_errors(module), [], [])
+    return module
 
 
 def _declare_all(

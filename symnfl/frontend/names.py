@@ -52,6 +52,14 @@ class DependsOnMistake(BadInput):
     """A use of a name that a mistake has left without a certain meaning."""
 
 
+def _none(_name: str) -> None:  # not lambdas, since a module is pickled
+    return None
+
+
+def _never(_name: str) -> bool:
+    return False
+
+
 @dataclass(eq=False, repr=False)
 class Module:
     """A file, as far as it has been checked. A statement hides no value, and a value no statement."""
@@ -72,8 +80,8 @@ class Module:
     height: int = 0  # the longest chain of imports below it, the implicit ones included
     implicit: Sequence[Module] = ()  # their statements may be cited without an import
     abbreviations: Mapping[str, Meaning | Statement | None] = field(default_factory=dict)
-    library_module_with: Callable[[str], str | None] = lambda _: None
-    is_in_doubt: Callable[[str], bool] = lambda _: False  # whether a failed import may declare a name
+    library_module_with: Callable[[str], str | None] = _none
+    is_in_doubt: Callable[[str], bool] = _never  # whether a failed import may declare a name
 
     @property
     def file(self) -> str:

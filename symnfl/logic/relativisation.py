@@ -78,6 +78,12 @@ def relativised(lemma: d.Statement, kinds: Kinds) -> d.Statement | None:
     return known.get(name)
 
 
+def kinds_of(statement: d.Statement) -> Kinds:
+    """What it was relativised with; nothing, if it is as it was written."""
+    pairs = re.findall(r"([^[,]+):(range|sequences)", statement.name)
+    return {TypeVariable(name): kind for name, kind in pairs}
+
+
 def variants_for(statement: d.Statement) -> list[d.Statement]:
     """The earlier lemmas about sums over one type, for the kinds of domain that this statement sums over."""
     kinds = sorted({domain.op for domain in _domains(statement.formula)} & {"sequences", "range"})

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from symnfl.frontend.loader import AXIOMS_FILE, Loader
+from symnfl.frontend.loader import Loader
 from symnfl.logic.build import TRUE, number
 from symnfl.logic.declarations import Block, Fix, Induct, Statement
 from symnfl.logic.terms import Term, fresh_variable, make, variable
@@ -42,5 +42,5 @@ def scheme_of(induct: Induct, *avoiding: Term) -> Scheme:
 
 @cache
 def axioms() -> dict[str, Statement]:
-    """As the front end reads them. Their own folder stands in for the library, so no prelude is loaded."""
-    return {axiom.name: axiom for axiom in Loader(AXIOMS_FILE.parent).load(AXIOMS_FILE).statements}
+    """As the front end reads them."""
+    return {axiom.name: axiom for axiom in Loader().axioms().statements}

@@ -91,7 +91,7 @@ class VerificationJob:
             if proving and self._worth_proving(search):
                 attempt = yield from self._best_proof(share=1)
         elif (attempt := (yield from self._replayed_proof())).complete and not self._scope_is_asked:
-            search = _NOT_SEARCHED  # the tests search the library instead
+            search = _NOT_SEARCHED  # it was searched when its proof was recorded
         elif is_about_limits(statement) and (attempt := (yield from self._best_proof(share=3 / 4))).complete:
             search = SearchOutcome("unknown", reason="the search does not decide statements about limits")
         else:
