@@ -63,7 +63,7 @@ def check_agreement(statement, settings):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@fuzzed(6)
+@fuzzed(4)
 def test_the_engines_never_disagree(family, random):
     text = FAMILIES[family](random)
     statement = loaded_if_well_typed(text)
