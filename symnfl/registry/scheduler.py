@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import queue
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
@@ -35,7 +35,7 @@ class Scheduler:
         self.repeatable = True  # no task was cut short
         self._jobs: dict[Statement, Steps[Result]] = {}
         self._turn: dict[Statement, tuple[int, int]] = {}  # the lowest goes first, so results come in order
-        self._resumable: deque[tuple[Statement, Any]] = deque()
+        self._resumable: list[tuple[tuple[int, int], Statement, object]] = []
         self._queued: list[tuple[bool, tuple[int, int], Statement, Task]] = []
         self._running: dict[Job[Any], tuple[Statement, Task]] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -47,8 +47,9 @@ class Scheduler:
             self._open(statement, position)
         try:
             while self._jobs:
-                if self._resumable:
-                    self._resume(*self._resumable.popleft())
+                # A worker's answer goes first, so that it does not wait behind many reads of the cache.
+                if self._resumable and self._finished.empty():
+                    self._resume(*heapq.heappop(self._resumable)[1:])
                 else:
                     self._watcher.waiting()
                     with suppress(queue.Empty):
@@ -62,7 +63,10 @@ class Scheduler:
         if statement not in self._turn:
             self._turn[statement] = (position, len(self._turn))
             self._jobs[statement] = self._start(statement)
-            self._resumable.append((statement, None))
+            self._answer(statement, None)
+
+    def _answer(self, statement: Statement, answer: object) -> None:
+        heapq.heappush(self._resumable, (self._turn[statement], statement, answer))
 
     def _resume(self, statement: Statement, answer: object) -> None:
         try:
@@ -76,7 +80,7 @@ class Scheduler:
                 self._open(lemma, self._turn[statement][0])
             self._await_lemmas(statement)
         elif self._cache and (stored := self._cache.get(need.key)):
-            self._resumable.appendleft((statement, TaskResult(stored[0], stored[1], cached=True)))
+            self._answer(statement, TaskResult(stored[0], stored[1], cached=True))
         else:
             heapq.heappush(self._queued, (need.is_long, self._turn[statement], statement, need))
 
@@ -85,9 +89,7 @@ class Scheduler:
         if missing:
             self._waiting_for[missing].append(statement)
         else:
-            self._resumable.append(
-                (statement, [self.results[lemma] for lemma in self._wanted.pop(statement)])
-            )
+            self._answer(statement, [self.results[lemma] for lemma in self._wanted.pop(statement)])
 
     def _close(self, statement: Statement, result: Result) -> None:
         del self._jobs[statement]
@@ -127,4 +129,4 @@ class Scheduler:
             self._watcher.crashed(statement.name, error)
             done = TaskResult(None, job.seconds, lost=f"internal error while {task.activity}: {error!r}")
         self.repeatable &= final
-        self._resumable.appendleft((statement, done))
+        self._answer(statement, done)
