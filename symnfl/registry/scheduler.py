@@ -101,6 +101,8 @@ class Scheduler:
     def _submit(self) -> None:
         # One task more than there are workers, so that none waits for this thread.
         while self._queued and len(self._running) <= self._workers.size:
+            if self._queued[0][-1].is_long and self._resumable:
+                return  # a statement that is yet to be resumed may have a short task
             *_, statement, task = heapq.heappop(self._queued)
             job = self._workers.submit(task.function, *task.arguments, timeout=task.timeout)
             self._running[job] = (statement, task)
