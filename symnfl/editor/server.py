@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 from pathlib import Path
 from urllib.parse import quote
 
@@ -153,6 +154,8 @@ def _code_actions(ls: Server, params: lsp.CodeActionParams) -> list[lsp.CodeActi
 
 def serve() -> None:
     """Until the editor says `exit`, or closes standard input."""
+    # An answer passes through several threads, and each would wait 5 ms for the one that reads the cache.
+    sys.setswitchinterval(0.0005)
     server = Server()
     server.feature(lsp.INITIALIZED)(_initialized)
     for change in (
