@@ -51,7 +51,7 @@ def filtered(operator: Term, x: Term) -> Term:
 def split(operator: Term, domain: Term, size: int | None) -> Term | None:
     """An equal term over simpler domains, given the normal form of its domain and its size, if known."""
     op, element = operator.op, domain_of(domain)
-    if (listed := _listed(domain, size)) is not None:
+    if (listed := listed_elements(domain, size)) is not None:
         parts = [filtered(operator, x) for x in listed]
         return balanced(JOINS[op], parts) if parts else neutral(op, operator.type)
     if domain.op == "universe" and isinstance(element, Product):
@@ -79,7 +79,7 @@ def split(operator: Term, domain: Term, size: int | None) -> Term | None:
     return None
 
 
-def _listed(domain: Term, size: int | None) -> list[Term] | None:
+def listed_elements(domain: Term, size: int | None) -> list[Term] | None:
     match domain.op, domain_of(domain):
         case "universe", element if element == BOOL:
             return [FALSE, TRUE]

@@ -30,11 +30,11 @@ ONE = poly.constant(1)
 
 
 def normal(term: Term, unfolding: Unfolding = None) -> Term:
-    return _normaliser(unfolding).term(term)
+    return normaliser(unfolding).term(term)
 
 
 def expand(term: Term, unfolding: Unfolding = None) -> Polynomial:
-    return dict(_normaliser(unfolding).polynomial(term))
+    return dict(normaliser(unfolding).polynomial(term))
 
 
 def negation(formula: Term) -> Term:
@@ -44,11 +44,11 @@ def negation(formula: Term) -> Term:
 
 
 @lru_cache(maxsize=64)
-def _normaliser(unfolding: Unfolding) -> _Normaliser:
-    return _Normaliser(unfolding)
+def normaliser(unfolding: Unfolding) -> Normaliser:
+    return Normaliser(unfolding)
 
 
-class _Normaliser:
+class Normaliser:
     def __init__(self, unfolding: Unfolding) -> None:
         self.unfolding = unfolding
         self.term = cache(self._term)
@@ -73,7 +73,7 @@ class _Normaliser:
             )
         if t.op == "append":
             return _append(*map(self.term, t.args))
-        return self.term(simpler) if (simpler := self._simpler(t)) else self._atom(t)
+        return self.term(simpler) if (simpler := self.simpler(t)) else self.atom(t)
 
     def _function(self, t: Term) -> Term:
         x = fresh_variable(t.binder_name if isinstance(t.binder_name, str) else "p", domain_of(t), t)
@@ -81,12 +81,12 @@ class _Normaliser:
         is_call = body.op == "apply" and body.args[1] is self.term(x) and x not in body.args[0].free
         return body.args[0] if is_call else lam(x, body)
 
-    def _atom(self, t: Term) -> Term:
+    def atom(self, t: Term) -> Term:
         """The same operator on normal arguments."""
         if t.op in ("apply", "project"):
-            return make(t.op, self._atom(t.args[0]), *map(self.term, t.args[1:]), data=t.data)
+            return make(t.op, self.atom(t.args[0]), *map(self.term, t.args[1:]), data=t.data)
         if t.op in BIG_OPERATORS:
-            domain = self._atom(t.args[0])
+            domain = self.atom(t.args[0])
             x, body = open_lambda(t.args[2], t)
             keep = TRUE if t.op in JOINS else self.term(instantiate(t.args[1], x))
             body = filtered(t, x) if t.op in JOINS else body
@@ -94,22 +94,22 @@ class _Normaliser:
             return big_operator(t.op, x, body, domain, keep)
         return make(t.op, *map(self.term, t.args), data=t.data, type=t.type) if t.args else t
 
-    def _simpler(self, t: Term) -> Term | None:
+    def simpler(self, t: Term) -> Term | None:
         """An equal term, for a big operator over a domain that splits or an entry of a known sequence."""
         if t.op in JOINS:
-            domain = self._atom(t.args[0])
-            size = self._value(make("sub", *domain.args[::-1])) if domain.op == "range" else None
+            domain = self.atom(t.args[0])
+            size = self.value(make("sub", *domain.args[::-1])) if domain.op == "range" else None
             return split(t, domain, None if size is None else int(size))
         if t.op != "at":
             return None
-        items, i = self.term(t.args[0]), self._value(t.args[1])
+        items, i = self.term(t.args[0]), self.value(t.args[1])
         if items.op == "if":
             return make("if", items.args[0], *(make("at", branch, t.args[1]) for branch in items.args[1:]))
         if items.op == "list" and i is not None:
             return items.args[int(i)] if 0 <= i < len(items.args) else make("default", type=t.type)
         return None
 
-    def _value(self, t: Term) -> Fraction | None:
+    def value(self, t: Term) -> Fraction | None:
         return poly.value_of(self.polynomial(t))
 
     # Formulas
@@ -135,13 +135,13 @@ class _Normaliser:
             case "any", (domain, keep, body):
                 x, holds = open_lambda(body, t)
                 return negation(self.term(make("all", domain, keep, lam(x, make("not", holds)))))
-        if simpler := self._simpler(t):
+        if simpler := self.simpler(t):
             return self.term(simpler)
         if t.op != "all":
-            return self._atom(t)
+            return self.atom(t)
         x, _ = open_lambda(t.args[2], t)
         if t.args[0].op == "entries":
-            return TRUE if self.term(filtered(t, x)) is TRUE else self._atom(t)
+            return TRUE if self.term(filtered(t, x)) is TRUE else self.atom(t)
         body = self.term(instance(t, x))
         return big_operator("all", x, body) if x in body.free else body  # every type has an element
 
@@ -150,7 +150,7 @@ class _Normaliser:
             difference = self.polynomial(make("sub", a, b))
             if (value := poly.value_of(difference)) is not None:
                 return TRUE if value == 0 else FALSE
-            side = poly.to_term(_primitive(difference)[1])
+            side = poly.to_term(primitive(difference)[1])
             return make("eq", number(0, side.type), side)
         a, b = sorted((self.term(a), self.term(b)), key=order)
         if a is b or a.op == b.op == "element":
@@ -181,7 +181,7 @@ class _Normaliser:
 
     def _polynomial(self, t: Term) -> Polynomial:
         t, of = whnf(t, self.unfolding), self.polynomial
-        if simpler := _by_definition(t) or self._simpler(t):
+        if simpler := by_definition(t) or self.simpler(t):
             return of(simpler)
         match t.op, t.args:
             case "number", _:
@@ -207,26 +207,24 @@ class _Normaliser:
             case "pow", (base, exponent):
                 return self._power(of(base), exponent)
             case "floor", (a,):
-                value = self._value(a)
+                value = self.value(a)
                 return of(number(math.floor(value))) if value is not None else _floor(of(a))
-            case "factorial" | "binomial", _ if (
-                count := _count(t.op, *map(self._value, t.args))
-            ) is not None:
+            case "factorial" | "binomial", _ if (count := _count(t.op, *map(self.value, t.args))) is not None:
                 return poly.constant(count)
             case "sum", (domain, _, body):
                 x, _ = open_lambda(body, t)
-                return summation({x: self._atom(domain)}, of(filtered(t, x)), of)
+                return summation({x: self.atom(domain)}, of(filtered(t, x)), of)
             case "prod", (_, _, body) if self.term(filtered(t, open_lambda(body, t)[0])) is neutral(
                 "prod", t.type
             ):
                 return ONE
-        return poly.unknown(self._atom(t))
+        return poly.unknown(self.atom(t))
 
     def _reciprocal(self, p: Polynomial) -> Polynomial:
         if not p:
             return p
         if len(p) > 1:
-            factor, rest = _primitive(p)
+            factor, rest = primitive(p)
             return poly.scale(
                 poly.unknown(make("div", number(1, REAL), poly.to_term(rest, REAL))), 1 / factor
             )
@@ -241,7 +239,7 @@ class _Normaliser:
         return poly.scale(poly.product(inverses), 1 / coefficient)
 
     def _power(self, base: Polynomial, exponent: Term) -> Polynomial:
-        n = self._value(exponent)
+        n = self.value(exponent)
         if any(c.numerator.bit_length() + c.denominator.bit_length() > 4096 for c in base.values()):
             raise poly.TooBig
         if n is not None and abs(n) <= (256 if poly.value_of(base) is not None else 16):
@@ -249,7 +247,7 @@ class _Normaliser:
         return poly.unknown(make("pow", poly.to_term(base, REAL), self.term(exponent)))
 
 
-def _by_definition(t: Term) -> Term | None:
+def by_definition(t: Term) -> Term | None:
     """The numeric built-ins that are abbreviations."""
     match t.op, t.args:
         case "abs", (a,):
@@ -303,7 +301,7 @@ def _append(a: Term, b: Term) -> Term:
     )
 
 
-def _primitive(p: Polynomial) -> tuple[Fraction, Polynomial]:
+def primitive(p: Polynomial) -> tuple[Fraction, Polynomial]:
     """c and q with p = c * q, where the unknowns of q have coprime whole coefficients, the first positive."""
     coefficients = [c for monomial, c in poly.in_order(p) if monomial]
     size = Fraction(
@@ -316,7 +314,7 @@ def _primitive(p: Polynomial) -> tuple[Fraction, Polynomial]:
 def _non_negative(p: Polynomial) -> Term:
     if (value := poly.value_of(p)) is not None:
         return TRUE if value >= 0 else FALSE
-    factor, q = _primitive(p)
+    factor, q = primitive(p)
     if not poly.has_integer_unknowns(q):
         return make("le", number(0, REAL), poly.to_term(q if factor > 0 else poly.scale(q, -1), REAL))
     # For a whole m: 0 <= m + c iff 0 <= m + floor(c), and m + c <= 0 iff not 0 <= m + ceil(c) - 1.

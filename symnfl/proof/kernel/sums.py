@@ -21,29 +21,29 @@ def summation(binders: Binders, summand: Polynomial, expand: Expand) -> Polynomi
 
 def _of_product(binders: Binders, factors: Monomial, expand: Expand) -> Polynomial:
     for i, factor in enumerate(factors):
-        if factor.op == "sum" and _mentions(factor, binders) and not _mentions(factor.args[0], binders):
+        if factor.op == "sum" and mentions(factor, binders) and not mentions(factor.args[0], binders):
             x, body = open_lambda(factor.args[2], *factors, *binders, *binders.values())
             merged = poly.multiply(poly.unknown(*factors[:i], *factors[i + 1 :]), expand(body))
             return summation({**binders, x: factor.args[0]}, merged, expand)
     for factor in factors:
         for x, domain in binders.items():
-            if domain.op != "entries" and (value := _forced_value(factor, x, expand)):
+            if domain.op != "entries" and (value := forced_value(factor, x, expand)):
                 pieces = [make("indicator", member(value, domain))]
                 pieces += [substitute(f, {x: value}) for f in factors if f is not factor]
                 others = {y: d for y, d in binders.items() if y is not x}
                 return summation(others, poly.product(map(expand, pieces)), expand)
-    result = poly.unknown(*(f for f in factors if not _mentions(f, binders)))
-    for group in _linked_groups(binders, factors):
-        inside = [f for f in factors if _mentions(f, group)]
-        result = poly.multiply(result, _closed(group, poly.to_term(poly.unknown(*inside)), expand))
+    result = poly.unknown(*(f for f in factors if not mentions(f, binders)))
+    for group in linked_groups(binders, factors):
+        inside = [f for f in factors if mentions(f, group)]
+        result = poly.multiply(result, closed(group, poly.to_term(poly.unknown(*inside)), expand))
     return result
 
 
-def _mentions(term: Term, binders: Binders) -> bool:
+def mentions(term: Term, binders: Binders) -> bool:
     return not term.free.isdisjoint(binders)
 
 
-def _forced_value(factor: Term, x: Term, expand: Expand) -> Term | None:
+def forced_value(factor: Term, x: Term, expand: Expand) -> Term | None:
     """The `t` for which the factor is [x == t], with no x in t."""
     if factor.op != "indicator" or factor.args[0].op != "eq":
         return None
@@ -56,16 +56,16 @@ def _forced_value(factor: Term, x: Term, expand: Expand) -> Term | None:
     return next((t for side, t in ((a, b), (b, a)) if side is x and x not in t.free), None)
 
 
-def _linked_groups(binders: Binders, factors: Monomial) -> list[Binders]:
+def linked_groups(binders: Binders, factors: Monomial) -> list[Binders]:
     """The binders, in groups that share no factor: the sum is the product of the groups' sums."""
     groups = [{x: domain} for x, domain in binders.items()]
     for factor in factors:
-        if linked := {x: d for group in groups if _mentions(factor, group) for x, d in group.items()}:
-            groups = [group for group in groups if not _mentions(factor, group)] + [linked]
+        if linked := {x: d for group in groups if mentions(factor, group) for x, d in group.items()}:
+            groups = [group for group in groups if not mentions(factor, group)] + [linked]
     return groups
 
 
-def _closed(binders: Binders, body: Term, expand: Expand) -> Polynomial:
+def closed(binders: Binders, body: Term, expand: Expand) -> Polynomial:
     if len(binders) > 6:
         raise TooBig
     if len(binders) == 1:
