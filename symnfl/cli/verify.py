@@ -41,8 +41,12 @@ def verify(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")
     ] = None,
-    cross_check: Annotated[bool, typer.Option("--cross-check", help="Replay the queries in cvc5.")] = False,
-    emit_smt: Annotated[Path | None, typer.Option(metavar="DIR", help="Write them as SMT-LIB files.")] = None,
+    cross_check: Annotated[
+        bool, typer.Option("--cross-check", help="Replay the queries in cvc5, and the algebra in sympy.")
+    ] = False,
+    emit_smt: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the queries as SMT-LIB.")
+    ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Let --emit-smt replace files, and remove outdated ones.")
     ] = False,

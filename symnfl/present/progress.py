@@ -164,9 +164,10 @@ class Listing(Progress):
                 self._show("Cited statements", result)
         if self._printed:
             say(Line())
-        if check := verification.cross_check:
-            counts = ", ".join(f"{count} {opinion}" for opinion, count in vars(check).items())
-            say(Line((f"cross-check with cvc5: {counts}", "bold red" if check.contradicted else "")))
+        for tool, check in (("cvc5", verification.cross_check), ("sympy", verification.identity_check)):
+            if check:
+                counts = ", ".join(f"{count} {opinion}" for opinion, count in vars(check).items())
+                say(Line((f"cross-check with {tool}: {counts}", "bold red" if check.contradicted else "")))
         if verification.results or not verification.errors:
             say(self._tally(verification, seconds))
 

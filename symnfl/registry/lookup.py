@@ -8,13 +8,15 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from textwrap import dedent
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from symnfl.errors import InputError, did_you_mean, refuse
 
 if TYPE_CHECKING:
     from symnfl.frontend.loader import Loader, Module
     from symnfl.logic.declarations import DefinitionEntry, Statement
+
+Sought = Literal["statement", "definition"]
 
 
 def _files_under(folder: Path, visited: set[Path], errors: list[str]) -> Iterator[Path]:
@@ -97,8 +99,8 @@ def load_text(text: object) -> Module:
     return Loader().load_text(dedent(str(text)))
 
 
-def split_target(words: Sequence[str]) -> tuple[Path | None, str | None]:
-    """Read `[FILE] NAME`. A file alone stands for its only statement."""
+def split_target(words: Sequence[str], kind: Sought = "statement") -> tuple[Path | None, str | None]:
+    """Read `[FILE] NAME`. A file alone stands for its only declaration of this kind."""
     match words:
         case [word] if word.isidentifier():
             return None, word
@@ -106,11 +108,11 @@ def split_target(words: Sequence[str]) -> tuple[Path | None, str | None]:
             return Path(file), None
         case [file, name]:
             return Path(file), name
-    raise InputError("expected a statement's NAME, or a FILE and then a NAME")
+    raise InputError(f"expected a {kind}'s NAME, or a FILE and then a NAME")
 
 
 def find_declaration(
-    name: str | None, source: Path | str | None = None
+    name: str | None, source: Path | str | None = None, kind: Sought = "statement"
 ) -> tuple[Module, Statement | DefinitionEntry]:
     """What a name means in a file, a text or their imports, or else in the library; with its module."""
     from symnfl.frontend.names import with_imports
@@ -118,13 +120,11 @@ def find_declaration(
     modules = [load_text(source)] if isinstance(source, str) else load_modules([source] if source else [])
     where = "the text" if isinstance(source, str) else source or "the library"
     if name is None:
-        statements = [(module, statement) for module in modules for statement in module.statements]
-        if len(statements) == 1:
-            return statements[0]
-        names = ", ".join(statement.name for _, statement in statements)
-        raise InputError(
-            f"{where}: name one of its statements: {names}" if names else f"{where} has no statements"
-        )
+        own = [(m, it) for m in modules for it in (m.statements if kind == "statement" else m.definitions)]
+        if len(own) == 1:
+            return own[0]
+        names = ", ".join(it.name for _, it in own)
+        raise InputError(f"{where}: name one of its {kind}s: {names}" if names else f"{where} has no {kind}s")
     direct = [imported for module in modules for imported in module.imports]
     nearest_first = dict.fromkeys([*modules, *direct, *with_imports(*modules)])
     declared = [(module, it) for module in nearest_first for it in module.statements + module.definitions]
@@ -133,9 +133,9 @@ def find_declaration(
         raise InputError(f"{name} is in several files; name one: {', '.join(files)}")
     if found:
         return found[0]
-    advice = "; `symnfl list` shows its names, and a statement of your own is given as FILE NAME"
+    advice = f"; `symnfl list` shows its names, and a {kind} of your own is given as FILE NAME"
     hint = did_you_mean(name, (it.name for _, it in declared)) or advice * (not source)
-    raise InputError(f"{where} has no statement named {name}{hint}")
+    raise InputError(f"{where} has no {kind} named {name}{hint}")
 
 
 def find_statement(name: str | None, source: Path | str | None = None) -> tuple[Module, Statement]:
@@ -144,6 +144,15 @@ def find_statement(name: str | None, source: Path | str | None = None) -> tuple[
     module, found = find_declaration(name, source)
     if not isinstance(found, Statement):
         raise InputError(f"{found.place}: {name} is a definition, not a statement")
+    return module, found
+
+
+def find_definition(name: str | None, source: Path | str | None = None) -> tuple[Module, DefinitionEntry]:
+    from symnfl.logic.declarations import Statement
+
+    module, found = find_declaration(name, source, "definition")
+    if isinstance(found, Statement):
+        raise InputError(f"{found.place}: {name} is a statement, not a definition")
     return module, found
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -49,11 +49,16 @@ class Entry:
 
 @dataclass(frozen=True)
 class CrossCheck:
-    """How many solver queries got each answer from the second solver."""
+    """How many solver queries, or polynomial identities, got each answer when they were checked again."""
 
     confirmed: int = 0
     undecided: int = 0
     contradicted: int = 0
+
+
+def _total(checks: Iterable[CrossCheck | None]) -> CrossCheck | None:
+    counts = [vars(check).values() for check in checks if check]
+    return CrossCheck(*map(sum, zip(*counts, strict=True))) if counts else None
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -74,7 +79,8 @@ class Result(Entry):
     found_proof: str | None = None  # the steps that the automation found, as text to put under the statement
     warnings: tuple[str, ...] = ()
     internal_error: str = ""  # the engines contradict each other
-    cross_check: CrossCheck | None = None
+    cross_check: CrossCheck | None = None  # of z3's answers, by cvc5
+    identity_check: CrossCheck | None = None  # of the search's exact algebra, by sympy
     seconds: float = 0.0  # of the work, whenever it was done
     cached: bool = False
     cites: tuple[str, ...] = ()  # `depends_on`, as keys
@@ -95,7 +101,8 @@ class Result(Entry):
 
     @property
     def disputed(self) -> bool:
-        return bool(self.internal_error or (self.cross_check and self.cross_check.contradicted))
+        checks = filter(None, (self.cross_check, self.identity_check))
+        return bool(self.internal_error) or any(check.contradicted for check in checks)
 
     @property
     def summary(self) -> str:
@@ -161,6 +168,7 @@ class Result(Entry):
             "found_proof": self.found_proof,
             "warnings": [*self.warnings, *filter(None, [self.internal_error])],
             "cross_check": self.cross_check and vars(self.cross_check),
+            "identity_check": self.identity_check and vars(self.identity_check),
             "cached": self.cached,
         }
 
@@ -235,8 +243,12 @@ class Verification:
     @property
     def cross_check(self) -> CrossCheck | None:
         """The total over the results and all that they rest on."""
-        checks = [vars(r.cross_check).values() for r in self.by_key.values() if r.cross_check]
-        return CrossCheck(*map(sum, zip(*checks, strict=True))) if checks else None
+        return _total(result.cross_check for result in self.by_key.values())
+
+    @property
+    def identity_check(self) -> CrossCheck | None:
+        """Likewise."""
+        return _total(result.identity_check for result in self.by_key.values())
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -244,6 +256,7 @@ class Verification:
             "results": [result.as_json() for result in self.results],
             "errors": list(self.errors),
             "cross_check": self.cross_check and vars(self.cross_check),
+            "identity_check": self.identity_check and vars(self.identity_check),
         }
 
     def __repr__(self) -> str:

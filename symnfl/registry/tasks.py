@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from symnfl.proof.outcome import ProofOutcome, Stages
     from symnfl.search.outcome import SearchOptions, SearchOutcome
     from symnfl.solver.cvc5_backend import Opinion
+    from symnfl.solver.sympy_backend import Identity
 
 # Imported before a worker's clock starts.
 ENGINE_MODULES = ("symnfl.counterexamples.refutation", "symnfl.proof.prover")
@@ -93,3 +94,14 @@ def run_cross_check(query: str, strategy: int) -> Opinion:
     from symnfl.solver.cvc5_backend import second_opinion
 
     return second_opinion(query, strategy)
+
+
+def run_identity_check(identities: tuple[Identity, ...]) -> tuple[Opinion, ...]:
+    """Shortest first. If the time runs out, its progress has the opinions so far."""
+    from symnfl.solver.sympy_backend import second_opinion
+
+    opinions: list[Opinion] = []
+    for identity in sorted(identities, key=lambda it: sum(len(row.terms) for row in it.rows)):
+        opinions.append(second_opinion(identity))
+        send_progress(tuple(opinions))
+    return tuple(opinions)

@@ -36,12 +36,14 @@ from symnfl.solver.cvc5_backend import SECONDS_A_STRATEGY, STRATEGIES
 
 if TYPE_CHECKING:
     from symnfl.exact.instances import Instance
+    from symnfl.solver.sympy_backend import Identity
 
 _T = TypeVar("_T")
 Steps = Generator[Task | list[Statement], Any, _T]
 Unwanted = Callable[[Statement, Result], bool]
 
 _SECONDS_A_STRATEGY = SECONDS_A_STRATEGY + 1  # the second solver's own limit should come first
+_SECONDS_FOR_IDENTITIES = 20  # for all those of one statement
 _BY_KERNEL = ("kernel",)
 _NOT_SEARCHED = SearchOutcome("unknown")
 
@@ -118,11 +120,15 @@ class VerificationJob:
             self._warn_at(caution.place, caution.message)
         if statement.annotations:
             yield from self._check_annotations()
-        cross_check = (yield from self._cross_check(result.queries)) if self._options.cross_check else None
+        cross_check = identity_check = None
+        if self._options.cross_check:
+            cross_check = yield from self._cross_check(result.queries)
+            identity_check = yield from self._recheck(search.identities if result.engine == "search" else ())
         return replace(
             result,
             warnings=tuple(dict.fromkeys([*result.warnings, *self._warnings])),
             cross_check=cross_check,
+            identity_check=identity_check,
             queries=result.queries if self._options.keep_queries else (),
             seconds=sum(done.seconds for done in self._done),
             cached=all(done.cached for done in self._done),
@@ -341,6 +347,17 @@ class VerificationJob:
         opinions: Counter[str] = Counter()
         for query in queries:
             opinions[(yield from self._second_opinion(query))] += 1
+        return CrossCheck(**opinions)
+
+    def _recheck(self, identities: tuple[Identity, ...]) -> Steps[CrossCheck]:
+        if not identities:
+            return CrossCheck()
+        timeout = min(self._options.timeout, _SECONDS_FOR_IDENTITIES)
+        done = yield from self._run(
+            "rechecking", repr(identities), timeout, tasks.run_identity_check, identities
+        )
+        opinions: Counter[str] = Counter(done.value or ())
+        opinions["undecided"] += len(identities) - opinions.total()
         return CrossCheck(**opinions)
 
     def _second_opinion(self, query: str) -> Steps[str]:

@@ -112,9 +112,10 @@ class _Search:
         outcome = self._so_far(*self._verdict())
         if outcome.status == "unknown":
             return outcome
-        covers = self.coverage.covers
-        rested_on = (q for size, f in self.coverage.findings.items() if covers(size) for q in f.queries)
-        return replace(outcome, queries=tuple(dict.fromkeys([*self.queries, *rested_on])))
+        rested_on = [f for size, f in self.coverage.findings.items() if self.coverage.covers(size)]
+        queries = dict.fromkeys([*self.queries, *(query for f in rested_on for query in f.queries)])
+        identities = dict.fromkeys(identity for f in rested_on for identity in f.identities)
+        return replace(outcome, queries=tuple(queries), identities=tuple(identities))
 
     def _look_far(self) -> None:
         if not self.plan.far and self.unlimited:

@@ -15,6 +15,7 @@ from symnfl.exact.instances import Instance, judge
 from symnfl.logic.declarations import Parameter
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT, Fin, Seq, TypeVariable
+from symnfl.search.formulas.identities import identity
 from symnfl.search.formulas.models import Model
 from symnfl.search.formulas.nodes import Formula, Poly
 from symnfl.search.formulas.traits import INTEGERS, NONLINEAR
@@ -29,6 +30,7 @@ from symnfl.search.outcome import SearchOptions
 from symnfl.search.plan import Plan
 from symnfl.search.symmetry import Symmetry
 from symnfl.search.witness import Witness
+from symnfl.solver.sympy_backend import Identity
 
 _MOST_VALUES = 8192  # of a parameter that is split into cases
 _MOST_ORBITS = 300
@@ -52,6 +54,7 @@ class Finding:
     rests_on_fallback: bool = False
     engines: tuple[str, ...] = ()
     queries: tuple[str, ...] = ()
+    identities: tuple[Identity, ...] = ()
     work: int = 0
     guard: Guard | None = None  # what the evaluator did to check the grounder
 
@@ -110,6 +113,7 @@ def check_size(
         finding,
         engines=engines,
         queries=tuple(size.portfolio.queries),
+        identities=tuple(identity(size.g.algebra.nodes, *it) for it in size.g.algebra.identities or ()),
         work=size.budget.spent + size.guard.work + _COST_OF_A_SIZE,
         guard=size.guard,
     )
@@ -125,6 +129,7 @@ class _Size:
         self.guard = Guard(plan.statement)
         self.g = g = Grounder(sizes, budget, simplify="equations" not in options.without)
         g.open_value = self._open_value
+        g.algebra.identities = [] if options.keep_queries else None
         g.quantifiers.levels = {name: sizes[name] for name in plan.quantified}
         g.quantifiers.reserved = options.reserved.union(plan.names)
         g.quantifiers.integers_open = plan.bounded != plan.with_integers

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     from symnfl.exact.instances import Instance
+    from symnfl.solver.sympy_backend import Identity
 
 Effort = Literal["light", "normal"]
 # `settled`: it holds, and no size is left open.
@@ -42,6 +43,7 @@ class SearchOutcome:
     rests_on_fallback: bool = False
     # With `keep_queries`: the SMT-LIB scripts, all `unsat`, that the verdict rests on, with no `check-sat`.
     queries: tuple[str, ...] = ()
+    identities: tuple[Identity, ...] = ()  # likewise: what exact algebra found at those sizes
     hypotheses_met: bool = False  # whether some values were seen to meet the hypotheses
     hypotheses_unmet: bool = False  # whether a box was searched in which no values meet them
     internal_error: str = ""  # the search and the evaluator contradict each other

@@ -299,3 +299,10 @@ def test_find_searches_the_library_and_the_given_files(symnfl, write):
     assert symnfl("find", "zebra", status=1).out == "Nothing matches.\n"
     assert "in quotes" in symnfl("find", "average", "accuracy", status=2).err
     assert "    show exp(a + a) > 0\n" in symnfl("list", "--lemmas", "mine.nfl").out
+
+
+def test_the_identities_of_the_search_are_confirmed_by_sympy(symnfl, tmp_path):
+    pytest.importorskip("cvc5")
+    (tmp_path / "square.nfl").write_text("theorem it(x: Real):\n    show (x + 1) ** 2 == x * x + 2 * x + 1\n")
+    out = symnfl("verify", "square.nfl", "--no-proofs", "--cross-check").out
+    assert "cross-check with sympy: 1 confirmed, 0 undecided, 0 contradicted" in out

@@ -79,6 +79,9 @@ class Scripted:
     def run_cross_check(self, query, strategy):
         return self.opinion
 
+    def run_identity_check(self, identities):
+        return (self.opinion,) * len(identities)
+
 
 def declare(name, kind="theorem", *, use=None, extra=""):
     proof = "" if use is None else f"    proof:\n        {f'use {use}' if use else 'have True'}\n"

@@ -69,6 +69,10 @@ def remarks(result: Result) -> Iterator[Line]:
         yield Line("a nontheorem is expected to be refuted")
     if result.cross_check and (count := result.cross_check.contradicted):
         yield Line(f"cvc5 contradicts {count} of the solver's answers; --emit-smt DIR writes the queries")
+    if result.identity_check and (count := result.identity_check.contradicted):
+        yield Line(
+            f"sympy contradicts {count} of the search's identities. Please report this, with the file."
+        )
     yield from (Line((f"warning: {warning}", "yellow")) for warning in result.warnings)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from math import gcd, lcm
 
 from flint import fmpq
@@ -35,6 +35,13 @@ class Algebra(Logic):
     def __init__(self, budget: Budget) -> None:
         super().__init__(budget)
         self._canonical: dict[tuple[int, int, int], Poly] = {}
+        # If they are to be rechecked: numbers that were found equal, given the values of some variables.
+        self.identities: list[tuple[Number, Number, Mapping[Node, Number]]] | None = None
+
+    def noted(self, before: Number, after: Number, solved: Mapping[Node, Number] = {}) -> Number:
+        if self.identities is not None and terms_of(before) != terms_of(after):
+            self.identities.append((before, after, solved))
+        return after
 
     def indicator(self, formula: Formula) -> Number:
         return int(formula) if isinstance(formula, bool) else Poly({(formula.id, ()): 1})

@@ -260,7 +260,7 @@ class Normaliser:
         if atom not in self._representatives:
             chosen: Number = body(atom)
             with suppress(ExpressionSwell), algebra.budget.attempt(2000 + 200 * len(value.terms)):
-                chosen = self._first_seen(body(atom))
+                chosen = algebra.noted(body(atom), self._first_seen(body(atom)))
             self._representatives[atom] = chosen
         return algebra.scale(self._representatives[atom], factor)
 

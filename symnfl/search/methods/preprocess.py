@@ -101,7 +101,7 @@ class Simplifier(Rewriter):
             return split
         if traits & ~(REALS | INTEGERS | PRODUCTS) or self.solved:
             with suppress(ExpressionSwell), self.algebra.budget.attempt(self.algebra.budget.left // 2):
-                value = self._shortest(value)
+                value = self.algebra.noted(value, self._shortest(value), self.solved)
         if type(value) is Poly and traits & INVERSES and (cleared := self._cleared(value, signs)) is not None:
             return cleared
         return self.algebra.compare(value, signs)

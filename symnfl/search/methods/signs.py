@@ -68,6 +68,8 @@ class Signs(Rewriter):
         ring = Barycentric(self.algebra, blocks)
         polynomial = ring.form(body(subject))[0]
         if polynomial.is_zero():
+            if not region.facts:
+                self.algebra.noted(body(subject), 0)
             return ZERO
         strictly = bool(asked & ZERO) or len(polynomial) <= _MOST_TERMS_IF_UNASKED
         if polynomial.leading_coefficient() > 0:
