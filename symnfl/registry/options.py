@@ -13,6 +13,7 @@ class Options:
     scope: tuple[tuple[str, int], ...] = ()
     proofs: bool = True
     quick: bool = False  # the light search alone
+    long_proofs: bool = True  # search for the steps of a proof, where the automation finds none
     cross_check: bool = False
     keep_queries: bool = False
     # No finished piece of work depends on the rest.
@@ -33,4 +34,5 @@ class Options:
     @property
     def question(self) -> str:
         """The options that a verdict can depend on."""
-        return repr((self.only, self.scope, self.proofs, self.quick, self.cross_check, self.keep_queries))
+        effort = self.proofs, self.quick, self.long_proofs
+        return repr((self.only, self.scope, *effort, self.cross_check, self.keep_queries))

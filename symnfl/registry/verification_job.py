@@ -171,7 +171,8 @@ class VerificationJob:
     def _worth_a_long_proof(self, search: SearchOutcome) -> bool:
         """A settled statement has its answer. Only a lemma passes its trust in the search on to others."""
         statement = self._statement
-        return statement.proof is None and (search.status != "settled" or statement.kind == "lemma")
+        is_wanted = search.status != "settled" or statement.kind == "lemma"
+        return self._options.long_proofs and statement.proof is None and is_wanted
 
     def _worth_searching_on(self, light: SearchOutcome, attempt: ProofAttempt) -> bool:
         if light.status in ("refuted", "settled") or light.internal_error or light.engines == _BY_KERNEL:
