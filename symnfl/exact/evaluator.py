@@ -7,12 +7,14 @@ result (`False and x`, `0 * x`, the failing element of an `all`), the other oper
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from symnfl.budget import TooLarge, Undecided
 from symnfl.exact.closures import Closure, Scope, Watched, close
+from symnfl.exact.counts import by_counts, is_long
 from symnfl.exact.integrals import integral
 from symnfl.exact.limits import DEFAULT_WORK, MAX_ELEMENTS, evaluation_budget, metered
 from symnfl.exact.provenance import ORACLE, Among, Fallback, Provenance, Read, gather
@@ -358,6 +360,8 @@ class Evaluator:
 
     def _reduction(self, term: Term, scope: Scope) -> Value:
         op, (domain, keep, body) = term.op, term.args
+        if op == "sum" and domain.op == "sequences" and (total := self._by_counts(term, scope)) is not None:
+            return int(total) if term.type == INT else total
         candidates = self._domain(domain, scope)
         if isinstance(candidates, range) and candidates.stop - candidates.start > self.meter.left:
             raise self.meter.exhausted()
@@ -382,6 +386,26 @@ class Evaluator:
             if compare(results[position], results[best]) == better:
                 best = position
         return (kept or results)[best]
+
+    def _by_counts(self, term: Term, scope: Scope) -> Value | None:
+        """A long sum over samples, if its summand cannot see their order."""
+        length, mark = self._value(term.args[0].args[0], scope), len(self._notes)
+        if not is_long(domain_of(term.args[0]), length):
+            return None
+        closed = close(term, scope, self._variables)
+        plan = by_counts(closed, length, lambda part: self._value(part, self._top))
+        if plan is None:
+            del self._notes[mark:]
+            return None
+        if isinstance(plan, Term):
+            return self._value(plan, self._top)
+        weights: Counter[Value] = Counter()  # by the summand's value
+        for counts, weight in plan.terms():
+            self.meter.spend(2)
+            weights[self._value(plan.summand.args[0], Scope(counts, self._top))] += weight
+        self._close_reduction("sum", mark, False)
+        terms = [bounded(value * Fraction(weight)) for value, weight in weights.items()]
+        return bounded(_fold(OPERATIONS["add"], terms or [Fraction(0)]) * Fraction(1, plan.scale**length))
 
     def _integral(self, term: Term, scope: Scope) -> Value:
         function, lower, upper = self._items(term, scope)
