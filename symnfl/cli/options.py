@@ -16,3 +16,4 @@ Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", metavar="N", help="Worker processes. By default, one a core.")
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
+Coq = Annotated[bool, typer.Option("--coq", help="Have Coq confirm the kernel's proofs.")]

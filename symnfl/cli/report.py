@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from symnfl.cli.options import Jobs, NoCache, Paths, Timeout
+from symnfl.cli.options import Coq, Jobs, NoCache, Paths, Timeout
 from symnfl.registry.options import DEFAULT_TIMEOUT, Options
 
 
@@ -16,6 +16,7 @@ def report(
     ],
     paths: Paths = None,
     title: Annotated[str | None, typer.Option(help="The page's heading.")] = None,
+    coq: Coq = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     jobs: Jobs = None,
     no_cache: NoCache = False,
@@ -32,7 +33,7 @@ def report(
     from symnfl.registry.cache import Cache
     from symnfl.registry.lookup import load_modules
 
-    options, loader = Options(timeout=timeout, jobs=jobs, cache=not no_cache), Loader()
+    options, loader = Options(coq=coq, timeout=timeout, jobs=jobs, cache=not no_cache), Loader()
     check_destination(output)
     modules = load_modules(paths or [], loader)
     verification = verified([s for module in modules for s in module.statements], options)

@@ -19,6 +19,8 @@ from symnfl.errors import InputError, refuse
 from symnfl.present.blocks import Line
 from symnfl.present.progress import Abandoned, Listing, Progress
 from symnfl.present.terminal import say
+from symnfl.present.views.verdicts import Requirement, exit_status
+from symnfl.registry.coq_folder import CoqFolder
 from symnfl.registry.lookup import find_files
 from symnfl.registry.options import Options
 from symnfl.registry.queries import QueryFolder
@@ -85,16 +87,15 @@ class Run:
     options: Options
     as_json: bool
     fold: bool
-    require_proved: bool
+    require: Requirement
     queries: QueryFolder | None
+    coq_folder: CoqFolder | None
     in_order: bool
 
     def once(self, workers: Pool | Cluster | None = None, edited: threading.Event | None = None) -> int:
         started = time.monotonic()
         listing = (
-            None
-            if self.as_json
-            else Listing(fold=self.fold, require_proved=self.require_proved, in_order=self.in_order)
+            None if self.as_json else Listing(fold=self.fold, require=self.require, in_order=self.in_order)
         )
         with listing or Progress() as watcher:
             watcher.abandon = edited
@@ -106,7 +107,12 @@ class Run:
             print(json.dumps(verification.as_json(), indent=None if edited else 2), flush=True)
         if self.queries:
             self._emit(self.queries, verification)
-        return verification.exit_status(self.require_proved)
+        if self.coq_folder:
+            self.coq_folder.write(verification._coq_project, inputs=snapshot(find_files(self.paths)[0]))
+            say(
+                Line(f"wrote a Coq project to {self.coq_folder.folder}"), console=Console(stderr=self.as_json)
+            )
+        return exit_status(verification, self.require)
 
     def _emit(self, queries: QueryFolder, verification: Verification) -> None:
         files = find_files(self.paths)[0]

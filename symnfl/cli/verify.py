@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from symnfl.cli.completion import statement_names
-from symnfl.cli.options import AsJson, Jobs, Lemmas, NoCache, Paths, Timeout
+from symnfl.cli.options import AsJson, Coq, Jobs, Lemmas, NoCache, Paths, Timeout
 from symnfl.registry.options import DEFAULT_TIMEOUT, Options
 
 
@@ -21,8 +21,10 @@ def verify(
         typer.Option(metavar="Z=4", help="How far to search, in place of a scope line. Repeatable."),
     ] = None,
     require: Annotated[
-        Literal["proved"] | None,
-        typer.Option(help="Exit with 1 unless every nontheorem is refuted and all else is proved."),
+        Literal["proved", "coq"] | None,
+        typer.Option(
+            help="Exit with 1 unless each nontheorem is refuted and all else is proved (and confirmed)."
+        ),
     ] = None,
     no_proofs: Annotated[bool, typer.Option("--no-proofs", help="Use the search alone.")] = False,
     quick: Annotated[
@@ -47,8 +49,12 @@ def verify(
     emit_smt: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the queries as SMT-LIB.")
     ] = None,
+    coq: Coq = False,
+    emit_coq: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the proofs as a Coq project.")
+    ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Let --emit-smt replace files, and remove outdated ones.")
+        bool, typer.Option("--force", help="Let --emit-coq and --emit-smt replace files.")
     ] = False,
 ) -> None:
     """Prove or refute statements: yours, or the library's.
@@ -56,6 +62,7 @@ def verify(
     Exits with 0 if all is as expected, 1 if something is not, 2 for bad input, and 3 if something is unknown.
     """
     from symnfl.cli.runs import Run
+    from symnfl.registry.coq_folder import CoqFolder
     from symnfl.registry.lookup import parse_sizes
     from symnfl.registry.queries import QueryFolder
 
@@ -66,6 +73,8 @@ def verify(
         quick=quick,
         cross_check=cross_check,
         keep_queries=emit_smt is not None,
+        coq=coq or require == "coq",
+        coq_project=emit_coq is not None,
         timeout=timeout,
         jobs=jobs,
         cache=not no_cache,
@@ -77,8 +86,9 @@ def verify(
         options,
         as_json,
         not (lemmas or only),
-        require is not None,
+        require,
         queries,
+        CoqFolder(emit_coq, force=force) if emit_coq else None,
         in_order or not paths,
     )
     raise typer.Exit(run.watch() if watch else run.once())

@@ -91,7 +91,9 @@ def _declared(parameter: Parameter, printer: Printer) -> list[Text]:
     """What its type says about it, by name where Coq has one."""
     x, declared = parameter.variable, parameter.declared
     if isinstance(declared, Refined):
-        over = [printer.finite(erase(declared.carrier.domain))] if isinstance(declared.carrier, Function) else []
+        over = (
+            [printer.finite(erase(declared.carrier.domain))] if isinstance(declared.carrier, Function) else []
+        )
         return [call(declared.name, *over, printer.term(x))]
     return [] if (condition := constraint(x, declared)) is TRUE else [printer.term(condition)]
 

@@ -36,7 +36,9 @@ FUNCTIONS = {
 }
 # On Int, each has a z in front.
 NUMERIC = {
-    **{"prod": "product", "max": "max_of", "min": "min_of"},
+    "prod": "product",
+    "max": "max_of",
+    "min": "min_of",
     **{op: op for op in ("sum", "abs", "lesser", "greater")},
 }
 
@@ -55,7 +57,9 @@ class Text(NamedTuple):
 
 def call(function: str | Text, *arguments: Text) -> Text:
     head = Text(function) if isinstance(function, str) else function
-    return Text(" ".join([head.at(CALL), *(it.at(CALL - 1) for it in arguments)]), CALL) if arguments else head
+    return (
+        Text(" ".join([head.at(CALL), *(it.at(CALL - 1) for it in arguments)]), CALL) if arguments else head
+    )
 
 
 def to_the_right(symbol: str, level: int, parts: Sequence[Text]) -> Text:
@@ -208,7 +212,9 @@ class Printer:
             return whole if t.data.denominator == 1 else fraction
         parts = [self.term(arg) for arg in t.args]
         if t.op == "neg":  # Coq reads `- 3` as a numeral, which is another term
-            return Text(f"- ({parts[0].text})" if t.args[0].op == "number" else f"- {parts[0].at(CALL)}", MINUS)
+            return Text(
+                f"- ({parts[0].text})" if t.args[0].op == "number" else f"- {parts[0].at(CALL)}", MINUS
+            )
         if t.op in _ARITHMETIC:
             symbol, level = _ARITHMETIC[t.op]
             return Text(f"{parts[0].at(level)} {symbol} {parts[1].at(level - 1)}", level)
@@ -268,7 +274,9 @@ class Printer:
                 whole = to_the_right("/\\", AND, [*conditions, inner.term(value)])
                 return Text(f"exists {head}, {whole.text}", BINDER)
             guard = [to_the_right("/\\", AND, conditions)] if conditions else []
-            return Text(f"forall {head}, {to_the_right('->', ARROW, [*guard, inner.term(value)]).text}", BINDER)
+            return Text(
+                f"forall {head}, {to_the_right('->', ARROW, [*guard, inner.term(value)]).text}", BINDER
+            )
 
         def function(of: Term) -> Text:
             return Text(f"fun {head} => {inner.term(of).text}", BINDER)

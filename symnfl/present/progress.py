@@ -14,7 +14,15 @@ from rich.text import Text
 
 from symnfl.present.blocks import Block, Line, counted
 from symnfl.present.terminal import can_draw, say
-from symnfl.present.views.verdicts import COLOURS, details, grouped, headline
+from symnfl.present.views.verdicts import (
+    COLOURS,
+    Requirement,
+    confirmations,
+    details,
+    exit_status,
+    grouped,
+    headline,
+)
 from symnfl.registry.results import Entry, Result, Verification
 from symnfl.registry.watchers import Watcher
 
@@ -76,6 +84,12 @@ class Progress(Watcher, AbstractContextManager["Progress"]):
         if self.abandon and self.abandon.is_set():
             raise Abandoned
 
+    def proved(self, key: str) -> None:
+        self._open.discard(key)
+
+    def confirming(self, keys: Sequence[str]) -> None:
+        self._open, self._total = set(keys), len(keys)
+
     def finished(self, result: Result) -> None:
         self._open.discard(result.key)
         self.complain(result.internal_error)
@@ -92,8 +106,8 @@ def _is_notable(lemma: Result) -> bool:
 class Listing(Progress):
     """Prints each result as soon as those above it are in, or it has waited too long for them."""
 
-    def __init__(self, *, fold: bool, require_proved: bool, in_order: bool) -> None:
-        self._console, self._fold, self._require_proved = Console(), fold, require_proved
+    def __init__(self, *, fold: bool, require: Requirement, in_order: bool) -> None:
+        self._console, self._fold, self._require = Console(), fold, require
         super().__init__(self._console)
         self._results: dict[str, Result] = {}
         self._rows: dict[str, str] = {}  # the heading of each result that is yet to be printed, in order
@@ -135,7 +149,7 @@ class Listing(Progress):
 
     def _show(self, heading: str, result: Result) -> None:
         marks = can_draw(self._console)
-        line = headline(result, width=self._width, marks=marks, require_proved=self._require_proved)
+        line = headline(result, width=self._width, marks=marks, require=self._require)
         self._row(heading, line, *details(result))
         if result.found_proof:
             # Without the listing's margin, so that it fits under the statement.
@@ -160,7 +174,7 @@ class Listing(Progress):
             name = counted(count, "more lemma" if self._listed_a_lemma else "lemma").ljust(self._width)
             self._row(_LEMMAS, Line(status, name, ("  --lemmas lists them", "dim")))
         for result in verification.supporting:
-            if result.disputed:
+            if result.disputed or (result.coq == "not confirmed" and result.status == "proved"):
                 self._show("Cited statements", result)
         if self._printed:
             say(Line())
@@ -168,6 +182,8 @@ class Listing(Progress):
             if check:
                 counts = ", ".join(f"{count} {opinion}" for opinion, count in vars(check).items())
                 say(Line((f"cross-check with {tool}: {counts}", "bold red" if check.contradicted else "")))
+        if any(result.coq for result in verification) or self._require == "coq":
+            say(confirmations(verification))
         if verification.results or not verification.errors:
             say(self._tally(verification, seconds))
 
@@ -176,8 +192,10 @@ class Listing(Progress):
         cached = sum(result.cached for result in verification)
         faults = [f"{failed} written proof{' fails' if failed == 1 else 's fail'}"] * bool(failed)
         faults += ["bad input"] * bool(verification.errors)
-        status = verification.exit_status(self._require_proved)
-        faults += ["--require proved is not met"] * (status == 1 and verification.exit_status() != 1)
+        status = exit_status(verification, self._require)
+        faults += [f"--require {self._require} is not met"] * (
+            status == 1 and verification.exit_status() != 1
+        )
         timing = f"{seconds:.1f} s" + (f", {cached} from the cache" if cached else "")
         return Line(
             ("; ".join([verification.tally, *faults]), f"bold {COLOURS[status]}"), (f"  ({timing})", "dim")

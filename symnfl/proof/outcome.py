@@ -6,7 +6,7 @@ from typing import Literal
 
 from symnfl.logic.declarations import Block, Location
 from symnfl.logic.printer import show
-from symnfl.logic.terms import Term
+from symnfl.logic.terms import Definition, Term
 
 # Of a statement with no written proof: the automation's own attempt, and the search for steps.
 Stage = Literal["direct", "search"]
@@ -58,6 +58,15 @@ class StepFailure(Goal):
     text: str = ""  # its line of the file
 
 
+@dataclass(frozen=True)
+class Derivation:
+    """A proof's inferences, as `record_format` writes them."""
+
+    text: str
+    definitions: tuple[Definition, ...]
+    lemmas: tuple[str, ...]  # their keys
+
+
 @dataclass(frozen=True, kw_only=True)
 class ProofOutcome:
     proved: bool = False  # the kernel certified a theorem
@@ -66,6 +75,7 @@ class ProofOutcome:
     axioms: tuple[str, ...] = ()  # the names of the kernel's axioms that it uses
     queries: tuple[str, ...] = ()  # the SMT-LIB scripts, all `unsat`, that it rests on
     found: Block = ()  # the steps that the automation found, if no proof was written and it needed any
+    derivation: Derivation | None = None  # if it was asked for
 
     def moved(self, lines: int) -> "ProofOutcome":
         """As it would be if the statement stood this many lines further down."""

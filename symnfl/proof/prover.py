@@ -1,6 +1,7 @@
 """Proves one statement: by its written proof, by the automation alone, or from a record."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from symnfl.limits import make_room_for_deep_terms
@@ -10,9 +11,9 @@ from symnfl.logic.terms import Definition
 from symnfl.proof import record_format
 from symnfl.proof.failures import described
 from symnfl.proof.kernel import rules
-from symnfl.proof.kernel.records import replay
+from symnfl.proof.kernel.records import record, replay
 from symnfl.proof.kernel.rules import Theorem
-from symnfl.proof.outcome import BOTH_STAGES, ProofOutcome, Stages, StepFailure
+from symnfl.proof.outcome import BOTH_STAGES, Derivation, ProofOutcome, Stages, StepFailure
 from symnfl.proof.planning.search import Search
 from symnfl.proof.planning.splitting import counters
 from symnfl.proof.state import State, StepFailed
@@ -33,6 +34,7 @@ def prove(
     seed: int = 0,
     excluding: frozenset[str] = frozenset(),
     stages: Stages = BOTH_STAGES,
+    keep_derivation: bool = False,
     progress: Callable[[ProofOutcome], object] = lambda _: None,
 ) -> ProofOutcome:
     """Statements that it cites are taken on trust; `excluding` has the keys of automatic lemmas not to use.
@@ -48,7 +50,13 @@ def prove(
     theorem, steps = derive_with_steps(statement, seed, excluding, report, stages)
     if theorem is None:
         return ProofOutcome(failures=tuple(failures))
-    return _proved(theorem, steps)
+    if not keep_derivation:
+        return _proved(theorem, steps)
+    written = record_format.Writer(record(theorem))
+    lemmas = tuple(lemma.key for lemma in written.lemmas)
+    return replace(
+        _proved(theorem, steps), derivation=Derivation(written.text, tuple(written.definitions), lemmas)
+    )
 
 
 def prove_by_replay(statement: Statement, definitions: Sequence[Definition], derivation: str) -> ProofOutcome:

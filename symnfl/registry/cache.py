@@ -36,7 +36,7 @@ def code_digest() -> str:
     package = Path(__file__).parent.parent
     parts: list[str | bytes] = []
     for file in sorted(
-        file for file in package.rglob("*") if file.suffix in (".py", ".lark", ".nfl", ".toml")
+        file for file in package.rglob("*") if file.suffix in (".py", ".lark", ".nfl", ".toml", ".v")
     ):
         with suppress(OSError):
             if (name := file.relative_to(package)).parts[0] != "theorems":

@@ -11,6 +11,7 @@ They do not hear Ctrl-C: the parent does, and leaving the `with` block kills the
 import json
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import tempfile
@@ -75,13 +76,16 @@ class _Worker:
     def __init__(self, preload: Sequence[str]) -> None:
         self._ready = self._timed_out = False
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
+        self._scratch = tempfile.TemporaryDirectory(
+            ignore_cleanup_errors=True
+        )  # a killed job cannot clean up
         settings = json.dumps([list(map(str, sys.path)), [os.getpid(), MEMORY_BYTES, list(preload)]])
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _START, settings],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,
-            env=os.environ | _ENVIRONMENT,
+            env=os.environ | _ENVIRONMENT | {"TMPDIR": self._scratch.name},
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -130,6 +134,13 @@ class _Worker:
 
     def _time_out(self) -> None:
         self._timed_out = True
+        self._kill_with_children()
+
+    def _kill_with_children(self) -> None:
+        """A job may have started a program, such as coqc. A worker leads a process group of its own."""
+        if sys.platform != "win32" and self.process.poll() is None:
+            with suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
         self.process.kill()
 
     def _stderr_tail(self) -> str:
@@ -157,7 +168,7 @@ class _Worker:
         return ": ".join([f"the worker process {how}", *self._stderr_tail().splitlines()[-1:]])
 
     def kill(self) -> None:
-        self.process.kill()
+        self._kill_with_children()
         self.process.wait()
 
     def close(self) -> None:
@@ -166,6 +177,7 @@ class _Worker:
             with suppress(OSError):
                 assert stream
                 stream.close()
+        self._scratch.cleanup()
 
 
 class Pool(AbstractContextManager["Pool"]):

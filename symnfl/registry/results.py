@@ -81,18 +81,20 @@ class Result(Entry):
     internal_error: str = ""  # the engines contradict each other
     cross_check: CrossCheck | None = None  # of z3's answers, by cvc5
     identity_check: CrossCheck | None = None  # of the search's exact algebra, by sympy
+    coq: Literal["confirmed", "not confirmed"] | None = None  # None if Coq had nothing to check
     seconds: float = 0.0  # of the work, whenever it was done
     cached: bool = False
     cites: tuple[str, ...] = ()  # `depends_on`, as keys
     queries: tuple[str, ...] = ()  # the solver queries that it rests on, if they were asked for
 
-    def exit_status(self, require_proved: bool = False) -> int:
+    def exit_status(self, require_proved: bool = False, require_coq: bool = False) -> int:
         """0 if it is as its kind expects, 1 if it is not, 3 if that is still open."""
         wanted = "refuted" if self.kind == "nontheorem" else "proved"
         wrong = ("proved", "conditional") if self.kind == "nontheorem" else ("refuted",)
         if (
             self.status in (*wrong, "vacuous")
-            or (require_proved and self.status != wanted)
+            or ((require_proved or require_coq) and self.status != wanted)
+            or (require_coq and self.status == "proved" and self.coq != "confirmed")
             or self.proof_failure
             or self.disputed
         ):
@@ -121,7 +123,7 @@ class Result(Entry):
             case "proved" if self.engine == "search":
                 return "by the search" + (f" ({', '.join(self.methods)})" if self.methods else "")
             case "proved":
-                return "for all sizes"
+                return "for all sizes" + "; confirmed by Coq" * (self.coq == "confirmed")
             case "conditional":
                 return f"on {', '.join(self.conditional_on)}"
             case "checked":
@@ -169,6 +171,7 @@ class Result(Entry):
             "warnings": [*self.warnings, *filter(None, [self.internal_error])],
             "cross_check": self.cross_check and vars(self.cross_check),
             "identity_check": self.identity_check and vars(self.identity_check),
+            "coq": self.coq,
             "cached": self.cached,
         }
 
@@ -186,6 +189,7 @@ class Verification:
     results: tuple[Result, ...] = ()
     supporting: tuple[Result, ...] = ()  # of the statements that were settled only because proofs cite them
     errors: tuple[str, ...] = ()  # bad input
+    _coq_project: Mapping[str, str] = field(default_factory=dict)  # each file's text, for --emit-coq
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -214,12 +218,12 @@ class Verification:
     def by_key(self) -> dict[str, Result]:
         return {result.key: result for result in (*self.supporting, *self.results)}
 
-    def exit_status(self, require_proved: bool = False) -> int:
+    def exit_status(self, require_proved: bool = False, require_coq: bool = False) -> int:
         """What `symnfl verify` exits with."""
-        require_proved = flag(require_proved, "require_proved")
+        require_proved, require_coq = flag(require_proved, "require_proved"), flag(require_coq, "require_coq")
         if self.errors:
             return 2
-        statuses = {result.exit_status(require_proved) for result in self.results}
+        statuses = {result.exit_status(require_proved, require_coq) for result in self.results}
         if 1 in statuses or any(result.disputed for result in self.supporting):
             return 1
         return max(statuses, default=0)

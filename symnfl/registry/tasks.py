@@ -33,8 +33,9 @@ class Task:
     is_long: bool = False  # it waits for the others, so that it holds back no verdict
 
     def is_final(self, value: object) -> bool:
-        """Whether it would come out the same again. The second solver gives up by the clock."""
-        return not (self.function is run_cross_check and value == "undecided")
+        """Whether it would come out the same again. cvc5 gives up by the clock, and coqc can be killed."""
+        is_undecided = self.function is run_cross_check and value == "undecided"
+        return not is_undecided and getattr(value, "is_repeatable", True)
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,18 @@ def run_explanation(statement: Statement, instance: Instance, shrunk: bool) -> E
 
 
 def run_proof(
-    statement: Statement, excluding: frozenset[str], keep_queries: bool, stages: Stages
+    statement: Statement, excluding: frozenset[str], keep_queries: bool, stages: Stages, keep_derivation: bool
 ) -> ProofOutcome:
     """A failure's line counts from the statement's, so that it stays right when the statement moves."""
     from symnfl.proof.prover import prove
 
     up = -statement.place.line
     outcome = prove(
-        statement, excluding=excluding, stages=stages, progress=lambda so_far: send_progress(so_far.moved(up))
+        statement,
+        excluding=excluding,
+        stages=stages,
+        keep_derivation=keep_derivation,
+        progress=lambda so_far: send_progress(so_far.moved(up)),
     )
     outcome = outcome.moved(up)
     return outcome if keep_queries else replace(outcome, queries=())

@@ -19,7 +19,7 @@ from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.printer import show
 from symnfl.logic.terms import Definition, definitions_in, domain_of, subterms
 from symnfl.logic.types import REAL
-from symnfl.proof.outcome import ProofOutcome, Stage, StepFailure
+from symnfl.proof.outcome import Derivation, ProofOutcome, Stage, StepFailure
 from symnfl.registry import tasks
 from symnfl.registry.cache import digest
 from symnfl.registry.citations import for_a_search, for_the_automation, usable_lemmas
@@ -82,6 +82,7 @@ class VerificationJob:
         self._bundled = bundled
         self._done: list[TaskResult] = []
         self._warnings: list[str] = []
+        self.derivation: Derivation | None = None  # of the proof that the verdict rests on, if it was kept
 
     def steps(self) -> Steps[Result]:
         statement = self._statement
@@ -111,6 +112,8 @@ class VerificationJob:
             search = self._cut_short(search)
         counterexample = (yield from self._explain(search.counterexample)) if search.counterexample else None
         result = verdict(statement, search, counterexample, attempt)
+        if attempt.proof and result.engine == "kernel":
+            self.derivation = attempt.proof.derivation
         if search.status == "unknown" and result.status != "unknown" and self._scope_is_asked:
             self._warnings.append(f"the search did not cover its scope: {search.reason}")
         if searched and attempt.proof and statement.proof is None and self._may_be_vacuous(search):
@@ -264,7 +267,8 @@ class VerificationJob:
         done = yield from self._run("proving", content, self._time(1 / 2), tasks.run_replay, *arguments)
         if done.lost or not done.value.proved:
             return ProofAttempt()
-        attempt = yield from self._with_lemmas(done.value)
+        derivation = Derivation(record.derivation, parts[1], tuple(it.key for it in parts[0].background))
+        attempt = yield from self._with_lemmas(replace(done.value, derivation=derivation))
         return replace(attempt, found_proof=record.found_proof) if attempt.complete else ProofAttempt()
 
     def _best_proof(self, share: float) -> Steps[ProofAttempt]:
@@ -305,7 +309,7 @@ class VerificationJob:
 
     def _prove(self, excluding: frozenset[str], share: float, stage: Stage) -> Steps[ProofAttempt]:
         statement = (for_the_automation if stage == "direct" else for_a_search)(self._statement)
-        arguments = (statement, excluding, self._keep_queries, (stage,))
+        arguments = (statement, excluding, self._keep_queries, (stage,), self._options.exports)
         content = self._digests.proof(statement)
         done = yield from self._run(
             "proving", content, self._time(share), tasks.run_proof, *arguments, is_long=stage == "search"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib.util import find_spec
@@ -14,17 +14,24 @@ from symnfl.errors import MissingExtra, did_you_mean
 from symnfl.registry.cache import Cache, digest
 from symnfl.registry.lookup import find_files, load_files, normal_name
 from symnfl.registry.options import Options
-from symnfl.registry.results import Entry, Verification
+from symnfl.registry.results import Entry, Result, Verification
 from symnfl.registry.snapshot import snapshot
-from symnfl.registry.watchers import Watcher
+from symnfl.registry.watchers import HoldingBack, Watcher
 
 if TYPE_CHECKING:
     from symnfl.frontend.loader import Module
     from symnfl.logic.declarations import Statement
     from symnfl.registry.cluster import Cluster
     from symnfl.registry.pool import Pool
+    from symnfl.registry.verification_job import Steps
 
 _DEFAULTS, _UNWATCHED = Options(), Watcher()
+
+
+def _local_coq() -> str:
+    from symnfl.coq.coqc import installation
+
+    return installation()
 
 
 @contextmanager
@@ -35,6 +42,8 @@ def open_workers(options: Options, given: Pool | Cluster | None = None) -> Itera
 
     if options.cross_check and not options.scheduler and not find_spec("cvc5"):
         raise MissingExtra("--cross-check", "cvc5")
+    if options.coq and not options.scheduler:
+        _local_coq()  # so that its absence is said before any work
     if given:
         yield given
     elif options.scheduler:
@@ -82,27 +91,51 @@ def _settle(
 
     digests, asked, library = Digests(), set(statements), os.path.realpath(library_folder())
     watcher.planned([Entry.of(statement) for statement in statements], errors)
-    scheduler = Scheduler(
-        lambda statement: VerificationJob(
-            statement,
-            options,
-            digests,
-            asked=statement in asked,
-            bundled=os.path.dirname(os.path.realpath(statement.place.file)) == library,
-        ).steps(),
-        workers,
-        Cache() if options.cache else None,
-        watcher,
-    )
-    scheduler.run(work_order(statements) if options.proofs else statements)
-    results = scheduler.results
+    jobs: dict[Statement, VerificationJob] = {}
+    schedulers: list[Scheduler] = []
+    cache, inner = Cache() if options.cache else None, HoldingBack(watcher) if options.exports else watcher
+
+    def start(statement: Statement) -> Steps[Result]:
+        bundled = os.path.dirname(os.path.realpath(statement.place.file)) == library
+        jobs[statement] = VerificationJob(
+            statement, options, digests, asked=statement in asked, bundled=bundled
+        )
+        return jobs[statement].steps()
+
+    def run(subjects: Sequence[Statement], job: Callable[[Statement], Steps[Result]]) -> None:
+        if schedulers:
+            watcher.confirming([statement.key for statement in subjects])
+        schedulers.append(Scheduler(job, workers, cache, inner))
+        schedulers[-1].run(subjects)
+
+    run(work_order(statements) if options.proofs else statements, start)
+    results, project = schedulers[0].results, {}
+    if options.exports:
+        from symnfl.registry.confirmation import Confirmation
+
+        derivations = {statement: job.derivation for statement, job in jobs.items() if job.derivation}
+        confirmation = Confirmation(dict(results), derivations, digests, run, options.timeout)
+        if options.coq:
+            confirmation.check(_coq_installation(options, workers), cache)
+        project = confirmation.project() if options.coq_project else {}
+        for statement in derivations:
+            results[statement] = confirmation.result(statement, is_checked=options.coq)
+            watcher.finished(results[statement])
     supporting = sorted(results.keys() - asked, key=lambda statement: (statement.rank, statement.key))
     verification = Verification(
         tuple(results[statement] for statement in statements),
         tuple(results[statement] for statement in supporting),
-        (*errors, *scheduler.errors),
+        (*errors, *dict.fromkeys(error for scheduler in schedulers for error in scheduler.errors)),
+        project,
     )
-    return verification, scheduler.repeatable
+    return verification, all(scheduler.repeatable for scheduler in schedulers)
+
+
+def _coq_installation(options: Options, workers: Pool | Cluster) -> str:
+    """Where the work is done."""
+    from symnfl.coq.coqc import installation
+
+    return str(workers.submit(installation, timeout=None).result()) if options.scheduler else installation()
 
 
 def verify_statements(
@@ -124,9 +157,15 @@ def verify_paths(
 ) -> Verification:
     """Verify files and folders, or else the library. Bad input is among the `errors`, and hides nothing."""
     files, path_errors = find_files(paths)
-    cache = Cache() if options.cache and not path_errors and all(map(os.path.isfile, files)) else None
+    is_local = not (options.coq and options.scheduler)  # a cluster's Coq may have changed
+    cache = (
+        Cache()
+        if options.cache and is_local and not path_errors and all(map(os.path.isfile, files))
+        else None
+    )
+    coq = _local_coq() if cache and options.coq else ""
     before = snapshot(files) if cache else {}
-    key = digest("run", options.question, os.getcwd(), repr(files), repr(sorted(before.items())))
+    key = digest("run", options.question, coq, os.getcwd(), repr(files), repr(sorted(before.items())))
     if cache and (stored := cache.get(key)) is not None:
         return _replay(stored, watcher)
     with open_workers(options, workers) as workers:

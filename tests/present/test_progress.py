@@ -25,7 +25,7 @@ def test_a_verdict_overtakes_a_slow_one_once_it_has_waited(monkeypatch, capsys, 
         return [word for word in words if word in {it.name for it in RESULTS}]
 
     monkeypatch.setattr(progress, "SECONDS_HELD_BACK", seconds)
-    listing = progress.Listing(fold=True, require_proved=False, in_order=in_order)
+    listing = progress.Listing(fold=True, require=None, in_order=in_order)
     listing.planned(RESULTS, ())
     for result in RESULTS[:0:-1]:
         listing.finished(result)

@@ -1,1 +1,1 @@
-"""Finds certificates for the checker in `theories/Certificates.v`. Coq checks each, so nothing here is trusted."""
+"""Finds certificates for `theories/Certificates.v`. Coq checks each, so nothing here is trusted."""

@@ -8,7 +8,7 @@ Decided = Mapping[int, bool]
 
 
 def residue(formula: Syntax, decided: Decided) -> Syntax:
-    """What is left to decide: "Truth", "Falsity", or a formula with neither in it but as a `Choice`'s branch."""
+    """What is left to decide: "Truth", "Falsity", or a formula in the undecided atoms."""
     if not isinstance(formula, tuple):
         return formula
     if formula[0] == "Atom":

@@ -73,7 +73,7 @@ def _from_factors(m: Monomial, signs: dict[Monomial, Constraint]) -> Iterator[Co
 
 
 def implied_sign(p: Polynomial, constraints: Sequence[Constraint], simplex: Simplex) -> Constraint | None:
-    """That a positive multiple of p, or of -p, is positive or at least not negative, if that follows linearly."""
+    """That a multiple of p is positive, or at least not negative, if that follows linearly."""
     for side in (p, -p):
         weak = _implied(Constraint("positive", -side, ""), constraints, simplex)
         if weak and weak.sign == "not negative":
@@ -84,7 +84,9 @@ def implied_sign(p: Polynomial, constraints: Sequence[Constraint], simplex: Simp
 
 
 def _implied(denial: Constraint, constraints: Sequence[Constraint], simplex: Simplex) -> Constraint | None:
-    others = [(it, weight) for it, weight in simplex.conflict([*constraints, denial]) or () if it is not denial]
+    others = [
+        (it, weight) for it, weight in simplex.conflict([*constraints, denial]) or () if it is not denial
+    ]
     if not others:
         return None
     bound = total(others)

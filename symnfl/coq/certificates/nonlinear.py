@@ -1,7 +1,7 @@
 """Refutes polynomial constraints by eliminating unknowns, with cases on the signs of their coefficients.
 
-It is complete while some unknown is linear in an equation, or in every constraint. Beyond that it factors, and
-completes squares.
+It is complete while some unknown is linear in an equation, or in every constraint. Beyond that it factors,
+and completes squares.
 """
 
 from __future__ import annotations
@@ -45,7 +45,15 @@ def factors_of(p: Polynomial) -> list[tuple[Polynomial, int]]:
     ring = fmpq_mpoly_ctx.get(("x", len(unknowns)), "lex")
     _, found = ring.from_dict({tuple(map(m.count, unknowns)): c for m, c in p.terms.items()}).factor()
     factors = [
-        (Polynomial({tuple(x for x, n in zip(unknowns, powers, strict=True) for _ in range(n)): c for powers, c in f.to_dict().items()}), int(times))
+        (
+            Polynomial(
+                {
+                    tuple(x for x, n in zip(unknowns, powers, strict=True) for _ in range(n)): c
+                    for powers, c in f.to_dict().items()
+                }
+            ),
+            int(times),
+        )
         for f, times in found
     ]
     return sorted(factors, key=lambda it: (it[0].degree, len(it[0].terms)))
@@ -65,7 +73,7 @@ class _Elimination:
         if self._steps_left < 0 or self._slot > self._first_slot + _DEEPEST:
             return None
         equation = _best_equation(constraints)
-        if equation and _leading(*equation).degree == 0:
+        if equation and _is_linear(*equation) and _leading(*equation).degree == 0:
             return self._by_equation(constraints, *equation)
         core = self._oracle.core(constraints)
         if core is None:
@@ -76,7 +84,7 @@ class _Elimination:
 
     def _step(self, constraints: Constraints) -> Refutation | None:
         equation = _best_equation(constraints)
-        if equation and equation[0].polynomial.degree_in(equation[1]) == 1:
+        if equation and _is_linear(*equation):
             return self._by_equation(constraints, *equation)
         for it in constraints:
             factors = factors_of(it.polynomial)
@@ -85,16 +93,21 @@ class _Elimination:
         unknowns = sorted({x for it in constraints for x in it.polynomial.unknowns})
         degrees = {x: [n for it in constraints if (n := it.polynomial.degree_in(x))] for x in unknowns}
         if linear := [x for x in unknowns if max(degrees[x]) == 1]:
-            x = min(linear, key=lambda x: (sum(it.polynomial.coefficient(x, 1).degree for it in constraints), len(degrees[x])))
+            x = min(
+                linear,
+                key=lambda x: (
+                    sum(it.polynomial.coefficient(x, 1).degree for it in constraints),
+                    len(degrees[x]),
+                ),
+            )
             return self._by_bounds(constraints, x, {1: [], -1: []})
         if equation:
             return self._by_equation(constraints, *equation)
-        attempts = (self._by_monotony(constraints, x) for x in sorted(unknowns, key=lambda x: sorted(degrees[x])[::-1]))
-        found = next(filter(None, attempts), None)
-        if not found:
-            with open('/tmp/lead/left.txt', 'a') as f:
-                f.write(repr([(c.sign, {m: str(v) for m, v in c.polynomial.terms.items()}) for c in constraints]) + "\n")
-        return found
+        attempts = (
+            self._by_monotony(constraints, x)
+            for x in sorted(unknowns, key=lambda x: sorted(degrees[x])[::-1])
+        )
+        return next(filter(None, attempts), None)
 
     def _by_sign(self, p: Polynomial, constraints: Constraints, go_on: Continuation) -> Refutation | None:
         """The constraint that `go_on` gets is about p itself, or about -p."""
@@ -135,7 +148,11 @@ class _Elimination:
         return self._by_sign(_leading(equation, x), constraints, divided)
 
     def _by_factors(
-        self, others: Constraints, whole: Constraint, factors: Sequence[tuple[Polynomial, int]], known: Constraints
+        self,
+        others: Constraints,
+        whole: Constraint,
+        factors: Sequence[tuple[Polynomial, int]],
+        known: Constraints,
     ) -> Refutation | None:
         """The signs of a constraint's factors take its place. `known` has those so far, with repeats."""
         if not factors:
@@ -146,8 +163,14 @@ class _Elimination:
         def signed(sign: int, constraint: Constraint) -> Refutation | None:
             if sign:
                 return self._by_factors(others, whole, rest, known + [constraint] * times)
-            cofactors = [*(it.polynomial for it in known), *[factor] * (times - 1), *(f for f, n in rest for _ in range(n))]
-            absurd = Simplex().contradiction([whole, constraint.multiple(reduce(Polynomial.__mul__, cofactors))])
+            cofactors = [
+                *(it.polynomial for it in known),
+                *[factor] * (times - 1),
+                *(f for f, n in rest for _ in range(n)),
+            ]
+            absurd = Simplex().contradiction(
+                [whole, constraint.multiple(reduce(Polynomial.__mul__, cofactors))]
+            )
             return absurd.refutation if absurd else self.refute([*others, *dict.fromkeys(known), constraint])
 
         return self._by_sign(factor, [*others, *known], signed)
@@ -155,7 +178,7 @@ class _Elimination:
     def _by_bounds(
         self, constraints: Constraints, x: int, bounds: dict[int, list[tuple[Constraint, Constraint]]]
     ) -> Refutation | None:
-        """Fourier and Motzkin's elimination. `bounds` has the constraints so far by the sign of their slope."""
+        """Fourier and Motzkin's elimination. `bounds` has those so far, by the sign of their slope."""
         bound = next((it for it in constraints if it.polynomial.degree_in(x)), None)
         if bound is None:
             crossed = [fall * low + rise * high for low, rise in bounds[1] for high, fall in bounds[-1]]
@@ -171,10 +194,12 @@ class _Elimination:
         return self._by_sign(bound.polynomial.coefficient(x, 1), every, signed)
 
     def _by_monotony(self, constraints: Constraints, x: int) -> Refutation | None:
-        """The constraint of highest degree in x gives way to what it implies at its vertex and at x's bounds."""
+        """The constraint of highest degree in x gives way to what it says at its vertex and x's bounds."""
         curve = max(constraints, key=lambda it: it.polynomial.degree_in(x))
         others, p = _without(constraints, curve), curve.polynomial
-        slope = sum((p.coefficient(x, n) * _power(x, n - 1).scaled(n) for n in range(1, p.degree_in(x) + 1)), ZERO)
+        slope = sum(
+            (p.coefficient(x, n) * _power(x, n - 1).scaled(n) for n in range(1, p.degree_in(x) + 1)), ZERO
+        )
 
         def curved(sign: int, leading: Constraint) -> Refutation | None:
             if not sign:
@@ -192,8 +217,10 @@ class _Elimination:
 
         return self._by_sign(_leading(curve, x), constraints, curved)
 
-    def _at_bounds(self, known: Constraints, curve: Constraint, x: int, bounds: Constraints) -> Refutation | None:
-        """With curve = bound * quotient + remainder, the remainder has no x. The quotient's sign may give its sign."""
+    def _at_bounds(
+        self, known: Constraints, curve: Constraint, x: int, bounds: Constraints
+    ) -> Refutation | None:
+        """In curve = bound * quotient + remainder, the quotient's sign may give the remainder's."""
         if not bounds:
             return self.refute(known)
         bound, *rest = bounds
@@ -209,7 +236,13 @@ class _Elimination:
 
             def signed(sign: int, factor: Constraint) -> Refutation | None:
                 product = factor * bound
-                usable = [scaled + product] if sign < 0 else [scaled + product.scaled(fmpq(-1))] if product.sign == "zero" else []
+                usable = (
+                    [scaled + product]
+                    if sign < 0
+                    else [scaled + product.scaled(fmpq(-1))]
+                    if product.sign == "zero"
+                    else []
+                )
                 usable += [scaled.scaled(fmpq(-1)) + product] if sign > 0 and curve.sign == "zero" else []
                 return self._at_bounds([*known, slope, factor, *usable], curve, x, rest)
 
@@ -224,6 +257,10 @@ def _cancelled(a: Constraint, b: Constraint, x: int) -> Constraints:
     if first.degree or second.degree or first.constant * second.constant > 0:
         return []
     return [a.scaled(abs(second.constant)) + b.scaled(abs(first.constant))]
+
+
+def _is_linear(constraint: Constraint, x: int) -> bool:
+    return constraint.polynomial.degree_in(x) == 1
 
 
 def _leading(equation: Constraint, x: int) -> Polynomial:

@@ -19,11 +19,10 @@ class Oracle:
         """Values that meet them all, without those that are irrational."""
         answer = self._ask(constraints)
         values = {int(name[1:]): it for name, it in answer.model.items() if name.startswith("x")}
-        point = {x: fmpq(*it.as_integer_ratio()) for x, it in values.items() if not isinstance(it, z3_backend.Root)}
+        point = {
+            x: fmpq(*it.as_integer_ratio()) for x, it in values.items() if not isinstance(it, z3_backend.Root)
+        }
         return point if answer.status == "sat" else None
-
-    def conflicts(self, constraints: Sequence[Constraint]) -> bool:
-        return self._ask(constraints).status == "unsat"
 
     def core(self, constraints: Sequence[Constraint]) -> list[Constraint] | None:
         """A part that conflicts, and from which none can be left out. The most complicated go first."""
@@ -35,19 +34,31 @@ class Oracle:
 
     def _smaller(self, constraints: Sequence[Constraint]) -> list[Constraint] | None:
         answer = self._ask(constraints)
+        if answer.status != "unsat":
+            return None
+        # The cores of z3's nonlinear tactic sometimes lack a constraint that it used while simplifying.
         named = [it for i, it in enumerate(constraints) if f"c{i}" in answer.core]
-        return named or list(constraints) if answer.status == "unsat" else None
+        return named if named and self._ask(named).status == "unsat" else list(constraints)
 
     def _ask(self, constraints: Sequence[Constraint]) -> z3_backend.Answer:
         unknowns = sorted({x for it in constraints for x in it.polynomial.unknowns})
         lines = [f"(declare-const x{x} Real)" for x in unknowns]
         for i, it in enumerate(constraints):
-            summands = (f"(* {_numeral(c)} 1.0{''.join(f' x{x}' for x in m)})" for m, c in it.polynomial.terms.items())
-            lines.append(f"(assert (! ({_RELATIONS[it.sign]} (+ 0.0 0.0 {' '.join(summands)}) 0.0) :named c{i}))")
+            summands = (
+                f"(* {_numeral(c)} 1.0{''.join(f' x{x}' for x in m)})" for m, c in it.polynomial.terms.items()
+            )
+            lines.append(
+                f"(assert (! ({_RELATIONS[it.sign]} (+ 0.0 0.0 {' '.join(summands)}) 0.0) :named c{i}))"
+            )
         script = "\n".join(lines)
         if script not in self._answers:
             self._answers[script] = z3_backend.solve(
-                script, rlimit=_WORK, unsat_core=True, model=True, tactic="qfnra-nlsat", cpu_seconds=_CPU_SECONDS
+                script,
+                rlimit=_WORK,
+                unsat_core=True,
+                model=True,
+                tactic="qfnra-nlsat",
+                cpu_seconds=_CPU_SECONDS,
             )
         return self._answers[script]
 

@@ -107,7 +107,10 @@ class Polynomial:
         """Its coefficients and unknowns are whole."""
         return _joined(
             "ZAdd",
-            [_joined("ZMul", [("ZNumber", integer(int(c.p))), *map(_whole_unknown, m)]) for m, c in self.terms.items()],
+            [
+                _joined("ZMul", [("ZNumber", integer(int(c.p))), *map(_whole_unknown, m)])
+                for m, c in self.terms.items()
+            ],
         )
 
 

@@ -1,4 +1,4 @@
-"""Refutes constraints by a linear combination of their products and of squares: a Positivstellensatz certificate."""
+"""A Positivstellensatz certificate: a linear combination of squares and of products of constraints."""
 
 from __future__ import annotations
 

@@ -48,10 +48,14 @@ class Model:
         if known is not None:
             return known
         # What nothing constrains is taken to differ from all else.
-        return fmpq(10_007 * m[0] ** 3) if len(m) == 1 else math.prod(self._monomial((x,)) for x in m)
+        return (
+            fmpq(10_007 * m[0] ** 3)
+            if len(m) == 1
+            else math.prod((self._monomial((x,)) for x in m), start=fmpq(1))
+        )
 
 
-# Adds to the problem true facts that the model breaks, or that make it decide more. Says whether it found any.
+# Adds true facts that the model breaks, or that make it decide more. Says whether it found any.
 Theory = Callable[[Model], bool]
 
 
@@ -167,13 +171,17 @@ class Search:
         if sides[0] is None or slot not in sides[0].uses:
             return sides[0]
         found = by_cases(("Unequal", slot), slot, [*sides, self._refute(case.assuming(slot, "positive", -p))])
-        is_split = found and isinstance(found.certificate, tuple) and found.certificate[:2] == ("Unequal", slot)
+        is_split = (
+            found and isinstance(found.certificate, tuple) and found.certificate[:2] == ("Unequal", slot)
+        )
         return replace(found, uses=found.uses | {slot}) if found and is_split else found
 
     def _refute_nonlinear(self, case: _Case, constraints: Sequence[Constraint]) -> Refutation | None:
         core = self._oracle.core(constraints)
         for slot, constraint in case.slots.items():
-            if constraint.sign == "not zero" and any(it.combination == constraint.combination for it in core or ()):
+            if constraint.sign == "not zero" and any(
+                it.combination == constraint.combination for it in core or ()
+            ):
                 return self._unequal(case, slot)
         usable = [it for it in core or constraints if it.sign != "not zero"]
         return nonlinear.refute(usable, self._oracle, _FIRST_FREE_SLOT + case.branches)
@@ -199,6 +207,8 @@ def _whole_forms(constraints: Sequence[Constraint]) -> Iterator[Polynomial]:
     for constraint in constraints:
         terms = {m: c for m, c in constraint.polynomial.terms.items() if m and all(map(is_whole, m))}
         if terms:
-            common = fmpq(math.gcd(*(int(c.p) for c in terms.values())), math.lcm(*(int(c.q) for c in terms.values())))
+            common = fmpq(
+                math.gcd(*(int(c.p) for c in terms.values())), math.lcm(*(int(c.q) for c in terms.values()))
+            )
             yield Polynomial(terms).scaled(1 / common)
     yield from (Polynomial.of(x) for it in constraints for x in sorted(it.polynomial.unknowns) if is_whole(x))

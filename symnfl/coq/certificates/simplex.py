@@ -65,7 +65,9 @@ class Simplex:
 
     def _bound(self, constraint: Constraint, lower: dict[int, _Bound], upper: dict[int, _Bound]) -> None:
         x, slope = self._form(constraint.polynomial)
-        value = ((_MARGIN if constraint.sign == "positive" else _ZERO) - constraint.polynomial.constant) / slope
+        value = (
+            (_MARGIN if constraint.sign == "positive" else _ZERO) - constraint.polynomial.constant
+        ) / slope
         if (slope > 0 or constraint.sign == "zero") and (x not in lower or lower[x].value < value):
             lower[x] = _Bound(value, constraint, 1 / slope)
         if (slope < 0 or constraint.sign == "zero") and (x not in upper or upper[x].value > value):

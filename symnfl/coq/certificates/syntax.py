@@ -23,7 +23,9 @@ def fraction(numerator: int, denominator: int) -> Syntax:
 def table(type_: str, entries: Mapping[int, Any], filler: Syntax) -> Syntax:
     if not entries:
         return "@Empty", type_
-    even, odd = ({key >> 1: it for key, it in entries.items() if key > 1 and key & 1 == bit} for bit in (0, 1))
+    even, odd = (
+        {key >> 1: it for key, it in entries.items() if key > 1 and key & 1 == bit} for bit in (0, 1)
+    )
     return "@Node", type_, table(type_, even, filler), entries.get(1, filler), table(type_, odd, filler)
 
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from symnfl.coq.certificates.syntax import integer
 from symnfl.coq.export.expressions import Equation, Expression
+from symnfl.coq.export.forms import Forms
 from symnfl.coq.export.reflection import by_ring, tautology
 from symnfl.coq.export.translation import Translation, item_of, real, rest_of, with_argument
 from symnfl.logic.build import TRUE, big_operator, component
@@ -15,11 +15,8 @@ from symnfl.logic.types import INT, REAL, Product, Seq, Type
 from symnfl.proof.kernel.domains import JOINS, filtered, instance, listed_elements, member, neutral
 from symnfl.proof.kernel.polynomial import balanced
 
-if TYPE_CHECKING:
-    from symnfl.coq.export.normal_form import NormalForms
-
 _AS_REAL = {"sum": "zsum_as_real", "prod": "zproduct_as_real", "max": "zmax_as_real", "min": "zmin_as_real"}
-_MONOIDS = {
+_MONOIDS: dict[tuple[str, Type], tuple[str, str]] = {
     ("sum", REAL): ("Rplus", "sum_monoid"),
     ("sum", INT): ("Z.add", "zsum_monoid"),
     ("prod", REAL): ("Rmult", "product_monoid"),
@@ -62,7 +59,7 @@ def with_filter_folded(tr: Translation, t: Term, x: Term) -> Equation:
     return tr.for_all(x, tautology(tr, instance(t, x), instance(bare, x), parts_of(t, x)))
 
 
-def over_normal_domain(forms: NormalForms, t: Term) -> tuple[Term, Equation]:
+def over_normal_domain(forms: Forms, t: Term) -> tuple[Term, Equation]:
     tr, now, result = forms.translation, t, forms.translation.converts(t)
     for i, old in enumerate(t.args[0].args):
 
@@ -86,13 +83,18 @@ def as_real(tr: Translation, t: Term) -> tuple[Term, Equation]:
     return new, tr.law(real(t), new, _AS_REAL[t.op], x.type, t.args[0], *given)
 
 
-def atom(forms: NormalForms, t: Term, target: Term) -> Equation:
+def atom(forms: Forms, t: Term, target: Term) -> Equation:
     """If they differ in type, both are taken as reals."""
     tr, (t, result) = forms.translation, over_normal_domain(forms, t)
     x, _ = open_lambda(t.args[2], t, target)
     if t.op == "all":
         new = instantiate(target.args[2], x)
-        each = tr.within(lambda it: make("implies", member(x, t.args[0]), it), filtered(t, x), new, forms.normal(filtered(t, x)))
+        each = tr.within(
+            lambda it: make("implies", member(x, t.args[0]), it),
+            filtered(t, x),
+            new,
+            forms.normal(filtered(t, x)),
+        )
         return result.then(with_filter_folded(tr, t, x), tr.for_all(x, each))
     old, new = (filtered(it, x) if t.op in JOINS else instantiate(it.args[2], x) for it in (t, target))
     if old.type == new.type and t.op not in ("argmin", "argmax"):
@@ -105,7 +107,7 @@ def atom(forms: NormalForms, t: Term, target: Term) -> Equation:
     return result.then(lifted, _with_other_functions(forms, on_reals, x, each), lowered.reversed())
 
 
-def _with_other_functions(forms: NormalForms, t: Term, x: Term, each: Equation) -> Equation:
+def _with_other_functions(forms: Forms, t: Term, x: Term, each: Equation) -> Equation:
     """With the body that the equation gives, and with its filter folded in or made normal."""
     tr = forms.translation
     if t.op in JOINS:
@@ -117,7 +119,7 @@ def _with_other_functions(forms: NormalForms, t: Term, x: Term, each: Equation) 
     return first.then(tr.pointwise((tr.operator_of(t), tr.fun(x, forms.kernel.term(keep))), t.type, x, each))
 
 
-def splitting(forms: NormalForms, t: Term, target: Term) -> Equation:
+def splitting(forms: Forms, t: Term, target: Term) -> Equation:
     """For the term that the kernel's `split` gives."""
     tr, (t, result) = forms.translation, over_normal_domain(forms, t)
     domain, (x, _) = t.args[0], open_lambda(t.args[2], t)
@@ -138,7 +140,9 @@ def splitting(forms: NormalForms, t: Term, target: Term) -> Equation:
         unfolded = first.then(right.under((monoid[1], left.right), left.type)).reversed()
     else:
         y, inner = open_lambda(target.args[2], target)
-        apart = tr.call("big_joined", *monoid, x.type, f, y.type, sequence.args[0], tr.fun(y, filtered(sequence, y)))
+        apart = tr.call(
+            "big_joined", *monoid, x.type, f, y.type, sequence.args[0], tr.fun(y, filtered(sequence, y))
+        )
         outer = tr.call("@big", y.type, *monoid[:3], sequence.args[0])
         unfolded = _as_fold(tr, target).then(tr.pointwise(outer, t.type, y, _as_fold(tr, inner))).reversed()
     return result.then(folded, Equation(folded.type, folded.right, unfolded.left, apart), unfolded)
@@ -153,10 +157,12 @@ def _as_fold(tr: Translation, t: Term) -> Equation:
         return Equation(tr.type(t.type), tr.term(t), fold)
     guarded = make("implies", member(x, domain), body)
     result = tr.for_all(x, tautology(tr, instance(t, x), guarded, parts_of(t, x)))
-    return result.then(Equation("Prop", result.right, fold, tr.call("all_as_big", *listing(tr, domain, x), tr.fun(x, body))))
+    return result.then(
+        Equation("Prop", result.right, fold, tr.call("all_as_big", *listing(tr, domain, x), tr.fun(x, body)))
+    )
 
 
-def _written_out(forms: NormalForms, t: Term, items: Sequence[Term], size: int) -> Equation:
+def _written_out(forms: Forms, t: Term, items: Sequence[Term], size: int) -> Equation:
     """From `big` over its domain to its terms, joined as the kernel joins them."""
     tr, domain, (x, _) = forms.translation, t.args[0], open_lambda(t.args[2], t)
     monoid, f = monoid_of(tr, t.op, t.type), tr.fun(x, filtered(t, x))
@@ -165,7 +171,12 @@ def _written_out(forms: NormalForms, t: Term, items: Sequence[Term], size: int) 
     listed = Equation(tr.type(sequence.type), tr.term(domain), tr.listed(x.type, items))
     if domain.op == "range":
         length = forms.normal(make("sub", *domain.args[::-1]))
-        listed = Equation(listed.type, listed.left, listed.right, tr.call("range_listed", *domain.args, integer(size), length))
+        listed = Equation(
+            listed.type,
+            listed.left,
+            listed.right,
+            tr.call("range_listed", *domain.args, integer(size), length),
+        )
 
     def tree(part: Sequence[Term]) -> Expression:
         half = (len(part) + 1) // 2
@@ -174,11 +185,20 @@ def _written_out(forms: NormalForms, t: Term, items: Sequence[Term], size: int) 
         return tr.call("Fork", x.type, tree(part[:half]), tree(part[half:]))
 
     def joined(last: Term) -> Term:
-        return balanced(JOINS[t.op], [filtered(t, last if it is TRUE else it) for it in items]) if items else neutral(t.op, t.type)
+        return (
+            balanced(JOINS[t.op], [filtered(t, last if it is TRUE else it) for it in items])
+            if items
+            else neutral(t.op, t.type)
+        )
 
     result = listed.under(fold, tr.type(t.type))
     exact = forms.at_value(t, joined, TRUE) if TRUE in items else tr.converts(joined(TRUE))
-    return result.then(Equation(result.type, result.right, exact.left, tr.call("big_bracketed", *monoid, x.type, f, tree(items))), exact)
+    return result.then(
+        Equation(
+            result.type, result.right, exact.left, tr.call("big_bracketed", *monoid, x.type, f, tree(items))
+        ),
+        exact,
+    )
 
 
 def _over_components(tr: Translation, t: Term) -> Equation:
@@ -193,11 +213,17 @@ def _over_components(tr: Translation, t: Term) -> Equation:
     f = tr.fun(p, filtered(t, p))
     if t.op == "all":
         folded = with_filter_folded(tr, t, p)
-        result = folded.then(Equation("Prop", folded.right, tr.term(nested), tr.call("all_pairs", first.type, rest.type, f)))
+        result = folded.then(
+            Equation("Prop", folded.right, tr.term(nested), tr.call("all_pairs", first.type, rest.type, f))
+        )
     else:
         types = tr.finite(first.type), tr.finite(rest.type)
         result = tr.law(t, nested, "big_pairs", *monoid_of(tr, t.op, t.type), *types, f)
     if len(tuples.items) == 2:
         return result
     deeper = _over_components(tr, inner)
-    return result.then(tr.for_all(first, deeper) if t.op == "all" else tr.pointwise(tr.operator_of(nested), t.type, first, deeper))
+    return result.then(
+        tr.for_all(first, deeper)
+        if t.op == "all"
+        else tr.pointwise(tr.operator_of(nested), t.type, first, deeper)
+    )

@@ -30,7 +30,9 @@ def with_arguments(t: Term, arguments: Sequence[Term]) -> Term:
         if part is not t and _is_argument(part):
             return next(remaining)
         new = {i: rebuilt(part.args[i]) for i in _positions(part)}
-        as_needed: Callable[[int], Term] = (lambda i: _as_lambda(new[i]) if i else new[i]) if part.op in BIG_OPERATORS else new.__getitem__
+        as_needed: Callable[[int], Term] = (
+            (lambda i: _as_lambda(new[i]) if i else new[i]) if part.op in BIG_OPERATORS else new.__getitem__
+        )
         return rebuild(part, tuple(map(as_needed, range(len(new)))))
 
     return rebuilt(t)

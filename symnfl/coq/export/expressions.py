@@ -33,8 +33,8 @@ class Claim:
     step: str = ""  # what to report if Coq refuses it
 
 
-# A string is a constant, a number is a `positive`, and a tuple is a call. Two heads are notation: ("->", a, b),
-# and ("<:", proof, statement), for which Coq's virtual machine computes.
+# A string is a constant, a number is a `positive`, and a tuple is a call. Two heads are notation:
+# ("->", a, b), and ("<:", proof, statement), for which Coq's virtual machine computes.
 Expression = Union[Syntax, tuple["Expression", ...], Variable, Binder, Claim]  # noqa: UP007
 
 

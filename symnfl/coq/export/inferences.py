@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial, reduce
+from textwrap import shorten
 
 from symnfl.coq.export import big_operators, queries
 from symnfl.coq.export.expressions import Claim, Equation, Expression, NotExported, Variable, fun
@@ -15,14 +16,24 @@ from symnfl.logic.build import FALSE, TRUE, big_operator
 from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
 from symnfl.logic.signatures import Op
-from symnfl.logic.terms import Term, domain_of, fresh_variable, instantiate, make, open_lambda, substitute_types, transform, unfold
+from symnfl.logic.terms import (
+    Term,
+    domain_of,
+    fresh_variable,
+    instantiate,
+    make,
+    open_lambda,
+    substitute_types,
+    transform,
+    unfold,
+)
 from symnfl.logic.types import INT, Function, Type
 from symnfl.logic.whnf import Unfolding, whnf
 from symnfl.proof.kernel.domains import filtered, instance, member
 from symnfl.proof.kernel.normal import CLOSED
 from symnfl.proof.kernel.records import Inference
 
-_LONGEST_STEP = 160
+_LONGEST_SUBJECT = 120
 
 
 @dataclass(frozen=True)
@@ -34,7 +45,9 @@ class Proved:
 class Inferences:
     """A method has the name of the rule that it exports, and takes what the rule takes."""
 
-    def __init__(self, translation: Translation, cited: Callable[[Statement, Sequence[Type]], Expression]) -> None:
+    def __init__(
+        self, translation: Translation, cited: Callable[[Statement, Sequence[Type]], Expression]
+    ) -> None:
         self._tr, self._cited = translation, cited
         self._forms = cache(partial(NormalForms, translation))
         self.hypothesis = cache(lambda p: Variable(translation.term(p)))
@@ -50,7 +63,11 @@ class Inferences:
             except NotExported as error:
                 raise NotExported(f"{self._step}: {error}") from None
             is_plain = isinstance(proved.proof, Variable | Claim)
-            done.append(proved if is_plain else Proved(proved.formula, Claim(proved.proof, self._tr.term(proved.formula))))
+            done.append(
+                proved
+                if is_plain
+                else Proved(proved.formula, Claim(proved.proof, self._tr.term(proved.formula)))
+            )
         return done
 
     def _lemma(self, formula: Term, proof: Expression) -> Proved:
@@ -76,7 +93,9 @@ class Inferences:
         return Proved(p, self._tr.call("NNPP", p, self._assuming(make("not", p), theorem)))
 
     def _conj_intro(self, p: Proved, q: Proved) -> Proved:
-        return Proved(make("and", p.formula, q.formula), self._tr.call("@conj", p.formula, q.formula, p.proof, q.proof))
+        return Proved(
+            make("and", p.formula, q.formula), self._tr.call("@conj", p.formula, q.formula, p.proof, q.proof)
+        )
 
     def _conj_elim(self, theorem: Proved, side: int) -> Proved:
         parts = theorem.formula.args
@@ -90,10 +109,15 @@ class Inferences:
     def _choose(self, theorem: Proved, quantified: Term, x: Term) -> Proved:
         tr, says = self._tr, instance(quantified, x)
         from_x = tr.fun(x, self._assuming(make("implies", says, quantified), theorem))
-        return Proved(theorem.formula, tr.call("choose", x.type, tr.default(x.type), tr.fun(x, says), theorem.formula, from_x))
+        return Proved(
+            theorem.formula,
+            tr.call("choose", x.type, tr.default(x.type), tr.fun(x, says), theorem.formula, from_x),
+        )
 
     def _cite(self, statement: Statement, types: Sequence[Type] = ()) -> Proved:
-        formula = substitute_types(statement.formula, dict(zip(statement.type_parameters, types, strict=True)))
+        formula = substitute_types(
+            statement.formula, dict(zip(statement.type_parameters, types, strict=True))
+        )
         return self._lemma(formula, self._cited(statement, types))
 
     def _unfold_definition(self, name: Term) -> Proved:
@@ -111,7 +135,10 @@ class Inferences:
         tr, (old, new), at = self._tr, equation.formula.args, partial(instantiate, predicate)
         before, after = (self._forms(CLOSED).at_value(predicate, at, value) for value in (old, new))
         given = before.reversed().applied_to(theorem.proof)
-        return Proved(at(new), after.applied_to(tr.call("@eq_ind", old.type, old, predicate, given, new, equation.proof)))
+        return Proved(
+            at(new),
+            after.applied_to(tr.call("@eq_ind", old.type, old, predicate, given, new, equation.proof)),
+        )
 
     def _extensionality(self, f: Term, g: Term) -> Proved:
         assert isinstance(f.type, Function)
@@ -131,12 +158,24 @@ class Inferences:
             whole = big_operators.parts_of(a, x) | big_operators.parts_of(b, x)
             reflection.assume(reflection.logic(instance(each, x), whole), lambda: tr.call(given, x))
             goal = make("eq", instance(a, x), instance(b, x))
-            proof = tr.for_all(x, tr.law(*goal.args, reflection.proof(reflection.logic(goal, whole - {goal})))).witness
+            proof = tr.for_all(
+                x, tr.law(*goal.args, reflection.proof(reflection.logic(goal, whole - {goal})))
+            ).witness
         else:
-            at_x = tr.fun(x, fun(inside, tr.call(given, x) if domain.op == "universe" else tr.call(given, x, inside)))
-            law = "termwise_equal" if relation == "eq" else "zsum_termwise" if a.type == INT else "sum_termwise"
+            at_x = tr.fun(
+                x, fun(inside, tr.call(given, x) if domain.op == "universe" else tr.call(given, x, inside))
+            )
+            law = (
+                "termwise_equal" if relation == "eq" else "zsum_termwise" if a.type == INT else "sum_termwise"
+            )
             monoid = big_operators.monoid_of(tr, a.op, a.type)[:3] if relation == "eq" else ()
-            proof = tr.call(law, *big_operators.listing(tr, domain, x), *monoid, *(tr.fun(x, it) for it in compared.args), at_x)
+            proof = tr.call(
+                law,
+                *big_operators.listing(tr, domain, x),
+                *monoid,
+                *(tr.fun(x, it) for it in compared.args),
+                at_x,
+            )
         return self._lemma(make("implies", each, make(relation, a, b)), fun(given, proof))
 
     def _convert(self, theorem: Proved, wanted: Term, unfolding: Unfolding = None) -> Proved:
@@ -161,7 +200,10 @@ class Inferences:
         tr, forms = self._tr, self._forms(CLOSED)
         formulas = [*(fact.formula for fact in facts), *([] if goal is FALSE else [make("not", goal)])]
         given = [Variable(tr.term(it)) for it in formulas]
-        normal = [(forms.kernel.term(it), forms.normal(it).applied_to(h)) for it, h in zip(formulas, given, strict=True)]
+        normal = [
+            (forms.kernel.term(it), forms.normal(it).applied_to(h))
+            for it, h in zip(formulas, given, strict=True)
+        ]
         proof = queries.contradiction(forms, normal)
         if goal is not FALSE:
             proof = tr.call("NNPP", goal, fun(given.pop(), proof))
@@ -174,8 +216,11 @@ class Inferences:
 
 
 def _described(position: int, inference: Inference, premises: Sequence[Proved]) -> str:
-    arguments = inference.arguments
-    subject = arguments.get("goal") or arguments.get("wanted") or arguments.get("name")
-    if "statement" in arguments:
-        return f"inference {position}, {inference.rule} {arguments['statement'].name}"
-    return f"inference {position}, {inference.rule}"
+    """For the rules that need more than one law, with what they are about."""
+    given = inference.arguments
+    subject = given["statement"].name if inference.rule == "cite" else ""
+    if inference.rule in ("solve", "convert", "normalise"):
+        subject = shorten(
+            show(given.get("goal") or given.get("wanted") or premises[0].formula), _LONGEST_SUBJECT
+        )
+    return f"inference {position} ({inference.rule}{subject and ' '}{subject})"

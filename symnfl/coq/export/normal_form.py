@@ -1,6 +1,6 @@
 """Proofs that terms equal their normal forms.
 
-The kernel gives each target, and the cases here follow its own. So a change to `kernel/normal.py` needs one here.
+The kernel gives each target, and the cases follow its own. So a change to `kernel/normal.py` needs one here.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from functools import cache
 
 from symnfl.coq.export import big_operators, formulas, numbers, sums
 from symnfl.coq.export.expressions import Equation, Expression, NotExported
+from symnfl.coq.export.forms import Forms
 from symnfl.coq.export.translation import Translation, with_argument
 from symnfl.logic.build import FALSE, TRUE
 from symnfl.logic.signatures import BIG_OPERATORS
@@ -23,20 +24,18 @@ from symnfl.proof.kernel.polynomial import to_term
 _HIDDEN_TRUE = make("project", make("tuple", TRUE, TRUE), data=0)
 
 
-class NormalForms:
+class NormalForms(Forms):
     def __init__(self, translation: Translation, unfolding: Unfolding) -> None:
         self.translation, self.unfolding, self.kernel = translation, unfolding, normaliser(unfolding)
         self.head, self.normal, self.atom = cache(self._head), cache(self._normal), cache(self._atom)
         self.same, self.number = cache(self._same), cache(self._number)
-        self.summation = sums.Summation(self)
-        self.sizes: dict[Term, int] = {}  # see `numbers`
+        self.summed, self.sizes = sums.Summation(self).expansion, {}
 
     def expanded(self, t: Term) -> Term:
         """A number's polynomial, as a real."""
         return to_term(self.kernel.polynomial(t), REAL)
 
     def _number(self, t: Term) -> Equation:
-        """As a real, it equals its polynomial."""
         return numbers.expansion(self, t).as_lemma()
 
     def equation(self, left: Term, right: Term) -> Equation:
@@ -44,7 +43,6 @@ class NormalForms:
         return numbers.Expansion(self).equation(left, right)
 
     def _same(self, a: Term, b: Term) -> Equation:
-        """Two terms with one normal form are equal."""
         if a is b:
             return self.translation.converts(a)
         if self.kernel.term(a) is not self.kernel.term(b):
@@ -62,7 +60,6 @@ class NormalForms:
         return self.translation.converts(instance(value))
 
     def _head(self, t: Term) -> Equation:
-        """It equals its weak head normal form."""
         tr = self.translation
         if whnf(t, self.unfolding) is t:
             return tr.converts(t)
@@ -86,7 +83,6 @@ class NormalForms:
         return tr.law(whole, inside, "if_inside", x.type, whole.type, tr.fun(x, context(x)), *choice.args)
 
     def _normal(self, t: Term) -> Equation:
-        """It equals its normal form."""
         tr, target = self.translation, self.kernel.term(t)
         if target is t:
             return tr.converts(t)
@@ -106,7 +102,9 @@ class NormalForms:
     def _other(self, t: Term, target: Term) -> Equation:
         tr = self.translation
         if isinstance(t.type, Product):
-            return self.arguments(make("tuple", *(make("project", t, data=i) for i in range(len(t.type.items)))))[1]
+            return self.arguments(
+                make("tuple", *(make("project", t, data=i) for i in range(len(t.type.items))))
+            )[1]
         if isinstance(t.type, Function):
             x = fresh_variable("p", domain_of(t), t)
             everywhere = self.normal(make("apply", t, x))
@@ -124,7 +122,9 @@ class NormalForms:
     def _choice(self, t: Term, target: Term) -> Equation:
         condition, a, b = t.args
         if condition.op == "bool":
-            return self.translation.law(t, target, "if_false" if condition is FALSE else "if_true", t.type, a, b)
+            return self.translation.law(
+                t, target, "if_false" if condition is FALSE else "if_true", t.type, a, b
+            )
         if a is b:
             return self.translation.law(t, target, "if_same", t.type, condition, a)
         return self.translation.law(t, target, "if_not", t.type, condition.args[0], a, b)
@@ -135,7 +135,9 @@ class NormalForms:
 
         def tree(s: Term) -> Expression:
             if s.op == "list" and len(s.args) > 1:
-                s = make("append", make("list", s.args[0], type=s.type), make("list", *s.args[1:], type=s.type))
+                s = make(
+                    "append", make("list", s.args[0], type=s.type), make("list", *s.args[1:], type=s.type)
+                )
             if s.op == "append":
                 return tr.call("Fork", s.type, *map(tree, s.args))
             return tr.call("Nothing", s.type) if s.op == "list" and not s.args else tr.call("Leaf", s.type, s)
@@ -159,7 +161,7 @@ class NormalForms:
         return first.then(self.through_if(with_argument(t, 0), items))
 
     def _atom(self, t: Term) -> Equation:
-        """It equals the kernel's atom for it. A big operator's atom may differ in type: then both are reals."""
+        """A big operator's atom may differ from it in type. Then both are taken as reals."""
         tr, atom = self.translation, self.kernel.atom(t)
         if atom is t:
             return tr.converts(t)
@@ -167,4 +169,6 @@ class NormalForms:
             return big_operators.atom(self, t, atom)
         if t.op not in ("apply", "project"):
             return self.arguments(t)[1]
-        return tr.argumentwise(t, atom, lambda old, _: self.atom(old) if old is t.args[0] else self.normal(old))
+        return tr.argumentwise(
+            t, atom, lambda old, _: self.atom(old) if old is t.args[0] else self.normal(old)
+        )

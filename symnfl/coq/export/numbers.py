@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import cache, reduce
-from typing import TYPE_CHECKING
 
 from symnfl.coq.certificates.syntax import Syntax, integer
 from symnfl.coq.export import big_operators
 from symnfl.coq.export.expressions import Equation, Expression, computed
+from symnfl.coq.export.forms import Forms
 from symnfl.coq.export.reflection import Reflection, by_ring, kind_of, ring_operation
 from symnfl.coq.export.translation import real
 from symnfl.logic.build import number
@@ -19,22 +19,19 @@ from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel.domains import filtered
 from symnfl.proof.kernel.normal import by_definition, primitive
 
-if TYPE_CHECKING:
-    from symnfl.coq.export.normal_form import NormalForms
-
 # Coq evaluates an expression as a tree, so a larger part gets a lemma of its own.
 _MOST_OPERATIONS = 60
 _ONE = number(1, REAL)
 
 
-def expansion(forms: NormalForms, t: Term) -> Equation:
+def expansion(forms: Forms, t: Term) -> Equation:
     tr, target = forms.translation, forms.expanded(t)
     if real(t) is target:
         return tr.converts(target)
     return Expansion(forms).equation(real(t), target, t)
 
 
-def whole_normal_form(forms: NormalForms, t: Term) -> Equation:
+def whole_normal_form(forms: Forms, t: Term) -> Equation:
     target = forms.kernel.term(t)
     if target.op == "floor" and target.args[0] is forms.expanded(t):
         return forms.translation.law(t, target, "whole_is_floor", t, forms.expanded(t), forms.number(t))
@@ -44,7 +41,7 @@ def whole_normal_form(forms: NormalForms, t: Term) -> Equation:
 class Expansion(Reflection):
     """A problem in which the checker expands each part that is not arithmetic to its polynomial."""
 
-    def __init__(self, forms: NormalForms) -> None:
+    def __init__(self, forms: Forms) -> None:
         super().__init__(forms.translation)
         self._forms = forms
         self._root: Term | None = None
@@ -52,13 +49,15 @@ class Expansion(Reflection):
         self._inverse, self._whole = cache(self._expanded_inverse), cache(self._by_its_lemma)
 
     def equation(self, left: Term, right: Term, root: Term | None = None) -> Equation:
-        """The right side is taken as it stands. The root gets no lemma of its own, since this is that lemma."""
+        """The right side is taken as it stands. The root gets no lemma of its own: this is that lemma."""
         tr, self._root = self._translation, root
         sides = self.expanded(left), self.number(right)
         if sides[0] == sides[1]:
             return tr.converts(left, right)
         match self.problem.given, sides[0]:
-            case [(_, slot, new)], ("RUnknown", i) | ("ToReal", ("ZUnknown", i)) if slot == i and new == sides[1]:
+            case [(_, slot, new)], ("RUnknown", i) | ("ToReal", ("ZUnknown", i)) if (
+                slot == i and new == sides[1]
+            ):
                 return tr.law(left, right, self._equations[0])
         return tr.law(left, right, self.proof(self.atom((f"{kind_of(left)}Eq", *sides))))
 
@@ -73,7 +72,9 @@ class Expansion(Reflection):
         if defined := by_definition(t):
             return self.expanded(defined)
         if simpler := forms.kernel.simpler(t):
-            return self._leaf(t, forms.expanded(t), _lifted(t, forms.simpler(t, simpler)).then(forms.number(simpler)))
+            return self._leaf(
+                t, forms.expanded(t), _lifted(t, forms.simpler(t, simpler)).then(forms.number(simpler))
+            )
         return self._operation(t) or self._leaf(t, *_operator(forms, t))
 
     def _part(self, t: Term) -> Syntax:
@@ -92,7 +93,9 @@ class Expansion(Reflection):
                 return f"{kind_of(t)}If", self._condition(condition), self._part(a), self._part(b)
             case "div" | "mean", (a, b):
                 return "RMul", self._part(a), self._inverse(b)
-            case "pow", (base, n) if t.type == REAL and n.op == "number" and n.data > 0 and not _is_atom(self._forms, t):
+            case "pow", (base, n) if (
+                t.type == REAL and n.op == "number" and n.data > 0 and not _is_atom(self._forms, t)
+            ):
                 return "Power", self._part(base), int(n.data)
         return ring_operation(t, self._part)
 
@@ -114,13 +117,17 @@ class Expansion(Reflection):
         return self.rewritten(t.type, self._translation.term(t), self.number(new), equal.as_lemma())
 
 
-def _size(forms: NormalForms, t: Term) -> int:
+def _size(forms: Forms, t: Term) -> int:
     """Of its arithmetic, where each part that has a lemma of its own counts 1."""
     if t not in forms.sizes:
         head = whnf(t, forms.unfolding)
         head = by_definition(head) or head
         is_arithmetic = head.op in ("add", "sub", "mul", "neg", "div", "mean", "if", "to_real", "pow")
-        sizes = [_size(forms, it) for it in head.args if it.type != BOOL] if is_arithmetic and t is not forms.kernel.term(t) else []
+        sizes = (
+            [_size(forms, it) for it in head.args if it.type != BOOL]
+            if is_arithmetic and t is not forms.kernel.term(t)
+            else []
+        )
         forms.sizes[t] = 1 + sum(1 if size > _MOST_OPERATIONS else size for size in sizes)
     return forms.sizes[t]
 
@@ -129,12 +136,12 @@ def _lifted(t: Term, equal: Equation) -> Equation:
     return equal.under("IZR", "R") if t.type == INT else equal
 
 
-def _is_atom(forms: NormalForms, power: Term) -> bool:
+def _is_atom(forms: Forms, power: Term) -> bool:
     atom = make("pow", forms.expanded(power.args[0]), forms.kernel.term(power.args[1]))
     return forms.expanded(power) is atom
 
 
-def _operator(forms: NormalForms, t: Term) -> tuple[Term, Equation]:
+def _operator(forms: Forms, t: Term) -> tuple[Term, Equation]:
     """For a term that is not arithmetic: a polynomial in atoms, and that the term as a real equals it."""
     tr, target = forms.translation, forms.expanded(t)
     if t.op == "pow":
@@ -149,7 +156,7 @@ def _operator(forms: NormalForms, t: Term) -> tuple[Term, Equation]:
         return target, _lifted(t, equal.then(Equation("Z", equal.right, result, proof)))
     atom = forms.kernel.atom(t)
     if t.op == "sum" and real(atom) is not target:
-        return forms.summation.expansion(t)
+        return forms.summed(t)
     if t.op == "prod" and target is _ONE:
         on_reals, lifted = big_operators.as_real(tr, t)
         x, _ = open_lambda(t.args[2], t)
@@ -159,11 +166,13 @@ def _operator(forms: NormalForms, t: Term) -> tuple[Term, Equation]:
     return target, _lifted(t, forms.atom(t)) if atom.type == t.type else forms.atom(t)
 
 
-def _power(forms: NormalForms, t: Term) -> Equation:
+def _power(forms: Forms, t: Term) -> Equation:
     tr, (base, exponent) = forms.translation, t.args
     if t.type == INT:
         on_reals = make("pow", real(base), exponent)
-        return tr.law(real(t), on_reals, "power_as_real", base, exponent, _natural(forms, exponent)).then(forms.number(on_reals))
+        return tr.law(real(t), on_reals, "power_as_real", base, exponent, _natural(forms, exponent)).then(
+            forms.number(on_reals)
+        )
     new, equal = forms.arguments(t)
     if _is_atom(forms, t):
         return equal
@@ -174,25 +183,28 @@ def _power(forms: NormalForms, t: Term) -> Equation:
     return equal.then(tr.law(new, inverted, "power_of_inverse", base, number(-n)), forms.number(inverted))
 
 
-def _natural(forms: NormalForms, t: Term) -> Expression:
+def _natural(forms: Forms, t: Term) -> Expression:
     tr = forms.translation
     if t.op == "number":
         return ("Zle_0_pos", int(t.data)) if t.data else ("Z.le_refl", "Z0")
     return tr.call(f"{t.op}_not_negative", tr.finite(t.data if t.op == "card" else t.args[0].type), *t.args)
 
 
-def _floor(forms: NormalForms, t: Term) -> Equation:
+def _floor(forms: Forms, t: Term) -> Equation:
     tr, (x,), whole = forms.translation, t.args, forms.kernel.term(t)
     if whole.op == "floor" and whole.args[0] is forms.expanded(x):
         return _lifted(t, forms.arguments(t)[1])
     problem = Expansion(forms)
     low, value = problem.number(real(whole)), problem.expanded(x)
-    bounds = problem.atom(("RLe", low, value)), problem.atom(("RLt", value, ("RAdd", low, problem.number(_ONE))))
+    bounds = (
+        problem.atom(("RLe", low, value)),
+        problem.atom(("RLt", value, ("RAdd", low, problem.number(_ONE)))),
+    )
     exact = tr.law(t, whole, "floor_is", x, whole, problem.proof(("And", *bounds)))
     return _lifted(t, exact).then(by_ring(tr, real(whole), forms.expanded(t)))
 
 
-def _inverse(forms: NormalForms, t: Term) -> tuple[Term, Equation]:
+def _inverse(forms: Forms, t: Term) -> tuple[Term, Equation]:
     """A product of atoms, and that `/ t` equals it."""
     tr, p = forms.translation, forms.kernel.polynomial(t)
     if len(p) > 1:
@@ -212,7 +224,9 @@ def _inverse(forms: NormalForms, t: Term) -> tuple[Term, Equation]:
             proof = tr.call("inverse_is", x, new, by_ring(tr, make("mul", x, new), _ONE))
         elif x.op == "div":
             new = forms.expanded(x.args[1])
-            back = Equation("R", ("Rinv", tr.term(x)), tr.term(x.args[1]), tr.call("inverse_of_inverse", x.args[1]))
+            back = Equation(
+                "R", ("Rinv", tr.term(x)), tr.term(x.args[1]), tr.call("inverse_of_inverse", x.args[1])
+            )
             proof = back.then(forms.number(x.args[1])).witness
         elif x.op == "mul":
             (a, left), (b, right) = map(inverse, x.args)

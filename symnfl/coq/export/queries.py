@@ -20,6 +20,7 @@ from symnfl.coq.export.congruence import shape_and_arguments, with_arguments
 from symnfl.coq.export.expressions import Equation, Expression, Variable, fun
 from symnfl.coq.export.normal_form import NormalForms
 from symnfl.coq.export.reflection import Reflection, is_comparison, is_logic
+from symnfl.coq.export.translation import Argument
 from symnfl.logic.build import number
 from symnfl.logic.terms import Term, make
 from symnfl.logic.types import BOOL, INT, REAL, Fin
@@ -65,7 +66,7 @@ class _Query:
         self._visit(fact)
         return True
 
-    def _add_law(self, fact: Term, *proof: object) -> None:
+    def _add_law(self, fact: Term, *proof: Argument) -> None:
         self._add(fact, partial(self._tr.call, *proof))
 
     def _visit(self, t: Term) -> None:
@@ -108,7 +109,9 @@ class _Query:
         tr, (condition, a, b) = self._tr, choice.args
         stated = make("if", condition, make("eq", choice, a), make("eq", choice, b))
         wanted = make("if", condition, _equal(choice, a), _equal(choice, b))
-        flips = tr.argumentwise(stated, wanted, lambda old, new: tr.law(old, new, "equal_flipped", a.type, *old.args))
+        flips = tr.argumentwise(
+            stated, wanted, lambda old, new: tr.law(old, new, "equal_flipped", a.type, *old.args)
+        )
         return flips.applied_to(tr.call("if_cases", choice.type, *choice.args))
 
     # Equality
@@ -118,13 +121,16 @@ class _Query:
 
     def _broken_lemmas(self, model: Model) -> Iterator[tuple[Term, Callable[[], Expression]]]:
         truth = {it: model.decided.get(2 * self._reflection.slot(it)) for it in self._equations}
-        graph = nx.Graph(it.args for it, value in truth.items() if value)
+        graph: nx.Graph[Term] = nx.Graph([(it.args[0], it.args[1]) for it, value in truth.items() if value])
         classes = {term: i for i, part in enumerate(nx.connected_components(graph)) for term in part}
         for equation, value in truth.items():
             a, b = equation.args
             if value is False and classes.get(a, a) == classes.get(b, b):
                 path = nx.shortest_path(graph, a, b) if a is not b else [a]
-                yield _implication([_equal(*it) for it in pairwise(path)], equation), partial(self._along, path)
+                yield (
+                    _implication([_equal(*it) for it in pairwise(path)], equation),
+                    partial(self._along, path),
+                )
         undecided: list[Term] = []
         for alike in [list(it) for it in self._applications.values() if len(it) > 1]:
             by_arguments: dict[Hashable, Term] = {}
@@ -168,12 +174,15 @@ class _Query:
         old, new = shape_and_arguments(a)[1], shape_and_arguments(b)[1]
         changes = [(i, x, y) for i, (x, y) in enumerate(zip(old, new, strict=True)) if x is not y]
 
+        def changed_up_to(i: int, argument: Term) -> Term:
+            return with_arguments(a, [*new[:i], argument, *old[i + 1 :]])
+
         def proof() -> Expression:
             tr, hypotheses, equal = self._tr, [], self._tr.converts(a)
             for i, x, y in changes:
                 hypothesis, step = self._assumed(x, y)
                 hypotheses.append(hypothesis)
-                equal = equal.then(tr.within(lambda it, i=i: with_arguments(a, [*new[:i], it, *old[i + 1 :]]), x, y, step))
+                equal = equal.then(tr.within(partial(changed_up_to, i), x, y, step))
             equal = equal.then(self._forms.same(with_arguments(a, new), b))
             return reduce(lambda rest, it: fun(it, rest), reversed(hypotheses), equal.witness)
 

@@ -38,7 +38,9 @@ def connective(t: Term, reify: Reify) -> Syntax:
 
 def ring_operation(t: Term, reify: Reify) -> Syntax | None:
     if t.op == "number":
-        return ("ZNumber", integer(t.data.numerator)) if t.type == INT else fraction(*t.data.as_integer_ratio())
+        return (
+            ("ZNumber", integer(t.data.numerator)) if t.type == INT else fraction(*t.data.as_integer_ratio())
+        )
     if t.op == "to_real":
         return "ToReal", reify(t.args[0])
     return (kind_of(t) + _RING[t.op], *map(reify, t.args)) if t.op in _RING else None
@@ -125,7 +127,11 @@ class Reflection:
             raise NotExported("no certificate was found for its arithmetic and logic")
         used = sorted(~it for it in found.uses if it < 0 and ~it != place)
         claim = reduce(lambda rest, i: ("Implies", problem.facts[i], rest), reversed(used), goal)
-        return *self._certified(claim, found.certificate), *self._equations, *(self._proofs[i]() for i in used)
+        return (
+            *self._certified(claim, found.certificate),
+            *self._equations,
+            *(self._proofs[i]() for i in used),
+        )
 
     def _certified(self, claim: Syntax, certificate: Syntax) -> tuple[Expression, Expression]:
         """A closed lemma, and the valuation at which to take it. The tables hold only what is used."""
@@ -133,7 +139,9 @@ class Reflection:
         atoms = {it[1] for it in parts(claim) if it[0] == "Atom"}
         atoms |= {it[1] for it in parts(certificate) if it[0] == "Decide"}
         comparisons = {n >> 1: self.problem.comparisons[(n >> 1) - 1] for n in sorted(atoms) if n & 1}
-        equations: Syntax = reduce(lambda rest, it: (*it, rest), reversed(given), "NoMore")
+        equations: Syntax = "NoMore"
+        for equation in reversed(given):
+            equations = *equation, equations
         filler = "ZEq", ("ZNumber", "Z0"), ("ZNumber", "Z0")
         problem = "Problem", equations, table("comparison_of", comparisons, filler), claim
         inside = list(parts(equations, *comparisons.values()))
@@ -142,7 +150,9 @@ class Reflection:
             slots = {it[1] for it in inside if it[0] in (unknown, _EQUATIONS[type_])}
             slots |= {n >> 1 for n in atoms if not n & 1} if type_ == BOOL else set()
             name, filler_value = _TABLES[type_]
-            tables.append(table(name, {slot: self._values[type_][slot] for slot in sorted(slots)}, filler_value))
+            tables.append(
+                table(name, {slot: self._values[type_][slot] for slot in sorted(slots)}, filler_value)
+            )
         lemma = "certified", problem, certificate, computed(("check", problem, certificate))
         return Claim(lemma, ("valid", problem)), ("Valuation", *tables)
 

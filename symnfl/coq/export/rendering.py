@@ -51,7 +51,9 @@ class Renderer:
         roots = self._node(proof), self._node(statement)
         self._choose_definitions(*roots, *(variable.parts[0] for variable in variables))
         for variable in variables:
-            self._sentences.append(Sentence(f"Variable {variable.text} : {self._text(variable.parts[0], '')}."))
+            self._sentences.append(
+                Sentence(f"Variable {variable.text} : {self._text(variable.parts[0], '')}.")
+            )
         body, type_ = (self._text(root, "") for root in roots)
         return [*self._sentences, Sentence(f'#[using="All"] Definition {name} : {type_} := {body}.')]
 
@@ -149,10 +151,13 @@ class Renderer:
                 return self._text(node.parts[0], step)
             case "fun" | "forall":
                 arrow = " =>" if node.kind == "fun" else ","
-                return f"({node.kind} {self._binder(node.parts[0], step)}{arrow} {self._text(node.parts[1], step)})"
+                binder, body = self._binder(node.parts[0], step), self._text(node.parts[1], step)
+                return f"({node.kind} {binder}{arrow} {body})"
             case "call":
                 head, *rest = (self._text(part, step) for part in node.parts)
-                return f"({rest[0]} {head} {rest[1]})" if head in ("->", "<:") else f"({head} {' '.join(rest)})"
+                return (
+                    f"({rest[0]} {head} {rest[1]})" if head in ("->", "<:") else f"({head} {' '.join(rest)})"
+                )
         return node.text
 
     def _binder(self, variable: _Node, step: str) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import permutations
-from typing import TYPE_CHECKING
 
 from symnfl.coq.export import big_operators
 from symnfl.coq.export.expressions import Equation, Expression, NotExported
+from symnfl.coq.export.forms import Forms
 from symnfl.coq.export.reflection import by_ring
 from symnfl.coq.export.translation import item_of, real
 from symnfl.logic.build import big_operator, number
@@ -17,9 +17,6 @@ from symnfl.logic.types import REAL, Fin
 from symnfl.proof.kernel import polynomial as poly
 from symnfl.proof.kernel import sums as kernel_sums
 from symnfl.proof.kernel.domains import filtered, member
-
-if TYPE_CHECKING:
-    from symnfl.coq.export.normal_form import NormalForms
 
 # Each variable with its domain, outermost first.
 Binders = tuple[tuple[Term, Term], ...]
@@ -41,7 +38,7 @@ def _combination(summands: Sequence[tuple[Term, Term]]) -> Term:
 
 
 class Summation:
-    def __init__(self, forms: NormalForms) -> None:
+    def __init__(self, forms: Forms) -> None:
         self._forms, self._tr = forms, forms.translation
         self.expansion, self._monomial = cache(self._expansion), cache(self._of_monomial)
 
@@ -77,26 +74,40 @@ class Summation:
             for factor, f in reversed(summands):
                 listed = tr.call("Summand", x.type, factor, tr.fun(x, f), listed)
             summands = [(factor, nested(((x, domain),), f)) for factor, f in summands]
-            f = tr.fun(x, equal.left)
-            proof = tr.call("sum_linear", x.type, domain, listed, f, tr.fun(x, equal))
-            equal = Equation("R", tr.call("@sum", x.type, domain, f), tr.term(_combination(summands)), proof)
+            whole = tr.fun(x, equal.left)
+            proof = tr.call("sum_linear", x.type, domain, listed, whole, tr.fun(x, equal))
+            equal = Equation(
+                "R", tr.call("@sum", x.type, domain, whole), tr.term(_combination(summands)), proof
+            )
         return self._with_values(equal, summands, parts)
 
-    def _with_values(self, equal: Equation, summands: Sequence[tuple[Term, Term]], parts: Sequence[Result]) -> Result:
+    def _with_values(
+        self, equal: Equation, summands: Sequence[tuple[Term, Term]], parts: Sequence[Result]
+    ) -> Result:
         """With each summand's sum replaced by its value."""
         tr = self._tr
-        result = _combination([(factor, value) for (factor, _), (value, _) in zip(summands, parts, strict=True)])
+        result = _combination(
+            [(factor, value) for (factor, _), (value, _) in zip(summands, parts, strict=True)]
+        )
         rest = tr.converts(number(0, REAL))
         for (factor, _), (_, part) in zip(reversed(summands), reversed(parts), strict=True):
             scaled = part.under(tr.call("Rmult", factor), "R")
             proof = "@f_equal2", "R", "R", "R", "Rplus", scaled.left, scaled.right, rest.left, rest.right
             sides = ("Rplus", scaled.left, rest.left), ("Rplus", scaled.right, rest.right)
-            rest = Equation("R", *sides, (*proof, scaled.witness, rest.witness) if scaled.proof or rest.proof else None)
+            rest = Equation(
+                "R", *sides, (*proof, scaled.witness, rest.witness) if scaled.proof or rest.proof else None
+            )
         return result, equal.then(rest)
 
     def _of_monomial(self, binders: Binders, factors: poly.Monomial) -> Result:
-        result, equal = self._merged(binders, factors) or self._summed_out(binders, factors) or self._grouped(binders, factors)
-        return result, Equation("R", self._tr.term(nested(binders, product(factors))), self._tr.term(result), equal.proof).as_lemma()
+        result, equal = (
+            self._merged(binders, factors)
+            or self._summed_out(binders, factors)
+            or self._grouped(binders, factors)
+        )
+        return result, Equation(
+            "R", self._tr.term(nested(binders, product(factors))), self._tr.term(result), equal.proof
+        ).as_lemma()
 
     def _merged(self, binders: Binders, factors: poly.Monomial) -> Result | None:
         """A factor that is a sum joins the binders."""
@@ -111,7 +122,9 @@ class Summation:
                     scaled = tr.call("sum_scaled", x.type, factor.args[0], rest, tr.fun(x, real(body)))
                     each = by_ring(tr, product(factors), make("mul", rest, real(factor))).then(
                         each.under(tr.call("Rmult", rest), "R"),
-                        tr.law(nested(own, inner), make("mul", rest, nested(own, real(body))), scaled).reversed(),
+                        tr.law(
+                            nested(own, inner), make("mul", rest, nested(own, real(body))), scaled
+                        ).reversed(),
                     )
                 result, equal = self._summed(binders + own, inner)
                 return result, self._inside(binders, each).then(equal)
@@ -122,12 +135,16 @@ class Summation:
         forms, tr = self._forms, self._tr
         for factor in factors:
             for x, domain in binders:
-                if domain.op == "entries" or not (value := kernel_sums.forced_value(factor, x, forms.kernel.polynomial)):
+                if domain.op == "entries" or not (
+                    value := kernel_sums.forced_value(factor, x, forms.kernel.polynomial)
+                ):
                     continue
                 others, own = tuple(it for it in binders if it[0] is not x), ((x, domain),)
                 rest = product([it for it in factors if it is not factor])
                 ordered = make("mul", real(factor), rest)
-                left = make("mul", real(make("indicator", member(value, domain))), substitute(rest, {x: value}))
+                left = make(
+                    "mul", real(make("indicator", member(value, domain))), substitute(rest, {x: value})
+                )
                 proof = tr.call(
                     "sum_out",
                     *big_operators.listing(tr, domain, x),
@@ -145,7 +162,11 @@ class Summation:
         tr = self._tr
         if domain.op == "sequences":
             return tr.call("distinct_sequences", tr.finite(item_of(x.type)), *domain.args)
-        return tr.call("distinct_range", *domain.args) if domain.args else ("elements_distinct", tr.finite(x.type))
+        return (
+            tr.call("distinct_range", *domain.args)
+            if domain.args
+            else ("elements_distinct", tr.finite(x.type))
+        )
 
     def _grouped(self, binders: Binders, factors: poly.Monomial) -> Result:
         """Binders that share no factor are summed apart."""
@@ -161,7 +182,9 @@ class Summation:
     def _closed(self, binders: Binders, factors: poly.Monomial) -> Result:
         """The sum is an atom, with its binders in the kernel's order."""
         forms, tr, body = self._forms, self._tr, product(factors)
-        total = kernel_sums.closed(dict(binders), poly.to_term(poly.unknown(*factors)), forms.kernel.polynomial)
+        total = kernel_sums.closed(
+            dict(binders), poly.to_term(poly.unknown(*factors)), forms.kernel.polynomial
+        )
         result, x = poly.to_term(total, REAL), binders[0][0]
         if result.op == "number" and isinstance(x.type, Fin):
             return result, tr.law(nested(binders, body), result, "sum_over_fin", x.type.size)
@@ -175,18 +198,23 @@ class Summation:
                     each = forms.number(body).then(forms.number(inner).reversed())
                 else:
                     continue
-                return result, self._reordered(binders, order, body).then(self._inside(order, each), equal.reversed())
+                return result, self._reordered(binders, order, body).then(
+                    self._inside(order, each), equal.reversed()
+                )
         raise NotExported("a sum's binders do not match those of its normal form")
 
     def _opened(self, total: Term, binders: Binders) -> Result | None:
-        """The body of nested sums at these variables, as a real; and that the whole, as a real, is its sum."""
+        """The body of nested sums at these variables, and that the whole is its sum: all as reals."""
         if not binders:
             return real(total), self._tr.converts(real(total))
         x, domain = binders[0]
         if total.op != "sum" or total.args[0] is not domain:
             return None
         inner = self._opened(instantiate(total.args[2], x), binders[1:])
-        return inner and (inner[0], big_operators.as_real(self._tr, total)[1].then(self._inside(binders[:1], inner[1])))
+        return inner and (
+            inner[0],
+            big_operators.as_real(self._tr, total)[1].then(self._inside(binders[:1], inner[1])),
+        )
 
     def _reordered(self, binders: Binders, wanted: Binders, body: Term) -> Equation:
         tr, now = self._tr, list(binders)

@@ -94,7 +94,9 @@ class Translation:
     def pointwise(self, operator: Expression, result: Type, x: Term, equal: Equation) -> Equation:
         """The operator at two functions of x, whose values are the sides of the equation."""
         f, g = self.fun(x, equal.left), self.fun(x, equal.right)
-        proof = equal.proof and self.call("pointwise", x.type, equal.type, result, operator, f, g, self.fun(x, equal))
+        proof = equal.proof and self.call(
+            "pointwise", x.type, equal.type, result, operator, f, g, self.fun(x, equal)
+        )
         return Equation(self.type(result), (operator, f), (operator, g), proof)
 
     def for_all(self, x: Term, equal: Equation) -> Equation:
@@ -132,7 +134,11 @@ class Translation:
         return "Bool"
 
     def default(self, type_: Type) -> Expression:
-        return ("default", self.finite(type_)) if isinstance(type_, TypeVariable) else self.term(default_term(type_))
+        return (
+            ("default", self.finite(type_))
+            if isinstance(type_, TypeVariable)
+            else self.term(default_term(type_))
+        )
 
     def type_arguments(self, types: Sequence[Type], needs: Sequence[Need]) -> list[Expression]:
         given = []
@@ -166,7 +172,9 @@ class Translation:
                 return self._reference(t)
             case "apply", (function, x) if function.op == "def":
                 count = len(parameter_types(function.data[0]))
-                return self._reference(function, *([component(x, i) for i in range(count)] if count > 1 else [x]))
+                return self._reference(
+                    function, *([component(x, i) for i in range(count)] if count > 1 else [x])
+                )
             case "apply", _:
                 return self.call(*t.args)
             case "tuple", (first, *rest) if isinstance(t.type, Product):
@@ -216,7 +224,9 @@ class Translation:
         raise NotExported(f"`{t.op}` has no meaning in Coq")
 
     def listed(self, item: Type, entries: Sequence[Term]) -> Expression:
-        return reduce(lambda rest, x: self.call("@cons", item, x, rest), reversed(entries), self.call("@nil", item))
+        return reduce(
+            lambda rest, x: self.call("@cons", item, x, rest), reversed(entries), self.call("@nil", item)
+        )
 
     def _reference(self, name: Term, *arguments: Term) -> Expression:
         definition, types = name.data
@@ -227,7 +237,9 @@ class Translation:
         assert isinstance(whole.type, Product)
         items, part = whole.type.items, self.term(whole)
         for i in range(min(position + 1, len(items) - 1)):
-            part = self.call("@first" if i == position else "@second", items[i], rest_of(whole.type, i + 1), part)
+            part = self.call(
+                "@first" if i == position else "@second", items[i], rest_of(whole.type, i + 1), part
+            )
         return part
 
     def operator_of(self, t: Term) -> Expression:

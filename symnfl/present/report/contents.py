@@ -64,6 +64,10 @@ class Entry:
         return [other for other in self.cited if is_accepted and other not in self.uses]
 
     @property
+    def is_confirmed(self) -> bool:
+        return bool(self.result and self.result.coq == "confirmed")
+
+    @property
     def proof_fails(self) -> bool:
         return bool(self.result and self.result.proof_failures)
 

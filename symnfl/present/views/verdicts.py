@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from symnfl.present.blocks import Block, Line, Table
 from symnfl.present.views.counterexamples import counterexample
@@ -14,6 +14,11 @@ from symnfl.registry.results import Entry, Result, Verification
 _E = TypeVar("_E", bound=Entry)
 COLOURS = {0: "green", 1: "red", 2: "red", 3: "yellow"}  # by exit status
 _MARKS = {0: "✓ ", 1: "✗ ", 3: "? "}
+Requirement = Literal["proved", "coq"] | None
+
+
+def exit_status(outcome: Result | Verification, require: Requirement) -> int:
+    return outcome.exit_status(require_proved=require is not None, require_coq=require == "coq")
 
 
 def short_path(file: str) -> str:
@@ -21,9 +26,9 @@ def short_path(file: str) -> str:
     return file.removeprefix(here) if here != os.sep * 2 else file
 
 
-def colour(result: Result, require_proved: bool = False) -> str:
+def colour(result: Result, require: Requirement = None) -> str:
     """Green is kept for what is settled: `checked` is not a proof."""
-    status = result.exit_status(require_proved)
+    status = exit_status(result, require)
     return "cyan" if status == 0 and result.status not in ("proved", "refuted") else COLOURS[status]
 
 
@@ -40,11 +45,11 @@ def grouped(entries: Sequence[_E], *, fold: bool) -> tuple[dict[str, list[_E]], 
     return groups, [entry for entry in entries if fold and entry.kind == "lemma"]
 
 
-def headline(result: Result, *, width: int = 0, marks: bool = False, require_proved: bool = False) -> Line:
-    style = colour(result, require_proved)
+def headline(result: Result, *, width: int = 0, marks: bool = False, require: Requirement = None) -> Line:
+    style = colour(result, require)
     notes = [result.summary, "its written proof fails" * bool(result.proof_failure)]
     return Line(
-        (_MARKS[result.exit_status(require_proved)] * marks, style),
+        (_MARKS[exit_status(result, require)] * marks, style),
         (f"{result.status:<11}", f"bold {style}"),
         f" {result.name:<{width}}  ",
         ("; ".join(filter(None, notes)), "dim" if result.exit_status() == 0 else ""),
@@ -84,6 +89,13 @@ def failures(result: Result, file: str) -> Iterator[Block]:
         yield goal_and_facts(step)
         yield [Line(("note: ", "yellow"), note) for note in step.notes]
         yield listed("this step is false when:", step.counterexample)
+
+
+def confirmations(run: Verification) -> Line:
+    """What Coq made of the proofs."""
+    counts = Counter(it.coq or "proved by the search alone" for it in run if it.coq or it.status == "proved")
+    said = ", ".join(f"{count} {answer}" for answer, count in sorted(counts.items())) or "nothing to check"
+    return Line((f"Coq: {said}", "bold yellow" if "not confirmed" in counts else ""))
 
 
 def verdict(result: Result) -> list[Block]:

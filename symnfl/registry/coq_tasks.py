@@ -1,0 +1,41 @@
+"""The pieces of a confirmation that run in a worker, beside `coqc.compile_text`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from symnfl.coq import coqc
+from symnfl.coq.coqc import PROJECT, Refusal
+from symnfl.coq.printer import Unprintable
+from symnfl.coq.project import Link, linked
+
+if TYPE_CHECKING:
+    from symnfl.coq.export.proof_file import ProofFile
+    from symnfl.logic.declarations import Statement
+    from symnfl.proof.outcome import Derivation
+
+
+def export(statement: Statement, lemmas: Sequence[Statement], derivation: Derivation) -> ProofFile | Refusal:
+    from symnfl.coq.export.expressions import NotExported
+    from symnfl.coq.export.proof_file import proof_file
+    from symnfl.proof import record_format
+
+    try:
+        return proof_file(
+            statement, lemmas, record_format.read(derivation.text, derivation.definitions, lemmas)
+        )
+    except (NotExported, Unprintable) as error:
+        return Refusal(str(error))
+
+
+def link(
+    links: Sequence[Link], paths: Sequence[str], libraries: Mapping[str, bytes]
+) -> Literal[True] | Refusal:
+    """Whether Coq accepts the statements as theorems, from its standard axioms alone."""
+    text = linked(links, {link.statement: path for link, path in zip(links, paths, strict=True)})
+    answer = coqc.compile_text(f"{PROJECT}/Theorems", text, libraries)
+    if isinstance(answer, Refusal):
+        return answer
+    others = coqc.other_assumptions(answer.output)
+    return Refusal(f"it assumes {', '.join(others)}") if others else True
