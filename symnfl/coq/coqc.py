@@ -28,6 +28,7 @@ STANDARD_AXIOMS = (
     "Coq.Reals.ClassicalDedekindReals.sig_not_dec",
 )
 _LONGEST_REASON = 200
+_MEMORY = {"OCAMLRUNPARAM": "s=4M,o=200,a=2,h=16M"}  # by default each start touches 256 MB more
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,7 @@ def compile_text(path: str, text: str, libraries: Mapping[str, bytes]) -> Compil
         run = subprocess.run(
             [_program(), *options, f"{path}.v"],
             cwd=root,
+            env=_MEMORY | os.environ,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

@@ -1,16 +1,20 @@
 """Definitions and statements in Coq's notation. What Coq confirms is the text that is printed here."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
 from symnfl.coq.names import WIDTH, identifier
-from symnfl.coq.printer import AND, ARROW, Printer, Text, Unprintable, call, to_the_right
+from symnfl.coq.printer import AND, ARROW, BINDER, CALL, Printer, Text, Unprintable, call, to_the_right
 from symnfl.coq.type_parameters import Need, needs_of, parameter_types
 from symnfl.logic.build import TRUE, constraint, local_variable
 from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.terms import Definition, Term, domain_of, instantiate, make, subterms
 from symnfl.logic.types import Function, Refined, TypeVariable, erase
+
+_BINDER = re.compile(r"\b(fun|forall|exists) \w+ : [^,=]*(=>|,)|\(\w+ : [^:]*\)")
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class Declarations:
@@ -43,7 +47,8 @@ class Declarations:
             binders.append(f"({printer.declaration(parameter.variable)})")
         lines = [f"forall {' '.join(binders)},"] if binders else []
         premises = [text for it in statement.parameters for text in _declared(it, printer)]
-        lines += [" ".join(f"{premise.at(ARROW - 1)} ->" for premise in premises)] if premises else []
+        typed = [f"{premise.at(ARROW - 1)} ->" for premise in premises]
+        lines += [" ".join(typed)] if typed and all(it.level == CALL for it in premises) else typed
         used = set(subterms(*statement.hypotheses, *statement.claims))
         for name, value in statement.lets:
             if value in used and value.args and value not in printer.names:
@@ -107,9 +112,13 @@ def _base_and_step(definition: Definition, printer: Printer) -> tuple[Text, Text
     printer = printer.naming(itself, "previous").naming(arguments, "p")
     _, base, step = map(printer.term, instantiate(definition.body, arguments).args)
     own, theirs = printer.declaration(itself), printer.declaration(arguments)
-    return Text(f"fun {theirs} => {base.text}", 200), Text(f"fun ({own}) ({theirs}) => {step.text}", 200)
+    return Text(f"fun {theirs} => {base.text}", BINDER), Text(
+        f"fun ({own}) ({theirs}) => {step.text}", BINDER
+    )
 
 
 def _indented(lines: Sequence[str]) -> str:
     wrapper = textwrap.TextWrapper(WIDTH, "  ", "    ", break_long_words=False, break_on_hyphens=False)
-    return "\n".join(map(wrapper.fill, lines))
+    # A line does not break within a binder.
+    joined = (_BINDER.sub(lambda head: head[0].replace(" ", _NO_BREAK), line) for line in lines)
+    return "\n".join(map(wrapper.fill, joined)).replace(_NO_BREAK, " ")

@@ -267,6 +267,8 @@ class Printer:
         domain, keep, body = t.args
         inner, x, head = self._opened(body)
         kept, value = instantiate(keep, x), instantiate(body, x)
+        if t.op == "any" and domain.op == "entries" and kept is TRUE and _is_equal_to_other(x, value):
+            return call("contains", self.term(domain), self.term(value.args[1]))
         filters = [] if kept is TRUE else [inner.term(kept)]
         if t.op in ("all", "any"):
             conditions = [*inner._membership(x, domain, "contains" if t.op == "all" else "In"), *filters]
@@ -303,6 +305,10 @@ class Printer:
                 parts = [self.term(sequence), self.term(x)]
                 return [call(predicate, *(parts if predicate == "contains" else reversed(parts)))]
         return []
+
+
+def _is_equal_to_other(x: Term, formula: Term) -> bool:
+    return formula.op == "eq" and formula.args[0] is x and x not in formula.args[1].free
 
 
 def _relation(left: Text, symbol: str, right: Text) -> Text:

@@ -5,10 +5,11 @@ The proofs' files are required and never imported, so nothing in them can change
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from pathlib import PurePath
+from typing import NamedTuple
 
 from symnfl.coq.coqc import LIBRARY, PROJECT, THEORY_NAMES, theory
 from symnfl.coq.declarations import Declarations
@@ -25,6 +26,13 @@ class Link:
 
     statement: Statement
     lemmas: tuple[Statement, ...]
+
+
+class Place(NamedTuple):
+    """Where a proof stands."""
+
+    path: str
+    module: str = ""
 
 
 def proof_path(name: str) -> str:
@@ -51,14 +59,12 @@ class _Theorems:
         head = f"Definition {self._claims[statement]} : Prop :="
         return "\n".join([*notes, head, f"{self.declarations.statement(statement)}."])
 
-    def proved(self, paths: Mapping[Statement, str]) -> list[str]:
+    def proved(self, places: Sequence[Place]) -> list[str]:
         """The theorems, and last the question of what they assume."""
-        parts = [f"Require {_logical(path)}." for path in dict.fromkeys(paths[it] for it in self.names)]
-        parts = ["\n".join(parts)]
-        for link in self._links:
-            proof = " ".join(
-                [f"{_logical(paths[link.statement])}.proof", *map(self.names.__getitem__, link.lemmas)]
-            )
+        parts = ["\n".join(dict.fromkeys(f"Require {_logical(it.path)}." for it in places))]
+        for link, place in zip(self._links, places, strict=True):
+            function = ".".join(filter(None, [_logical(place.path), place.module, "proof"]))
+            proof = " ".join([function, *map(self.names.__getitem__, link.lemmas)])
             name, claim = self.names[link.statement], self._claims[link.statement]
             parts.append(f"Theorem {name} : {claim}.\nProof. exact ({proof}). Qed.")
         everything = self.declarations.new_name("all_theorems")
@@ -70,13 +76,13 @@ def _file(*parts: str) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def linked(links: Sequence[Link], paths: Mapping[Statement, str]) -> str:
+def linked(links: Sequence[Link], places: Sequence[Place]) -> str:
     theorems = _Theorems(links)
     texts = *theorems.declarations.definitions.values(), *theorems.statements.values()
-    return _file(_PRELUDE, *texts, *theorems.proved(paths))
+    return _file(_PRELUDE, *texts, *theorems.proved(places))
 
 
-def project(links: Sequence[Link], proofs: Mapping[Statement, str]) -> dict[str, str]:
+def project(links: Sequence[Link], proofs: Sequence[str]) -> dict[str, str]:
     """Each file's text by its path. Definitions and statements get one file for each module of the source."""
     theorems = _Theorems(links)
     definitions = theorems.declarations.definitions
@@ -108,9 +114,11 @@ def project(links: Sequence[Link], proofs: Mapping[Statement, str]) -> dict[str,
         files[f"{PROJECT}/Statements/{modules[source]}"] = _file(
             head, *map(theorems.statements.__getitem__, stated)
         )
-    paths = dict(zip(theorems.names, map(proof_path, _file_names([*theorems.names.values()])), strict=True))
-    files |= {path: proofs[statement] for statement, path in paths.items()}
-    files[f"{PROJECT}/Theorems"] = _file(imports("Statements", stating), *theorems.proved(paths))
+    paths = [*map(proof_path, _file_names([*theorems.names.values()]))]
+    files |= zip(paths, proofs, strict=True)
+    files[f"{PROJECT}/Theorems"] = _file(
+        imports("Statements", stating), *theorems.proved([*map(Place, paths)])
+    )
     listing = [f"-Q {LIBRARY} {LIBRARY}", f"-Q {PROJECT} {PROJECT}", *(f"{path}.v" for path in files)]
     return {**{f"{path}.v": text for path, text in files.items()}, "_CoqProject": _file("\n".join(listing))}
 

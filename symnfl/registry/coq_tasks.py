@@ -8,21 +8,23 @@ from typing import TYPE_CHECKING, Literal
 from symnfl.coq import coqc
 from symnfl.coq.coqc import PROJECT, Refusal
 from symnfl.coq.printer import Unprintable
-from symnfl.coq.project import Link, linked
+from symnfl.coq.project import Link, Place, linked
 
 if TYPE_CHECKING:
-    from symnfl.coq.export.proof_file import ProofFile
+    from symnfl.coq.batches import ExportedProof
     from symnfl.logic.declarations import Statement
     from symnfl.proof.outcome import Derivation
 
 
-def export(statement: Statement, lemmas: Sequence[Statement], derivation: Derivation) -> ProofFile | Refusal:
+def export(
+    statement: Statement, lemmas: Sequence[Statement], derivation: Derivation
+) -> ExportedProof | Refusal:
+    from symnfl.coq.export.derivation import exported
     from symnfl.coq.export.expressions import NotExported
-    from symnfl.coq.export.proof_file import proof_file
     from symnfl.proof import record_format
 
     try:
-        return proof_file(
+        return exported(
             statement, lemmas, record_format.read(derivation.text, derivation.definitions, lemmas)
         )
     except (NotExported, Unprintable) as error:
@@ -30,10 +32,10 @@ def export(statement: Statement, lemmas: Sequence[Statement], derivation: Deriva
 
 
 def link(
-    links: Sequence[Link], paths: Sequence[str], libraries: Mapping[str, bytes]
+    links: Sequence[Link], places: Sequence[Place], libraries: Mapping[str, bytes]
 ) -> Literal[True] | Refusal:
     """Whether Coq accepts the statements as theorems, from its standard axioms alone."""
-    text = linked(links, {link.statement: path for link, path in zip(links, paths, strict=True)})
+    text = linked(links, places)
     answer = coqc.compile_text(f"{PROJECT}/Theorems", text, libraries)
     if isinstance(answer, Refusal):
         return answer

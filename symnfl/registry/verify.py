@@ -92,34 +92,39 @@ def _settle(
     digests, asked, library = Digests(), set(statements), os.path.realpath(library_folder())
     watcher.planned([Entry.of(statement) for statement in statements], errors)
     jobs: dict[Statement, VerificationJob] = {}
-    schedulers: list[Scheduler] = []
     cache, inner = Cache() if options.cache else None, HoldingBack(watcher) if options.exports else watcher
 
     def start(statement: Statement) -> Steps[Result]:
         bundled = os.path.dirname(os.path.realpath(statement.place.file)) == library
-        jobs[statement] = VerificationJob(
-            statement, options, digests, asked=statement in asked, bundled=bundled
-        )
+        is_asked = statement in asked
+        jobs[statement] = VerificationJob(statement, options, digests, asked=is_asked, bundled=bundled)
         return jobs[statement].steps()
 
-    def run(subjects: Sequence[Statement], job: Callable[[Statement], Steps[Result]]) -> None:
-        if schedulers:
-            watcher.confirming([statement.key for statement in subjects])
-        schedulers.append(Scheduler(job, workers, cache, inner))
+    schedulers = [Scheduler(start, workers, cache, inner)]
+    schedulers[0].run(work_order(statements) if options.proofs else statements)
+    results, project = schedulers[0].results, {}
+
+    def run_for_coq(subjects: Sequence[Statement], job: Callable[[Statement], Steps[None]]) -> None:
+        def steps(statement: Statement) -> Steps[Result]:
+            yield from job(statement)
+            return results[statement]
+
+        watcher.confirming([statement.key for statement in subjects])
+        schedulers.append(Scheduler(steps, workers, cache, inner))
         schedulers[-1].run(subjects)
 
-    run(work_order(statements) if options.proofs else statements, start)
-    results, project = schedulers[0].results, {}
     if options.exports:
         from symnfl.registry.confirmation import Confirmation
+        from symnfl.registry.coq_work import CoqWork
 
         derivations = {statement: job.derivation for statement, job in jobs.items() if job.derivation}
-        confirmation = Confirmation(dict(results), derivations, digests, run, options.timeout)
+        work = CoqWork(options.timeout, cache, _coq_installation(options, workers) if options.coq else "")
+        confirmation = Confirmation(derivations, digests, work, run_for_coq)
         if options.coq:
-            confirmation.check(_coq_installation(options, workers), cache)
+            confirmation.check()
         project = confirmation.project() if options.coq_project else {}
         for statement in derivations:
-            results[statement] = confirmation.result(statement, is_checked=options.coq)
+            results[statement] = confirmation.added_to(results[statement], statement)
             watcher.finished(results[statement])
     supporting = sorted(results.keys() - asked, key=lambda statement: (statement.rank, statement.key))
     verification = Verification(

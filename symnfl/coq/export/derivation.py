@@ -1,10 +1,9 @@
-"""The Coq file of one proof: the statement from those that it cites. It needs no other proof's file."""
+"""One whole derivation in Coq: its statement, from those that it cites."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 
-from symnfl.coq.coqc import LIBRARY
+from symnfl.coq.batches import ExportedProof
 from symnfl.coq.declarations import Declarations
 from symnfl.coq.export.currying import as_printed, curried, uncurried
 from symnfl.coq.export.expressions import Binder, Expression, Variable, fun
@@ -20,20 +19,9 @@ from symnfl.proof.kernel.axioms import holds_at_any_type, is_axiom
 from symnfl.proof.kernel.records import Inference
 
 
-@dataclass(frozen=True)
-class ProofFile:
-    """It defines `proof`, which takes proofs of the lemmas, in order."""
-
-    text: str
-    steps: tuple[str, ...]  # for each line, the inference that it serves, if that is known
-
-    def step_at(self, line: int | None) -> str:
-        return self.steps[line - 1] if line and line <= len(self.steps) else ""
-
-
-def proof_file(
+def exported(
     statement: Statement, lemmas: Sequence[Statement], inferences: Sequence[Inference]
-) -> ProofFile:
+) -> ExportedProof:
     declarations = Declarations()
     types = {type_: Variable("Finite") for type_ in statement.type_parameters}
     tr = Translation(declarations, types)
@@ -55,7 +43,7 @@ def proof_file(
         proof = fun(stray, proof), tr.default(tr.variable_types[stray])
     sentences = renderer.sentences("proof", proof, stated)
     lines = [*map(Sentence, [*_preamble(declarations), "Section Proof."]), *sentences, Sentence("End Proof.")]
-    return ProofFile("".join(f"{it.text}\n" for it in lines), tuple(it.step for it in lines))
+    return ExportedProof("".join(f"{it.text}\n" for it in lines), tuple(it.step for it in lines))
 
 
 def _at_the_parameters(
@@ -77,8 +65,6 @@ def _at_the_parameters(
 def _preamble(declarations: Declarations) -> list[str]:
     names = [f"{DEFINITIONS}.{name}" for name in declarations.names.values()]
     return [
-        f"From {LIBRARY} Require Axioms.",
-        f"From {LIBRARY} Require Import Certificates Laws.",
         f"Module {DEFINITIONS}.",
         *"\n".join(declarations.definitions.values()).splitlines(),
         f"End {DEFINITIONS}.",
