@@ -52,7 +52,7 @@ def prove(
         return ProofOutcome(failures=tuple(failures))
     if not keep_derivation:
         return _proved(theorem, steps)
-    written = record_format.Writer(record(theorem))
+    written = record_format.Writer(record(theorem)[:-1])  # without `certify`, which names the statement
     lemmas = tuple(lemma.key for lemma in written.lemmas)
     return replace(
         _proved(theorem, steps), derivation=Derivation(written.text, tuple(written.definitions), lemmas)

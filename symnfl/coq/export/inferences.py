@@ -211,9 +211,6 @@ class Inferences:
         lemma = self._lemma(formula, reduce(lambda rest, it: fun(it, rest), reversed(given), proof))
         return Proved(goal, (lemma.proof, *(fact.proof for fact in facts)))
 
-    def _certify(self, theorem: Proved, **_: object) -> Proved:
-        return theorem
-
 
 def _described(position: int, inference: Inference, premises: Sequence[Proved]) -> str:
     """For the rules that need more than one law, with what they are about."""
