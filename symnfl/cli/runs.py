@@ -6,7 +6,7 @@ import json
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 
 from symnfl.errors import InputError, refuse
-from symnfl.present.blocks import Line
+from symnfl.present.blocks import Line, counted
 from symnfl.present.progress import Abandoned, Listing, Progress
 from symnfl.present.terminal import say
 from symnfl.present.views.verdicts import Requirement, exit_status
@@ -102,16 +102,13 @@ class Run:
             verification = verify_paths(self.paths, self.options, watcher, workers)
         watcher.complain(*verification.errors)
         if listing:
-            listing.conclude(verification, time.monotonic() - started)
+            listing.conclude(verification, time.monotonic() - started, coq=self.options.coq)
         else:
             print(json.dumps(verification.as_json(), indent=None if edited else 2), flush=True)
         if self.queries:
             self._emit(self.queries, verification)
-        if self.coq_folder:
-            self.coq_folder.write(verification._coq_project, inputs=snapshot(find_files(self.paths)[0]))
-            say(
-                Line(f"wrote a Coq project to {self.coq_folder.folder}"), console=Console(stderr=self.as_json)
-            )
+        if self.coq_folder and not verification.errors:  # or a part of the project would replace the whole
+            self._emit_coq(self.coq_folder, verification._coq_project)
         return exit_status(verification, self.require)
 
     def _emit(self, queries: QueryFolder, verification: Verification) -> None:
@@ -122,6 +119,14 @@ class Run:
         said = f"wrote {count} quer{'y' if count == 1 else 'ies'} to {queries.folder}"
         say(Line(said), console=Console(stderr=self.as_json))
         Progress().complain(*(f"warning: {path} is outdated; --force removes it" for path in outdated))
+
+    def _emit_coq(self, destination: CoqFolder, files: Mapping[str, str]) -> None:
+        destination.write(files, inputs=snapshot(find_files(self.paths)[0]))
+        proofs = counted(sum("/Proofs/" in name for name in files), "proof")
+        say(
+            Line(f"wrote a Coq project of {proofs} to {destination.folder}"),
+            console=Console(stderr=self.as_json),
+        )
 
     def watch(self) -> int:
         """Until Ctrl-C."""

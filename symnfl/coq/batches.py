@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,10 @@ from symnfl.coq.coqc import LIBRARY
 
 _HEADER = f"From {LIBRARY} Require Axioms.\nFrom {LIBRARY} Require Import Certificates Laws.\n"
 _MOST_PROOFS, _MOST_CHARACTERS = 16, 600_000
+# Other commands could turn a check of Coq's off, in ways that `Print Assumptions` does not always show.
+_SENTENCE = re.compile(
+    r'(Module|Section|End) \w+|((#\[using="All"\] )?Definition|Variable|Strategy) [^"#]*', re.ASCII
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,12 @@ class ExportedProof:
     @property
     def alone(self) -> str:
         return _HEADER + self.text
+
+
+def has_only_definitions(text: str) -> bool:
+    """A comment or a string could hide where a sentence ends, so it may have none."""
+    *sentences, rest = re.split(r"\.\s+", text)
+    return "(*" not in text and not rest and all(map(_SENTENCE.fullmatch, sentences))
 
 
 def batches(proofs: Iterable[ExportedProof]) -> Iterator[list[ExportedProof]]:

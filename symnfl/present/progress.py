@@ -166,7 +166,7 @@ class Listing(Progress):
         say(*([blocks] if heading else blocks), console=self._console)
         self._heading, self._printed, self._gap_due = heading, True, len(below) > 1
 
-    def conclude(self, verification: Verification, seconds: float) -> None:
+    def conclude(self, verification: Verification, seconds: float, *, coq: bool = False) -> None:
         for key in [key for key in self._lemmas if key in self._held]:
             self._release(key)
         if count := len(self._lemmas):
@@ -182,7 +182,7 @@ class Listing(Progress):
             if check:
                 counts = ", ".join(f"{count} {opinion}" for opinion, count in vars(check).items())
                 say(Line((f"cross-check with {tool}: {counts}", "bold red" if check.contradicted else "")))
-        if any(result.coq for result in verification) or self._require == "coq":
+        if coq and verification.results:
             say(confirmations(verification))
         if verification.results or not verification.errors:
             say(self._tally(verification, seconds))

@@ -22,8 +22,9 @@ class CoqFolder:
         for path in filter(Path.exists, changed):
             is_own = path in self._written and _content(path) == self._written[path]
             check_output(path, overwrite=self._force or is_own, inputs=inputs)
+        for folder in sorted({path.parent for path in changed}):
+            make_folder(folder)
         for path, content in changed.items():
-            make_folder(path.parent)
             write_atomically(path, content, overwrite=self._force or path in self._written)
         self._written |= {self.folder / name: text.encode() for name, text in files.items()}
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from symnfl.coq import coqc
+from symnfl.coq.batches import ExportedProof, has_only_definitions
 from symnfl.coq.coqc import PROJECT, Refusal
 from symnfl.coq.printer import Unprintable
 from symnfl.coq.project import Link, Place, linked
 
 if TYPE_CHECKING:
-    from symnfl.coq.batches import ExportedProof
     from symnfl.logic.declarations import Statement
     from symnfl.proof.outcome import Derivation
 
@@ -24,11 +24,11 @@ def export(
     from symnfl.proof import record_format
 
     try:
-        return exported(
-            statement, lemmas, record_format.read(derivation.text, derivation.definitions, lemmas)
-        )
+        inferences = record_format.read(derivation.text, derivation.definitions, lemmas)
+        proof = exported(statement, lemmas, inferences)
     except (NotExported, Unprintable) as error:
         return Refusal(str(error))
+    return proof if has_only_definitions(proof.text) else Refusal("the export holds more than definitions")
 
 
 def link(

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from symnfl.proof.outcome import Derivation
     from symnfl.registry.verification_job import Steps
 
+SECONDS_FOR_A_THEORY = 120  # they are compiled once, and `--timeout` is meant for a statement
+
 
 @dataclass
 class CoqWork:
@@ -44,10 +46,11 @@ class CoqWork:
         *arguments: object,
     ) -> Steps[Any]:
         """The statements that are `charged` share its time."""
-        done: TaskResult = yield Task(activity, self._key(key), self.timeout, function, arguments)
+        timeout = self.timeout if charged else max(self.timeout, SECONDS_FOR_A_THEORY)
+        done: TaskResult = yield Task(activity, self._key(key), timeout, function, arguments)
         for statement in charged:
             self.spent[statement].append(replace(done, value=None, seconds=done.seconds / len(charged)))
-        limit = f" (--timeout {self.timeout:g})" if done.timed_out else ""
+        limit = f" (--timeout {timeout:g})" if done.timed_out and timeout == self.timeout else ""
         return Refusal(done.lost + limit) if done.lost else done.value
 
     def _key(self, content: str) -> str:
@@ -98,10 +101,9 @@ class CoqWork:
         culprit, step = batches.culprit(batch, answer.line) or (batch[0] if len(batch) == 1 else None, "")
         if culprit:
             self.refusals[culprit.name] = Refusal(": ".join(filter(None, [step, answer.reason])))
-        half = len(batch) // 2
-        for part in filter(
-            None, [[it for it in batch if it is not culprit]] if culprit else [batch[:half], batch[half:]]
-        ):
+        others = [it for it in batch if it is not culprit]
+        # With no culprit, the time or the memory ran out. Then each goes alone.
+        for part in filter(None, [others] if culprit else [[it] for it in others]):
             yield from self.compile(part, charged)
 
     def link(

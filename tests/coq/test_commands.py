@@ -129,14 +129,17 @@ def test_an_emitted_project_builds_on_its_own(theories, symnfl, tmp_path):
 def test_emitting_needs_no_coq_and_replaces_nothing_unasked(symnfl, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     for _ in range(2):
-        assert "wrote a Coq project to out" in symnfl("verify", "study.nfl", "--emit-coq", "out").out
+        assert (
+            "wrote a Coq project of 2 proofs to out" in symnfl("verify", "study.nfl", "--emit-coq", "out").out
+        )
     edited, lost = tmp_path / "out" / "_CoqProject", tmp_path / "out" / "Project" / "Theorems.v"
     edited.write_text("mine")
     lost.unlink()
     assert "_CoqProject: already exists" in symnfl("verify", "study.nfl", "--emit-coq", "out", status=2).err
     assert edited.read_text() == "mine" and not lost.exists()
     symnfl("verify", "study.nfl", "--emit-coq", "out", "--force")
-    assert edited.read_text().startswith("-Q") and lost.exists()
+    symnfl("verify", "missing.nfl", "--emit-coq", "out", "--force", status=2)
+    assert edited.read_text().startswith("-Q") and "Theorem twice" in lost.read_text()
 
 
 def test_without_coq_one_line_says_how_to_install_it(symnfl, tmp_path, monkeypatch):
@@ -156,6 +159,7 @@ def test_without_coq_one_line_says_how_to_install_it(symnfl, tmp_path, monkeypat
 def test_a_coqc_that_does_no_work_confirms_nothing(write, tmp_path, monkeypatch, script, reason):
     fake = write("bin/coqc", f'#!/bin/sh\n[ "$1" = --version ] && exit 0\n{script}\n')
     fake.chmod(0o755)
+    monkeypatch.setattr("symnfl.registry.coq_work.SECONDS_FOR_A_THEORY", 0)
     monkeypatch.setenv("PATH", str(fake.parent), prepend=os.pathsep)
     [result] = api.verify(tmp_path / "study.nfl", only="fun", coq=True, timeout=3, jobs=1)
     assert result.coq == "not confirmed" and result.warnings[-1].endswith(reason)

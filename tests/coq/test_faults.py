@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from symnfl.coq.batches import ExportedProof
+from symnfl.coq.batches import ExportedProof, has_only_definitions
 from symnfl.coq.coqc import other_assumptions
 from symnfl.coq.export import derivation
 from symnfl.coq.export.reflection import Reflection
@@ -13,7 +13,7 @@ from symnfl.logic.terms import make
 from symnfl.proof.induction import axioms
 from symnfl.proof.kernel import axioms as kernel_axioms
 from symnfl.proof.kernel import normal
-from symnfl.registry import tasks
+from symnfl.registry import coq_tasks, tasks
 from symnfl.registry.options import Options
 from symnfl.registry.pool import Job
 from symnfl.registry.verify import verify_statements
@@ -98,8 +98,26 @@ def test_a_solver_that_always_says_unsat(doubt, monkeypatch, is_trusted):
     ],
 )
 def test_an_export_that_proves_something_else(doubt, monkeypatch, text, reason):
+    monkeypatch.setattr(coq_tasks, "has_only_definitions", lambda _: True)  # Coq is to catch these itself
     monkeypatch.setattr(derivation, "exported", lambda *_: ExportedProof(f"{text}\n", ("",)))
     assert doubt("theorem same(x: Real):\n    show x == x").startswith(reason)
+
+
+def test_an_export_may_only_define(doubt, monkeypatch):
+    """Coq forgets that a check was off when a functor inlines the result."""
+    text = """Module Type T. Parameter Inline f : nat -> False. End T.
+Module F (X : T). Definition p := X.f O. End F.
+Module M. #[bypass_check(guard)] Fixpoint f (n : nat) : False := f n. End M.
+Module N := F M. Definition proof (x : R) : x = x := match N.p with end.
+"""
+    monkeypatch.setattr(derivation, "exported", lambda *_: ExportedProof(text, ("",) * 4))
+    assert doubt("theorem same(x: Real):\n    show x == x") == "the export holds more than definitions"
+    hidden = [
+        "Definition a := I.\tUnset Guard Checking.\n",
+        "Definition a (*. End A. *) := I.\n",
+        "Axiom a : False",
+    ]
+    assert has_only_definitions("Definition Unset := p.1.\n") and not any(map(has_only_definitions, hidden))
 
 
 def test_only_the_standard_axioms_pass():
