@@ -69,6 +69,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text(encoding="utf-8"), {}
+    if re.search(r"^\$ .*--coq", text, re.MULTILINE) and not shutil.which("coqc"):
+        pytest.skip("Coq is not installed")
     for block in BLOCK.finditer(text):
         line = text.count("\n", 0, block.start("body"))
         body, where = textwrap.dedent(block["body"]), f"{page.name}:{line}"
