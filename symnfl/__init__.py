@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from symnfl.bounds.guarantee import Bound as Bound
     from symnfl.bounds.guarantee import bound as bound
     from symnfl.budget import Undecided as Undecided
+    from symnfl.derivation.api import derive as derive
+    from symnfl.derivation.result import Derivation as Derivation
     from symnfl.errors import InputError as InputError
     from symnfl.explorer.api import evaluate as evaluate
     from symnfl.explorer.api import explore as explore
@@ -35,6 +37,8 @@ _EXPORTS = {
     "bound": "symnfl.bounds.guarantee",
     "InputError": "symnfl.errors",
     "Undecided": "symnfl.budget",
+    "derive": "symnfl.derivation.api",
+    "Derivation": "symnfl.derivation.result",
     "evaluate": "symnfl.explorer.api",
     "explore": "symnfl.explorer.api",
     "Counterexample": "symnfl.explorer.exploration",

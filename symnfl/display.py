@@ -7,5 +7,9 @@ def as_html(result: object) -> str:
     return str(import_module("symnfl.present.notebook").as_html(result))
 
 
+def as_latex(expression: str) -> str:
+    return str(import_module("symnfl.present.notebook").as_latex(expression))
+
+
 def as_text(result: object) -> str:
     return str(import_module("symnfl.present.notebook").as_text(result))

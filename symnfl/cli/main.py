@@ -10,6 +10,7 @@ from symnfl import __version__
 from symnfl.cli.axioms import axioms
 from symnfl.cli.bound import bound
 from symnfl.cli.browse import graph, list_statements, show
+from symnfl.cli.derive import derive
 from symnfl.cli.explore import EVAL_SETTINGS, evaluate, explore
 from symnfl.cli.find import find
 from symnfl.cli.lsp import lsp
@@ -44,6 +45,7 @@ def symnfl(
 
 app.command()(verify)
 app.command()(explore)
+app.command()(derive)
 app.command("eval", context_settings=EVAL_SETTINGS)(evaluate)
 app.command()(new)
 app.command("list")(list_statements)

@@ -1,8 +1,8 @@
 """Sums over samples whose order the summand cannot see: one term for each vector of counts.
 
-A summand is blind to the order if, with its definitions written out, it reads the sample s only as `len(s)` and as
-the domain of a sum, a product, an extreme or a quantifier. Each such *statistic* is then a function of the counts.
-Outcomes on which all statistics agree are counted together, with their weights added.
+A summand is blind to the order if, with its definitions written out, it reads the sample s only as `len(s)`
+and as the domain of a sum, a product, an extreme or a quantifier. Each such statistic is a function of the
+counts. Outcomes on which all statistics agree are counted together, with their weights added.
 """
 
 from __future__ import annotations

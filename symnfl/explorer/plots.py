@@ -19,6 +19,7 @@ from symnfl.explorer.results import Cell, Grid, Optimisation, described
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # Colours that stay apart for colour-blind readers. Each cell of a map also has its word.
 _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#8c8c8c"
@@ -53,9 +54,6 @@ def picture(
     optimum: Optimisation | None,
 ) -> bytes:
     """A column of panels for each counterexample, after one for a map or an optimum."""
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     columns: list[tuple[str, list[Panel]]] = []
     width = 6.0
     if cells:
@@ -70,9 +68,8 @@ def picture(
     across = min(len(columns), 3)
     down = -(-len(columns) // across)
     height = max(sum(_INCHES_A_ROW * panel.rows + 0.75 for panel in panels) for _, panels in columns) + 0.4
-    with rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", message="Glyph|constrained_layout")
-        figure = Figure(figsize=(min(width, 40) * across, min(height * down + 0.4, 60)), layout="constrained")
+
+    def draw(figure: Figure) -> None:
         figure.suptitle(name, fontweight="bold", fontsize=11)
         parts = figure.subfigures(down, across, squeeze=False).flat
         for part, (title, panels) in zip(parts, columns, strict=False):
@@ -82,6 +79,18 @@ def picture(
             stacked = part.subplots(len(panels), squeeze=False, height_ratios=ratios).flat
             for axes, panel in zip(stacked, panels, strict=True):
                 panel.draw(axes)
+
+    return rendered(draw, (min(width, 40) * across, min(height * down + 0.4, 60)), format_)
+
+
+def rendered(draw: Callable[[Figure], None], inches: tuple[float, float], format_: str) -> bytes:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    with rc_context(_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="Glyph|constrained_layout")
+        figure = Figure(figsize=inches, layout="constrained")
+        draw(figure)
         content = io.BytesIO()
         undated = {"Date": None} if format_ == "svg" else None
         figure.savefig(content, format=format_, dpi=130, metadata=undated)

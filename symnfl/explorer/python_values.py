@@ -37,6 +37,17 @@ class Expression:
             raise TypeError(f"{self.text} has no float value")
         return self.approximation
 
+    @property
+    def sympy(self) -> Any:
+        """The same number as sympy's expression, or a function of a number as its `Lambda`."""
+        from symnfl.frontend.loader import parse_expression
+        from symnfl.symbolic.export import as_sympy
+
+        return as_sympy(parse_expression(self.text))
+
+    def _sympy_(self) -> Any:
+        return self.sympy
+
 
 class Entries(dict[Any, Any]):
     """A function's listed entries. Any other key gives the default, as in the language."""

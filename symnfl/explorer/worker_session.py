@@ -34,10 +34,13 @@ class WorkerSession(AbstractContextManager["WorkerSession"]):
     def restart_clock(self) -> None:
         self._deadline = time.monotonic() + self.timeout
 
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
     def run(self, function: Callable[..., _T], *arguments: Any) -> _T:
         """The function's result, or `WorkerLost`."""
-        left = self._deadline - time.monotonic()
-        if left <= 0:
+        if (left := self.seconds_left) <= 0:
             raise WorkerLost("time", "the time ran out")
         return self.pool.call(function, *arguments, timeout=left)
 

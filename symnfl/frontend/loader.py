@@ -20,12 +20,21 @@ from symnfl.frontend.names import DependsOnMistake, Meaning, Module, TypeName, e
 from symnfl.frontend.parser import parse_file, parse_lone_expression
 from symnfl.frontend.reading import ABBREVIATIONS_FILE, AXIOMS_FILE, check_length, library_folder, read_source
 from symnfl.frontend.statements import Earlier, read_alias, read_definition, read_statement
+from symnfl.frontend.type_expressions import read_type
 from symnfl.logic.declarations import Location, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import Type, erase
 from symnfl.logic.vocabulary import TYPE_NAMES
 
-__all__ = ["AXIOMS_FILE", "Loader", "Module", "library_folder", "parse_expression", "with_imports"]
+__all__ = [
+    "AXIOMS_FILE",
+    "Loader",
+    "Module",
+    "library_folder",
+    "parse_expression",
+    "parse_type",
+    "with_imports",
+]
 
 
 class Loader:
@@ -225,6 +234,15 @@ def _raising_errors(module: Module) -> Module:
             first.further = tuple(error_messages(module)[1:])
             raise first
     return module
+
+
+def parse_type(text: str, module: Module, types: Mapping[str, Type] = {}) -> Type:
+    """One type, with its `Nat`, `Prob` and `Dist`. It sees `types`, and the module's aliases."""
+    check_length("<type>", len(text))
+    source = Source("<type>", "<type>", text)
+    context = new_context(Module(source, module.imports, module.names))
+    local: dict[str, Meaning] = {name: TypeName(type_) for name, type_ in types.items()}
+    return read_type(context.within(local), parse_lone_expression(source))
 
 
 def parse_expression(

@@ -21,6 +21,14 @@ class Line:
         return "".join(text for text, _ in self.parts)
 
 
+class Typeset(Line):
+    """A line that a browser shows as mathematics."""
+
+    def __init__(self, text: str, html: object) -> None:
+        super().__init__(text)
+        self.html = html
+
+
 @dataclass(frozen=True)
 class Table:
     """A cell that is a number is a bar of that length, from 0 to 1."""

@@ -15,6 +15,7 @@ from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.outcome import BOTH_STAGES, ProofOutcome, Stages, StepFailure
 from symnfl.proof.planning.search import Search
 from symnfl.proof.planning.splitting import counters
+from symnfl.proof.planning.symbols import asks_for_a_closed_form
 from symnfl.proof.state import State, StepFailed
 from symnfl.proof.steps import Closer, Report, Runner
 from symnfl.proof.tactics.derived import discharged, generalised
@@ -122,7 +123,10 @@ def _plans(
     if "direct" in stages:
         yield (), WORK_WITHOUT_A_PROOF, partial(search.directly, WORK_WITHOUT_A_PROOF)
         candidates = counters(conjunction(statement.claims))
-        for x in [p.variable for p in statement.parameters if p.variable in candidates][:2]:
-            yield (Induct(statement.place, x, (), (), ()),), WORK_FOR_A_GUESS, None
+        variables = [p.variable for p in statement.parameters if p.variable in candidates][:2]
+        is_asked = any(map(asks_for_a_closed_form, statement.claims))
+        for close in (None, partial(search.in_closed_form, WORK_WITHOUT_A_PROOF)) if is_asked else (None,):
+            for x in variables:
+                yield (Induct(statement.place, x, (), (), ()),), WORK_FOR_A_GUESS, close
     if "search" in stages:
         yield (), WORK_WITHOUT_A_PROOF, partial(search.deeply, WORK_FOR_A_SEARCH)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from symnfl.logic.signatures import BIG_OPERATORS
-from symnfl.logic.terms import Term, domain_of, subterms, unfold
-from symnfl.logic.types import Function
+from symnfl.logic.terms import Definition, Term, domain_of, subterms, type_variables_in, unfold
+from symnfl.logic.types import INT, REAL, Function
 from symnfl.proof.tactics.pointwise import COMPARISONS
 from symnfl.proof.tactics.term_index import INTERPRETED, unfoldable_in
 
@@ -24,6 +24,7 @@ OVER_FUNCTIONS = ("sum", "functions")
 OVER_OUTCOMES = (OVER_FUNCTIONS, ("sum", "sequences"))
 # The operators that have closed forms, in the order in which nested ones are tried.
 EVALUATED = (*OVER_OUTCOMES, ("sum", "range"), ("prod", "range"), ("prod", "universe"))
+WITH_CLOSED_FORMS = (("sum", "range"), ("prod", "range"))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -35,6 +36,16 @@ def symbols(term: Term) -> frozenset[object]:
             found |= {part.data[0]} if part.data[0].recursive else symbols(unfold(part))
         found |= {kind_of(part), (part.op, part.args[0].op)} if part.op in BIG_OPERATORS else {part.op}
     return frozenset(found)
+
+
+def asks_for_a_closed_form(goal: Term) -> bool:
+    """Whether it equates a sum or a recursion of unknown length with a formula that has none."""
+    if goal.op != "eq" or goal.args[0].type not in (INT, REAL):
+        return False
+    is_open = [
+        any(it in EVALUATED or isinstance(it, Definition) for it in symbols(side)) for side in goal.args
+    ]
+    return is_open[0] != is_open[1] and bool(any(x.type == INT for x in goal.free) or type_variables_in(goal))
 
 
 def atoms(term: Term) -> Iterator[Term]:

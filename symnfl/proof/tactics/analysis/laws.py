@@ -6,7 +6,7 @@ from functools import cache, lru_cache, reduce
 from symnfl.logic.build import conjunction, number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.terms import Term, instantiate, lam, make, subterms, variable
-from symnfl.logic.types import Type
+from symnfl.logic.types import Type, substitute_type
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import CLOSED, normal
 from symnfl.proof.kernel.rules import Theorem
@@ -39,11 +39,21 @@ class MissingLemma(Exception):
 class Laws:
     def __init__(self, lemmas: Sequence[Statement]) -> None:
         self._lemmas = [lemma for lemma in lemmas if not lemma.type_parameters]
+        self._generic = [lemma for lemma in lemmas if len(lemma.type_parameters) == 1]
         self._general = cache(self._find)
         self.on_graph = cache(self._on_graph)
 
     def at(self, law: Law, *values: Term) -> Theorem:
         return _instance(self._general(law, tuple(value.type for value in values)), *values)
+
+    def over(self, type_: Type, law: Law, *values: Term) -> Theorem:
+        """For a law about a finite type, which the function takes first."""
+        types = tuple(value.type for value in values)
+        formula = normal(law(type_, *_parameters(types)), CLOSED)
+        for lemma in self._generic:
+            if _types(lemma, (type_,)) == types and (found := _claims(lemma, (type_,)).get(formula)):
+                return _instance(_restated(found, law(type_, *_parameters(types)), types), *values)
+        raise MissingLemma
 
     def definition(self, name: str) -> Term:
         for term in (term for lemma in self._lemmas for term in _definitions(lemma)):
@@ -110,8 +120,9 @@ def _parameters(types: tuple[Type, ...]) -> list[Term]:
     return [variable("p", type_, _SERIAL + i) for i, type_ in enumerate(types)]
 
 
-def _types(lemma: Statement) -> tuple[Type, ...]:
-    return tuple(parameter.variable.type for parameter in lemma.parameters)
+def _types(lemma: Statement, at: tuple[Type, ...] = ()) -> tuple[Type, ...]:
+    given = dict(zip(lemma.type_parameters, at, strict=True))
+    return tuple(substitute_type(parameter.variable.type, given) for parameter in lemma.parameters)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -120,9 +131,9 @@ def _definitions(lemma: Statement) -> list[Term]:
 
 
 @lru_cache(maxsize=1 << 10)
-def _claims(lemma: Statement) -> dict[Term, Theorem]:
+def _claims(lemma: Statement, at: tuple[Type, ...] = ()) -> dict[Term, Theorem]:
     """Each claim, after the lemma's hypotheses, by its normal form."""
-    theorem = _instance(rules.cite(lemma), *_parameters(_types(lemma)))
+    theorem = _instance(rules.cite(lemma, at), *_parameters(_types(lemma, at)))
     premise = theorem.conclusion.args[0]
     found = (rules.imp_intro(it, premise) for it in parts(rules.modus_ponens(theorem, rules.assume(premise))))
     return {normal(claim.conclusion, CLOSED): claim for claim in found}
