@@ -125,6 +125,8 @@ class Cases:
         for case in cases:
             if not (value := self.formula(region.within(case), depth + 1)):
                 return None
+            if not any(samples.mismatches(value, points)):
+                return value
             branches.append((case.conditions[0], value))
             region = region.within(Region((make("not", case.conditions[0]),)))
         for condition, value in reversed(branches):

@@ -8,6 +8,7 @@ import sympy
 
 from symnfl.budget import Unsupported
 from symnfl.derivation.coordinates import Coordinates
+from symnfl.logic.notation import bare
 from symnfl.logic.printer import show
 from symnfl.logic.terms import Term
 from symnfl.symbolic.translation import Expr, Translation
@@ -28,7 +29,8 @@ def forms(expression: Expr, translation: Translation, coordinates: Coordinates) 
             for spelling in spellings(writer.rational(expression), translation, coordinates):
                 found |= dict.fromkeys(map(translation.term, writer.arrangements(spelling)))
         found[translation.term(expression)] = None
-    return sorted(found, key=lambda term: len(show(term)))
+    # A product says more than a sum that is about as long.
+    return sorted(found, key=lambda term: len(show(term)) + 8 * (bare(term).op in ("add", "sub")))
 
 
 def spellings(fraction: Expr, translation: Translation, coordinates: Coordinates) -> Iterator[Expr]:

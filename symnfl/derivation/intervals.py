@@ -91,7 +91,7 @@ def _truths(samples: Samples, axis: Axis) -> dict[int, bool]:
     truths: dict[int, bool] = {}
 
     def ask(n: int) -> bool:
-        if axis.admits(n) and (truth := samples.value(Point((n,)), 2 * WORK_TO_FIT)) is not None:
+        if axis.admits(n) and (truth := samples.value(Point((n,)), WORK_TO_FIT)) is not None:
             truths[n] = truth
         return n in truths
 

@@ -21,7 +21,7 @@ from symnfl.logic.types import PROB, Fin
 from symnfl.proof.planning.written_out import written_out
 from symnfl.search.decide import decide_closed
 
-WORK_TO_FIT, WORK_TO_TEST = 60_000, 400_000  # at one point
+WORK_TO_FIT, WORK_TO_TEST = 150_000, 500_000  # at one point
 _WORK_IN_ALL = 3_000_000
 _LEAST_WORK = 8_000  # at one point, once that is spent
 _DENSE = (0, 16, 6, 4, 3, 2)  # by the number of whole axes: up to where every value is tried

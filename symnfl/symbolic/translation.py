@@ -182,7 +182,7 @@ class Translation:
             return bool(product < 0), self.term(abs(product))
         coefficient, rest = product.as_coeff_Mul(rational=True)
         powers = []
-        for factor in rest.as_ordered_factors():
+        for factor in sorted(rest.as_ordered_factors(), key=lambda it: abs(it.as_coeff_Add()[0])):
             base, exponent = (factor.base, factor.exp) if factor.is_Pow else (factor, sympy.S.One)
             if base.is_Add and exponent.is_Integer and self._is_typically_negative(base):
                 base, coefficient = -base, coefficient * (-1) ** exponent

@@ -85,6 +85,17 @@ def two_factors(type_: Type, s: Term, g: Term) -> Term:
     return given(equal(big_operator("prod", x, make("apply", g, inside)), times(*values)))
 
 
+def by_agreements(type_: Type, h: Term, g: Term) -> Term:
+    f, x = fresh_variable("f", h.type, h, g), fresh_variable("x", type_, h, g)
+    k, size = fresh_variable("k", INT, h, g), make("card", data=type_)
+    agreements = big_operator(
+        "sum", x, make("indicator", make("eq", make("apply", f, x), make("apply", h, x)))
+    )
+    weighted = times(make("binomial", size, k), make("apply", g, k))
+    by_count = big_operator("sum", k, weighted, make("range", number(0), shifted(size, 1)))
+    return given(equal(by_count, big_operator("sum", f, make("apply", g, agreements))))
+
+
 def equal_weights(type_: Type, c: Term, s: Term) -> Term:
     product = big_operator("prod", fresh_variable("x", type_, c, s), c, make("entries", s))
     return given(equal(product, power(c, make("len", s))))

@@ -77,6 +77,32 @@ def sum_of(total: Term, facts: Facts, by_lemma: ByLemma) -> Theorem:
     return combination(total, value, (1, theorem), (multiplier, rest))
 
 
+def without_a_bound(total: Term, facts: Facts) -> Theorem:
+    """A sum with a factor such as `[k >= 2]`, in terms of sums without it that start where it does."""
+    k, body, _ = inside(total, facts)
+    [summand], (a, b) = summands(body, k), total.args[0].args
+    if not summand.bounds:
+        raise Unsupported("the sum has no bound")
+    is_lower, edge = _edge(summand.bounds[0].args[0].args[1], k)
+    f, g = total.args[2], lam(k, replace(summand, bounds=summand.bounds[1:]).term)
+    if not facts.decide(make("le", a, edge))[0]:
+        edge = a
+    elif not facts.decide(make("le", edge, b))[0]:
+        edge = b
+    reasons = [(1, facts.law(laws.range_splits, f, a, edge, b))]
+    for low, high, is_kept in ((a, edge, not is_lower), (edge, b, is_lower)):
+        part = laws.range_sum(f, low, high)
+        j, term, within = inside(part, facts)
+        reasons.append(
+            (1, eq.under_binder(part, j, identity(term, instantiate(g, j) if is_kept else ZERO, within)))
+        )
+    value = laws.range_sum(g, a, edge)
+    if is_lower:
+        reasons.append((-1, facts.law(laws.range_splits, g, a, edge, b)))
+        value = minus(laws.range_sum(g, a, b), value)
+    return combination(total, value, *reasons)
+
+
 def telescoped(total: Term, remainder: Term, t: Antidifference, facts: Facts) -> Theorem:
     """`total == sum(remainder) + t(b) - t(a)`, if each term is `remainder + t(k + 1) - t(k)`."""
     k, body, within = inside(total, facts)
@@ -112,10 +138,15 @@ def _patched(t: Antidifference, f: Antidifference, exceptions: Sequence[Term]) -
 
 def _clamped(t: Antidifference, form: Term, k: Term, value: Term) -> Term:
     """An antidifference of `[0 <= form] * f`, from one of f."""
+    is_lower, edge = _edge(form, k)
+    return make("if", make("ge" if is_lower else "le", value, edge), real(t(value)), real(t(edge)))
+
+
+def _edge(form: Term, k: Term) -> tuple[bool, Term]:
+    """Whether `0 <= form` holds from some k on, rather than before it; and that k."""
     rise, start = slope(form, k), substitute(form, {k: number(0)})
     last = make("floordiv", start, number(abs(rise)))
-    edge = normal(make("neg", last) if rise > 0 else laws.shifted(last, 1))
-    return make("if", make("ge" if rise > 0 else "le", value, edge), real(t(value)), real(t(edge)))
+    return rise > 0, normal(make("neg", last) if rise > 0 else laws.shifted(last, 1))
 
 
 def _support(summand: Summand, k: Term) -> list[Term] | None:

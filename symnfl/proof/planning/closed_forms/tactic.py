@@ -4,14 +4,21 @@ from contextlib import suppress
 
 from symnfl.budget import OutOfWork, Unsupported
 from symnfl.logic.declarations import Location, Statement
-from symnfl.logic.terms import Term
+from symnfl.logic.terms import Term, make
 from symnfl.logic.types import INT, REAL
 from symnfl.logic.whnf import whnf
 from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import BY_DEPTH, Checker
-from symnfl.proof.planning.closed_forms.equations import chained, combination, rewriting
+from symnfl.proof.planning.closed_forms.equations import (
+    Facts,
+    NeedsCases,
+    by_cases,
+    chained,
+    combination,
+    rewriting,
+)
 from symnfl.proof.planning.closed_forms.identities import identity
 from symnfl.proof.planning.closed_forms.recurrences import unevaluated, unrolled
 from symnfl.proof.planning.closed_forms.sums import DOES_NOT_APPLY, ClosedForms
@@ -24,6 +31,7 @@ from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.sum_linearity import ZERO
 
 WORK = 30_000
+MOST_CASES = 4
 
 
 def closed_forms(statement: Statement, seed: int, context: Context, place: Location) -> ClosedForms:
@@ -54,10 +62,22 @@ def _proved(goal: Term, context: Context, forms: ClosedForms) -> Theorem:
 def _equation(left: Term, right: Term, context: Context, forms: ClosedForms) -> Theorem:
     facts = forms.under(context)
     so_far = forms.evaluated(minus(left, right), context)
-    for atom in unevaluated(eq.new_side(so_far)):
-        if step := unrolled(atom, facts):
-            so_far = chained(so_far, rewriting(eq.new_side(so_far), step))
-    difference = eq.new_side(so_far)
-    if not symbols(difference).isdisjoint(OVER_OUTCOMES):
+    if not symbols(eq.new_side(so_far)).isdisjoint(OVER_OUTCOMES):
         raise Unsupported("a sum is left")
-    return combination(left, right, (1, chained(so_far, identity(difference, ZERO, facts))))
+    return combination(left, right, (1, chained(so_far, _is_zero(eq.new_side(so_far), facts, MOST_CASES))))
+
+
+def _is_zero(difference: Term, facts: Facts, cases_left: int) -> Theorem:
+    so_far = eq.to_normal_form(difference)
+    try:
+        for atom in unevaluated(difference):
+            if step := unrolled(atom, facts):
+                so_far = chained(so_far, rewriting(eq.new_side(so_far), step))
+    except NeedsCases as needed:
+        if not cases_left:
+            raise
+        # A recurrence may fail at a few values, where the sums are short enough to list.
+        special = identity(difference, ZERO, facts.assuming(needed.condition))
+        general = _is_zero(difference, facts.assuming(make("not", needed.condition)), cases_left - 1)
+        return by_cases(needed.condition, special, general)
+    return chained(so_far, identity(eq.new_side(so_far), ZERO, facts))
