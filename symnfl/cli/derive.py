@@ -74,8 +74,8 @@ def derive(
         print(json.dumps(result.as_json(), indent=2))
     else:
         say(*derivation(result))
-    for path, write in ((save, result.save), (plot, result.plot)):
-        if path and result:
+    for path, write, possible in ((save, result.save, bool(result)), (plot, result.plot, True)):
+        if path and possible:
             write(path, overwrite=force)
             print(f"Wrote {path}", file=sys.stderr)
         elif path:

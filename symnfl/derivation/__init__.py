@@ -4,10 +4,14 @@ question, result, api       what is asked and answered; `deriver` puts each gues
 guesses                     the methods, in the order in which they are tried
 coordinates, samples        the parameters as numbers, and exact values at chosen points
 reduction, grounding        expressions from the kernel's rewriting, and from the search's grounder
-fitting, recurrences        expressions from values alone
+fitting, linear,            expressions from values alone
+recurrences
+extrapolation               whether those values reach far enough
 forms, cases                a short way to write a number, and the cases in which that is wrong
-conditions, boundaries      a `Bool` without its quantifiers
+conditions, intervals,      a `Bool` without its quantifiers
+boundaries
+sympy_form                  the answer, for users of sympy
 saving, plots               the files
 
-The modules from `guesses` to `boundaries` run in a worker. No other calls an algorithm of sympy.
+Whatever imports sympy runs in a worker, through `jobs`.
 """

@@ -40,6 +40,7 @@ class _Literal:
 
 
 Signs = tuple[int, ...]
+Clauses = list[list[_Literal]]
 
 
 def learned(samples: Samples, polynomials: Sequence[Expr], translation: Translation) -> Term | None:
@@ -49,6 +50,8 @@ def learned(samples: Samples, polynomials: Sequence[Expr], translation: Translat
         with suppress(Unsupported):
             terms[polynomial] = translation.term(polynomial)
     examples: dict[Signs, bool] = {}
+    costs = [sum(1 + sympy.count_ops(it) for it in irreducible([polynomial])) for polynomial in terms]
+    simple = [i for i, polynomial in enumerate(terms) if len(irreducible([polynomial])) == 1]
 
     def add(point: Point) -> bool:
         """Whether the signs can still tell the condition's truth."""
@@ -57,7 +60,7 @@ def learned(samples: Samples, polynomials: Sequence[Expr], translation: Translat
             return True
         return examples.setdefault(tuple(compare(value, 0) for value in values), truth) is truth
 
-    def written(clauses: list[list[_Literal]], is_denied: bool, *, is_final: bool) -> Term:
+    def written(clauses: Clauses, is_denied: bool, *, is_final: bool) -> Term:
         def literal(it: _Literal) -> Term:
             polynomial, op = list(terms)[it.polynomial], _DENIALS[it.op] if is_denied else it.op
             if not is_final:
@@ -78,8 +81,15 @@ def learned(samples: Samples, polynomials: Sequence[Expr], translation: Translat
     if not all(map(add, probes)):
         return None
     for _ in range(_MOST_ROUNDS):
-        options = [(_clauses(examples, len(terms), truth), not truth) for truth in (True, False)]
-        best = min(options, key=lambda option: sum(map(len, option[0])))
+        options = [
+            (clauses, not truth)
+            for allowed in (simple, range(len(terms)))
+            for truth in (True, False)
+            if (clauses := _clauses(examples, allowed, truth)) is not None
+        ]
+        best = min(
+            options, key=lambda option: sum(costs[it.polynomial] for clause in option[0] for it in clause)
+        )
         point, known = _counterexample(samples, written(*best, is_final=False)), len(examples)
         if point is None:
             return written(*best, is_final=True)
@@ -93,9 +103,9 @@ def _complexity(polynomial: Expr) -> tuple[int, int]:
     return max(sizes, default=0), sympy.count_ops(polynomial)
 
 
-def _clauses(examples: dict[Signs, bool], count: int, truth: bool) -> list[list[_Literal]]:
+def _clauses(examples: dict[Signs, bool], polynomials: Sequence[int], truth: bool) -> Clauses | None:
     """Conjunctions, of which one holds at each example with this truth, and none at any other. Greedy."""
-    literals = [_Literal(i, op) for i in range(count) for op in _SIGNS]
+    literals = [_Literal(i, op) for i in polynomials for op in _SIGNS]
     left = [signs for signs, it in examples.items() if it is truth]
     others = [signs for signs, it in examples.items() if it is not truth]
     clauses = []
@@ -105,6 +115,8 @@ def _clauses(examples: dict[Signs, bool], count: int, truth: bool) -> list[list[
         while wrong:
             useful = (it for it in literals if not all(map(it.holds, wrong)) and any(map(it.holds, kept)))
             scores = {it: (sum(map(it.holds, kept)), -sum(map(it.holds, wrong))) for it in useful}
+            if not scores:
+                return None
             clause.append(max(scores, key=scores.__getitem__))
             kept, wrong = (list(filter(clause[-1].holds, group)) for group in (kept, wrong))
         for it in clause[::-1]:

@@ -25,7 +25,10 @@ def derived(question: Question, session: WorkerSession, *, cache: bool) -> Deriv
     try:
         while len(tried) < _MOST_GUESSES and not (best and best[1].status == "proved"):
             guess = session.run(run_guess, question.frame, question.term, tuple(tried), best is not None)
-            if not guess or best and len(guess.formula) > _LONGER_IF_PROVED * len(best[0]):
+            if isinstance(guess, str):
+                reason = guess or reason
+                break
+            if best and len(guess.formula) > _LONGER_IF_PROVED * len(best[0]):
                 break
             tried.append(guess.formula)
             needs_proof = guess.needs_proof or best is not None
@@ -55,10 +58,15 @@ def _verdict(
         statement = question.statement(guess.formula)
     except InputError:
         return None
-    if (left := session.seconds_left) <= 0:
-        raise WorkerLost("time", "the time ran out")
-    options = Options(quick=needs_proof, long_proofs=False, timeout=left, cache=cache)
-    [result] = verify_statements([statement], options, workers=session.pool)
+    # A number with no parameter is settled by working it out, which the kernel may take long over.
+    is_constant = not statement.parameters and not statement.type_parameters
+    for proofs in (False, True) if is_constant else (True,):
+        if (left := session.seconds_left) <= 0:
+            raise WorkerLost("time", "the time ran out")
+        options = Options(proofs=proofs, quick=needs_proof, long_proofs=False, timeout=left, cache=cache)
+        [result] = verify_statements([statement], options, workers=session.pool)
+        if result.status != "unknown":
+            break
     return result
 
 

@@ -24,6 +24,7 @@ from symnfl.symbolic.translation import Expr, Translation, rational
 _SIDES = (1, 30, 11, 6, 4, 3)  # of the grid of sizes, by its dimension
 _MOST_POINTS = 130
 _MOST_FITS = 30
+_PERIODS = range(2, 7)
 _PASSES = ((9, 1800), (40, 150))  # how many unknowns, and how many pairs of terms
 
 
@@ -38,7 +39,7 @@ class Fitter:
         symbols = [self._translation.symbol(samples.axes[i].term) for i in free]
         whole = [symbol for i, symbol in zip(free, symbols, strict=True) if i in samples.whole]
         # The smallest sizes are often exceptions, and so are those below a threshold.
-        for skipped in dict.fromkeys([1, samples.threshold + 1 if len(whole) == 1 else 2] if whole else [0]):
+        for skipped in dict.fromkeys({0: [0], 1: [1, samples.threshold + 1, 0]}.get(len(whole), [1, 2])):
             samples.renew_budget()
             points = self._points(region, free, skipped)
             held_out = self._outermost(points, free)
@@ -109,12 +110,19 @@ class Fitter:
             yield from closed_forms(table)
         reals = [symbol for symbol in table.symbols if symbol not in whole]
         known = list(columns(dict.fromkeys(_terms(whole, reals, self._samples.numerals))))
+        for n, period in product(whole, {int(c) for c in self._samples.numerals if c in _PERIODS}):
+            steps = [sympy.floor((n + r) / period) for r in range(period)]
+            yield from (fit for step in columns(steps) for fit in table.fits([step], _PASSES[0][0]))
+            yield from table.fits([one, *columns(steps[1:])])
+        # A chance is often a count over a power.
+        totals = list(columns(dict.fromkeys(base**-n for n in whole for base in (*whole, 2) if base != n)))
         # Few unknowns come first, since many can fit by chance.
         for unknowns, most in _PASSES:
             singles = (choice for it in known for choice in ([it], [one, it]))
             products = ([a.times(b)] for a, b in _pairs(known))
             sums = (choice for a, b in _pairs(known) for choice in ([one, a, b], [one, a.times(b)]))
-            for choice in chain(singles, islice(products, most), islice(sums, most)):
+            shares = ([total, total.times(it)] for total in totals for it in known)
+            for choice in chain(singles, shares, islice(products, most), islice(sums, most)):
                 yield from table.fits(choice, unknowns)
 
 

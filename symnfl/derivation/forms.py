@@ -20,17 +20,24 @@ _MOST_FACTORS = 4  # of a binomial coefficient that is written as a polynomial
 
 def forms(expression: Expr, translation: Translation, coordinates: Coordinates) -> list[Term]:
     """Shortest first."""
+    if expression.has(sympy.nan, sympy.zoo):
+        return []
     found: dict[Term, None] = {}
-    with suppress(Unsupported):
-        if expression.has(sympy.nan, sympy.zoo):
-            return []
-        if sympy.count_ops(expression) <= _MOST_OPERATIONS:
+    is_small = sympy.count_ops(expression) <= _MOST_OPERATIONS
+    has_factorials = len(expression.atoms(sympy.factorial, sympy.binomial)) > 1
+    for start in [expression, *map(sympy.combsimp, [expression] * has_factorials)] if is_small else []:
+        with suppress(Unsupported):
             writer = _Writer(translation)
-            for spelling in spellings(writer.rational(expression), translation, coordinates):
+            for spelling in spellings(writer.rational(start), translation, coordinates):
                 found |= dict.fromkeys(map(translation.term, writer.arrangements(spelling)))
+    with suppress(Unsupported):
         found[translation.term(expression)] = None
-    # A product says more than a sum that is about as long.
-    return sorted(found, key=lambda term: len(show(term)) + 8 * (bare(term).op in ("add", "sub")))
+    return sorted(found, key=_weight)
+
+
+def _weight(formula: Term) -> int:
+    """Brackets are free, and a product says more than a sum that is about as long."""
+    return sum(letter not in "( )" for letter in show(formula)) + 4 * (bare(formula).op in ("add", "sub"))
 
 
 def spellings(fraction: Expr, translation: Translation, coordinates: Coordinates) -> Iterator[Expr]:
@@ -70,8 +77,9 @@ class _Writer:
         if e.is_Pow and not e.exp.is_number:
             constant, exponent = sympy.expand(e.exp).as_coeff_Add()
             return self.rational(e.base) ** constant * self._power(e.base, exponent)
-        if e.func is sympy.binomial and e.args[1].is_Integer and e.args[1] <= _MOST_FACTORS:
-            return self.rational(sympy.expand_func(e))
+        for k in (e.args[1], sympy.expand(e.args[0] - e.args[1])) if e.func is sympy.binomial else ():
+            if k.is_Integer and 0 <= k <= _MOST_FACTORS:
+                return self.rational(sympy.ff(e.args[0], k) / sympy.factorial(k))
         if e.func in (sympy.Max, sympy.Min):
             e = e.func(*map(sympy.expand, e.args))
         return self._atom(e)
@@ -95,9 +103,12 @@ class _Writer:
 
     def arrangements(self, fraction: Expr) -> Iterator[Expr]:
         top, bottom = sympy.fraction(sympy.cancel(fraction))
+        yield from self._by_atoms(fraction, top, bottom)
         yield sympy.factor(top / bottom)
         if bottom.is_Rational:
             yield sympy.expand(top / bottom)
+
+    def _by_atoms(self, fraction: Expr, top: Expr, bottom: Expr) -> Iterator[Expr]:
         atoms = [atom for atom in self._atoms if fraction.has(atom)]
         common, divisor = sympy.factor(bottom).as_independent(*atoms, as_Add=False) if atoms else (bottom, 1)
         if not atoms or not sympy.Poly(divisor, *atoms).is_monomial:

@@ -4,54 +4,54 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cached_property
 
 import sympy
 
 from symnfl.budget import Undecided
+from symnfl.counterexamples.shown_values import written
 from symnfl.derivation import conditions, intervals
 from symnfl.derivation.boundaries import boundaries
 from symnfl.derivation.cases import Cases, conditions_in, from_term, relation
-from symnfl.derivation.coordinates import Coordinates, Point
+from symnfl.derivation.coordinates import Coordinates
+from symnfl.derivation.extrapolation import is_tested_far_enough
 from symnfl.derivation.fitting import Fitter
 from symnfl.derivation.forms import forms
 from symnfl.derivation.grounding import Grounding
 from symnfl.derivation.guess import Guess
 from symnfl.derivation.reduction import by_summation, is_closed_form, reduced
-from symnfl.derivation.samples import Samples, moved
-from symnfl.exact.scalars import compare
+from symnfl.derivation.samples import Samples
+from symnfl.exact.evaluator import evaluate
 from symnfl.logic.build import number
 from symnfl.logic.declarations import Statement
 from symnfl.logic.printer import show
 from symnfl.logic.terms import Term, make, substitute, substitute_types, subterms
 from symnfl.logic.types import BOOL, INT, REAL, Fin
 from symnfl.proof.planning.symbols import OVER_OUTCOMES, symbols
-from symnfl.proof.planning.written_out import written_out
 from symnfl.proof.tactics.pointwise import COMPARISONS
-from symnfl.symbolic.translation import Expr, Translation
+from symnfl.search.decide import decide_closed
+from symnfl.symbolic.translation import SYMPY_ERRORS, Expr, Translation
 
-# What sympy raises where one of its algorithms does not apply.
-_INAPPLICABLE = (
-    Undecided,
-    sympy.polys.polyerrors.BasePolynomialError,
-    NotImplementedError,
-    TypeError,
-    ValueError,
-)
+_INAPPLICABLE = (Undecided, RecursionError, *SYMPY_ERRORS)
 _SMALL_SIZES = (2, 3)
 
 Method = Callable[[], Iterator[Guess]]
 
 
-def next_guess(frame: Statement, term: Term, tried: Collection[str], only_exact: bool) -> Guess | None:
-    """The first that is not among those tried. With `only_exact`, none that rests on values alone."""
-    guesser = _Guesser(frame, term)
+def next_guess(frame: Statement, term: Term, tried: Collection[str], only_exact: bool) -> Guess | str:
+    """The first that was not tried, or why there is none. With `only_exact`, none rests on values alone."""
+    guesser, reason = _Guesser(frame, term), ""
     for method in guesser.exact if only_exact else (*guesser.exact, *guesser.from_values):
-        with suppress(*_INAPPLICABLE):
-            for guess in method():
-                if guess.formula not in tried:
-                    return guess
-    return None
+        try:
+            if guess := next((it for it in method() if it.formula not in tried), None):
+                return guess
+        except _INAPPLICABLE:
+            continue
+        except MemoryError:
+            raise
+        except Exception as error:  # it loses that method alone
+            reason = f"internal error: a method raised {error!r}. Please report this, with the file."
+    return reason
 
 
 class _Guesser:
@@ -66,10 +66,10 @@ class _Guesser:
                 sympy.Integer(20 - i) if axis.is_whole else sympy.Rational(1, (40 if is_entry else 5) + i)
             )
             translation.typical[translation.symbol(axis.term)] = typical
-        self.exact: tuple[Method, ...] = (self._ground_number, self._reduced_number)
+        self.exact: tuple[Method, ...] = (self._evaluated, self._ground_number, self._reduced_number)
         self.from_values: tuple[Method, ...] = (self._fitted_number, self._summed_number)
         if term.type == BOOL:
-            self.exact = (self._ground_condition, self._reduced_condition)
+            self.exact = (self._evaluated, self._ground_condition, self._reduced_condition)
             self.from_values = (self._fitted_condition,)
 
     def _guess(self, formula: Term, *, needs_proof: bool = False) -> Guess:
@@ -89,6 +89,10 @@ class _Guesser:
 
     def _grounding(self, term: Term) -> Grounding:
         return Grounding(term, self._coordinates, self._translation)
+
+    def _evaluated(self) -> Iterator[Guess]:
+        if not self._frame.parameters and not self._frame.type_parameters:
+            yield Guess(written(evaluate(self._term, oracle=decide_closed), self._term.type))
 
     # Numbers
 
@@ -122,7 +126,7 @@ class _Guesser:
         samples = self._samples
         fitter = Fitter(samples, self._translation)
         if formula := Cases(samples, self._translation, fitter, ()).formula():
-            yield self._guess(formula, needs_proof=not self._is_tested_beyond(fitter.fitted))
+            yield self._guess(formula, needs_proof=not is_tested_far_enough(samples, fitter.fitted))
 
     def _summed_number(self) -> Iterator[Guess]:
         if self._reduced:
@@ -133,19 +137,7 @@ class _Guesser:
             if is_closed_form(term) and (
                 formula := Cases(samples, translation, source, conditions_in(term)).formula()
             ):
-                yield self._guess(formula, needs_proof=not self._is_tested_beyond(()))
-
-    def _is_tested_beyond(self, fitted: Collection[Point]) -> bool:
-        """Whether values are known past those that were fitted, and past any number that may matter."""
-        samples = self._samples
-
-        telling = [point for point, value in samples.known.items() if value] or list(samples.known)
-
-        def is_passed(i: int) -> bool:
-            reached = max((point.values[i] for point in telling if point in fitted), default=0)
-            return any(point.values[i] > reached for point in telling)
-
-        return not samples.whole or all(map(is_passed, samples.whole)) and samples.reaches_past_threshold()
+                yield self._guess(formula, needs_proof=not is_tested_far_enough(samples))
 
     # Conditions
 
@@ -193,8 +185,7 @@ class _Guesser:
 
     def _fitted_condition(self) -> Iterator[Guess]:
         if self._samples.whole and (simple := self._learned_with_sizes()):
-            is_safe = self._is_tested_beyond(()) and self._is_settling()
-            yield self._guess(simple, needs_proof=not is_safe)
+            yield self._guess(simple, needs_proof=not is_tested_far_enough(self._samples))
 
     def _learned_with_sizes(self) -> Term | None:
         samples = self._samples
@@ -208,21 +199,3 @@ class _Guesser:
             with suppress(*_INAPPLICABLE, KeyError):
                 polynomials += self._boundaries(self._grounding(sized))
         return conditions.learned(samples, list(dict.fromkeys(polynomials)), self._translation)
-
-    def _is_settling(self) -> bool:
-        """Whether no two numbers that it compares still draw closer at the largest sizes seen."""
-        samples = self._samples
-        compared = [t for t in subterms(written_out(samples.term)) if t.op in COMPARISONS and not t.loose]
-        gaps = [make("abs", make("sub", *t.args)) for t in compared if t.args[0].type in (INT, REAL)]
-        for i in samples.whole:
-            farthest = max(samples.known, key=partial(_along, i))
-            before = [moved(farthest, {i: farthest.values[i] - back}) for back in (2, 0)]
-            for gap in gaps:
-                earlier, later = (samples.of(gap, point) for point in before)
-                if earlier is None or later is None or compare(later, earlier) < 0:
-                    return False
-        return True
-
-
-def _along(axis: int, point: Point) -> int:
-    return int(point.values[axis])

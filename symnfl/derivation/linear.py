@@ -16,7 +16,7 @@ from flint import fmpq, fmpq_mat, nmod_mat
 from symnfl.symbolic.translation import Expr, rational
 
 _PRIME = (1 << 61) - 1
-SURPLUS = 6  # equations beyond the unknowns
+SURPLUS = 6  # equations beyond the unknowns, or two in three where there are few
 _MOST_UNKNOWNS = 60
 _MOST_DEGREE = 9
 
@@ -71,7 +71,7 @@ class Table:
         informative = sum(
             map(any, zip(self.column.residues, *(term.residues for term in terms), strict=True))
         )
-        room = min(informative - SURPLUS, unknowns)
+        room = min(informative - min(SURPLUS, max(2, informative * 2 // 3)), unknowns)
         for has_denominator in (False, True):
             copies = len(terms) + has_denominator
             degrees = [d for d in range(_MOST_DEGREE + 1) if copies * comb(d + len(self.symbols), d) <= room]

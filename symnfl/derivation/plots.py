@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 from math import nan
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
-from symnfl.budget import Undecided
+from symnfl.budget import Budget, Undecided
 from symnfl.counterexamples.shown_values import as_float
 from symnfl.derivation.coordinates import Axis, Coordinates, Point
 from symnfl.derivation.question import Question
@@ -20,14 +19,14 @@ from symnfl.exact.values import Value
 from symnfl.explorer.plots import rendered
 from symnfl.logic.printer import show, show_number
 from symnfl.logic.terms import Term, subterms, type_variables_in
-from symnfl.logic.types import PROB
+from symnfl.logic.types import BOOL, PROB
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _MOST_AXES = 3
-_WORK_AT_A_POINT = 50_000
+_WORK_AT_A_POINT, _WORK_IN_ALL = 200_000, 15_000_000
 _LARGEST_INTEGER = 30
 _REACH = 2  # of a real that may have any sign
 # By the number of axes. They have many divisors, so that a line such as `a + b == 1/3` is met.
@@ -39,19 +38,25 @@ class _Graph:
     coordinates: Coordinates
     formula: Term
     axes: list[Axis]
+    budget: Budget = field(default_factory=lambda: Budget(_WORK_IN_ALL))
 
     def value(self, along: Sequence[Value]) -> Value | None:
         given = dict(zip(self.axes, along, strict=True))
         point = Point(tuple(given.get(axis, axis.least or 0) for axis in self.coordinates.axes))
-        with suppress(Undecided):
-            if self.coordinates.admits(point):
-                return self.coordinates.evaluator(point, _WORK_AT_A_POINT).value(self.formula)
-        return None
+        if self.budget.left <= 0 or not self.coordinates.admits(point):
+            return None
+        at = self.coordinates.evaluator(point, _WORK_AT_A_POINT)
+        try:
+            return at.value(self.formula)
+        except Undecided:
+            return None
+        finally:
+            self.budget.left -= min(at.evaluator.meter.spent, _WORK_AT_A_POINT)
 
     def grid(self, axis: Axis, steps: int) -> list[Value]:
         """It reaches past the whole numbers that a condition names."""
         named = [abs(int(part.data)) for part in subterms(self.formula) if part.op == "number"]
-        largest = max(named, default=0) if len(self.axes) == 1 and self.formula.op in _CONDITIONS else 0
+        largest = max(named, default=0) if len(self.axes) == 1 and self.formula.type == BOOL else 0
         if axis.is_whole:
             end = max(_LARGEST_INTEGER, 2 * largest)
             return list(range(-end if axis.least is None else axis.least, end + 1, 1 + end // 300))
@@ -59,17 +64,15 @@ class _Graph:
         return [low + Fraction(k * (high - low), steps) for k in range(steps + 1)]
 
 
-_CONDITIONS = ("not", "and", "or", "eq", "le", "lt", "ge", "gt")
-
-
-def picture(question: Question, text: str, format_: str) -> bytes:
+def picture(question: Question, text: str | None, format_: str) -> bytes:
+    """Without a formula, it draws the values of the quantity itself, as far as they can be worked out."""
     coordinates = Coordinates(question.frame)
-    formula = coordinates.flat(question.read(text))
+    formula = coordinates.flat(question.read(text) if text else question.term)
     types = type_variables_in(formula)
     axes = [it for it in coordinates.axes if it.term in formula.free or it.term.data in types]
     axes = axes or coordinates.axes[-1:]
     if unplotted := [p.name for p in coordinates.others if p.variable in formula.free]:
-        raise InputError(f"the formula depends on {', '.join(unplotted)}; give a value with --with")
+        raise InputError(f"it depends on {', '.join(unplotted)}; give a value with --with")
     if not 1 <= len(axes) <= _MOST_AXES:
         advice = "; fix some with --size or --with" * bool(axes)
         raise InputError(f"a plot needs 1 to {_MOST_AXES} numbers to vary, and here are {len(axes)}{advice}")
@@ -81,7 +84,7 @@ def picture(question: Question, text: str, format_: str) -> bytes:
     def draw(figure: Figure) -> None:
         figure.suptitle(shorten(question.text, 80), fontweight="bold", fontsize=11)
         panel = figure.add_subplot(projection="3d" if question.is_condition and len(axes) == 3 else None)
-        panel.set_title(fill(shorten(text, 240), 80))
+        panel.set_title(fill(shorten(text or "exact values; no formula was found", 240), 80))
         panel.set_xlabel(show(graph.axes[0].term))
         (_region if question.is_condition else _curves)(graph, panel)
 

@@ -83,14 +83,12 @@ class Derivation:
         write_if_it_loads(target, text, overwrite=overwrite)
 
     def plot(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
-        """Write a PNG or SVG picture of the curve, or of the region in which the condition holds."""
+        """Write a PNG or SVG picture of the curve or the region. With no formula, of exact values."""
         target, overwrite = arguments.path(path, "path"), arguments.flag(overwrite, "overwrite")
         format_ = check_plot_file(target)
-        if not self._found:
-            raise InputError(f"{target}: not written: there is no formula to plot")
         check_destination(target, self._question.module, overwrite=overwrite)
         try:
-            content = plots.picture(self._question, self._found.text, format_)
+            content = plots.picture(self._question, self.formula, format_)
         except InputError as error:
             raise InputError(f"{target}: not written: {error}") from None
         write_atomically(target, content, overwrite=overwrite)

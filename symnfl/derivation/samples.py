@@ -93,10 +93,6 @@ class Samples:
         sizes = [t.type.size for t in subterms(*roots) if isinstance(t.type, Fin)]
         return max([0, *sizes, *(ceil(max(x, 1 / x)) for x in numerals(frame) if x)])
 
-    def reaches_past_threshold(self) -> bool:
-        """Whether the value is known somewhere beyond it, along all the whole axes at once."""
-        return any(all(point.values[i] > self.threshold for i in self.whole) for point in self.known)
-
     def is_far(self, point: Point) -> bool:
         return any(abs(point.values[i]) > self.dense for i in self.whole)
 

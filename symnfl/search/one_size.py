@@ -12,7 +12,7 @@ from typing import Literal
 from symnfl.budget import Budget, OutOfWork, TooLarge, Undecided, Unsupported
 from symnfl.exact.evaluator import Oracle
 from symnfl.exact.instances import Instance, judge
-from symnfl.logic.declarations import Parameter
+from symnfl.logic.declarations import Parameter, Statement
 from symnfl.logic.terms import Term
 from symnfl.logic.types import INT, Fin, Seq, TypeVariable
 from symnfl.search.formulas.identities import identity
@@ -40,6 +40,8 @@ _GUARD_POINTS = 2
 _LEAST_GUARD_WORK = 3000
 _WORK_TO_CONFIRM = 20_000_000
 _COST_OF_A_SIZE = 300
+
+EVALUATION = "exact evaluation"
 
 Fixed = dict[Term, Element]
 
@@ -105,6 +107,8 @@ def check_size(
         and size.g.quantifiers.integers_open
     ):
         raise Replan(replace(plan, bounded=plan.with_integers))
+    if finding.status in ("unground", "too large") and _holds_by_evaluation(plan.statement, effort.work):
+        return Finding("holds", met=True, engines=(EVALUATION,), work=size.budget.spent, guard=size.guard)
     finding = size.found or finding
     if finding.status == "holds" and (size.guard.refuted or size.guard.met and finding.met is False):
         raise Disagreement("the search rules out values that the evaluator finds")
@@ -117,6 +121,15 @@ def check_size(
         work=size.budget.spent + size.guard.work + _COST_OF_A_SIZE,
         guard=size.guard,
     )
+
+
+def _holds_by_evaluation(statement: Statement, work: int) -> bool:
+    """The evaluator sums over counts, and so reaches longer samples than the grounder does."""
+    with suppress(Undecided):
+        if not statement.parameters and not statement.type_parameters:
+            judgement = judge(statement, Instance({}, {}), work=work)
+            return judgement.meets_hypotheses and judgement.claim_holds
+    return False
 
 
 class _Size:

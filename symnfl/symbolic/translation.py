@@ -6,6 +6,7 @@ from functools import reduce
 from typing import Any
 
 import sympy
+from sympy.polys.polyerrors import BasePolynomialError
 
 from symnfl.budget import Unsupported
 from symnfl.logic.build import FALSE, TRUE, number
@@ -16,6 +17,8 @@ from symnfl.logic.types import BOOL, INT, REAL, Seq
 from symnfl.logic.whnf import whnf
 
 Expr = Any  # sympy has no type annotations
+# What sympy raises where one of its algorithms does not apply.
+SYMPY_ERRORS = (BasePolynomialError, NotImplementedError, ArithmeticError, TypeError, ValueError)
 
 _CALLS: dict[Op, Any] = {
     "add": sympy.Add,
@@ -165,6 +168,8 @@ class Translation:
 
     def _sum(self, summands: list[Expr]) -> Term:
         signed = [self._signed(summand) for summand in summands]
+        if signed[0][0] and not signed[-1][0]:
+            signed.reverse()
         first = next((i for i, (is_negative, _) in enumerate(signed) if not is_negative), 0)
         is_negative, total = signed.pop(first)
         total = _negated(total) if is_negative else total

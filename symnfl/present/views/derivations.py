@@ -14,4 +14,6 @@ def derivation(result: Derivation, as_line: Callable[[str], Line] = Line) -> Ite
         yield Line(status, f": {result.quantity}: {result.reason}")
     else:
         yield as_line(claim)
-        yield Line(status, f" {result.result.summary}")
+        yield Line(
+            status, " by the kernel" if result.result.engine == "kernel" else f" {result.result.summary}"
+        )

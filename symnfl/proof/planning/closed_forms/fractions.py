@@ -23,6 +23,8 @@ from symnfl.proof.tactics.axioms import axiom_at
 from symnfl.proof.tactics.sum_linearity import ZERO, real
 from symnfl.symbolic.translation import Expr, Translation, rational
 
+MOST_MONOMIALS = 80  # of what sympy is asked to factor, since nothing counts its work
+
 
 def atoms_of(polynomial: Polynomial) -> list[Term]:
     """Outermost first."""
@@ -42,6 +44,8 @@ def as_fraction(term: Term, translation: Translation) -> Expr:
 @lru_cache(maxsize=1 << 10)
 def factors(term: Term) -> tuple[tuple[Term, int], ...]:
     """Primes, -1 and irreducible polynomials in its atoms, with their exponents."""
+    if len(expand(term)) > MOST_MONOMIALS:
+        raise Unsupported("the polynomial is too long to factor")
     translation = Translation()
     top, bottom = sympy.fraction(sympy.cancel(as_fraction(term, translation)))
     # Each factor gets the sign that it has for large integers and small reals, so that -1 is seldom one.

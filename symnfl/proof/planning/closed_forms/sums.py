@@ -5,9 +5,11 @@ from contextlib import suppress
 
 from symnfl.budget import Unsupported
 from symnfl.logic.build import big_operator
+from symnfl.logic.signatures import IllTyped
 from symnfl.logic.terms import Term, open_lambda, subterms
 from symnfl.logic.types import REAL
 from symnfl.proof.kernel import polynomial as poly
+from symnfl.proof.kernel import rules
 from symnfl.proof.kernel.normal import expand, normal
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import Checker
@@ -31,10 +33,11 @@ from symnfl.proof.tactics.analysis.expressions import plus
 from symnfl.proof.tactics.analysis.laws import Laws, MissingLemma
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.term_index import ground_subterms
+from symnfl.symbolic.translation import SYMPY_ERRORS
 
 MOST_ROUNDS = 5
 MOST_CASES = 12  # of one sum, along one branch
-DOES_NOT_APPLY = (Unsupported, MissingLemma, NeedsCases, poly.TooBig)
+DOES_NOT_APPLY = (Unsupported, MissingLemma, NeedsCases, poly.TooBig, IllTyped, rules.Refused, *SYMPY_ERRORS)
 
 Rule = Callable[[Term, Facts], Theorem]
 
