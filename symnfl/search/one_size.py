@@ -6,14 +6,16 @@ from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from random import Random
 from typing import Literal
 
 from symnfl.budget import Budget, OutOfWork, TooLarge, Undecided, Unsupported
 from symnfl.exact.evaluator import Oracle
 from symnfl.exact.instances import Instance, judge
+from symnfl.exact.limits import DEFAULT_WORK
 from symnfl.logic.declarations import Parameter, Statement
-from symnfl.logic.terms import Term
+from symnfl.logic.terms import Term, subterms
 from symnfl.logic.types import INT, Fin, Seq, TypeVariable
 from symnfl.search.formulas.identities import identity
 from symnfl.search.formulas.models import Model
@@ -107,7 +109,8 @@ def check_size(
         and size.g.quantifiers.integers_open
     ):
         raise Replan(replace(plan, bounded=plan.with_integers))
-    if finding.status in ("unground", "too large") and _holds_by_evaluation(plan.statement, effort.work):
+    to_evaluate = DEFAULT_WORK if options.effort == "normal" else effort.work
+    if finding.status in ("unground", "too large") and _holds_by_evaluation(plan.statement, to_evaluate):
         return Finding("holds", met=True, engines=(EVALUATION,), work=size.budget.spent, guard=size.guard)
     finding = size.found or finding
     if finding.status == "holds" and (size.guard.refuted or size.guard.met and finding.met is False):
@@ -123,13 +126,20 @@ def check_size(
     )
 
 
+@lru_cache(maxsize=16)
 def _holds_by_evaluation(statement: Statement, work: int) -> bool:
     """The evaluator sums over counts, and so reaches longer samples than the grounder does."""
+    if statement.parameters or statement.type_parameters or not _has_samples(statement.formula):
+        return False
     with suppress(Undecided):
-        if not statement.parameters and not statement.type_parameters:
-            judgement = judge(statement, Instance({}, {}), work=work)
-            return judgement.meets_hypotheses and judgement.claim_holds
+        judgement = judge(statement, Instance({}, {}), work=work)
+        return judgement.meets_hypotheses and judgement.claim_holds
     return False
+
+
+@lru_cache(maxsize=1 << 10)
+def _has_samples(term: Term) -> bool:
+    return any(t.op == "sequences" or t.op == "def" and _has_samples(t.data[0].body) for t in subterms(term))
 
 
 class _Size:
