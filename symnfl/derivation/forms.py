@@ -37,7 +37,8 @@ def forms(expression: Expr, translation: Translation, coordinates: Coordinates) 
 
 def _weight(formula: Term) -> int:
     """Brackets are free, and a product says more than a sum that is about as long."""
-    return sum(letter not in "( )" for letter in show(formula)) + 4 * (bare(formula).op in ("add", "sub"))
+    top = bare(formula.args[0] if formula.op == "div" and not formula.args[1].args else formula)
+    return sum(letter not in "( )" for letter in show(formula)) + 4 * (top.op in ("add", "sub"))
 
 
 def spellings(fraction: Expr, translation: Translation, coordinates: Coordinates) -> Iterator[Expr]:

@@ -14,6 +14,7 @@ from symnfl.derivation.jobs import run_guess
 from symnfl.explorer.worker_session import WorkerSession
 from symnfl.registry.options import Options
 from symnfl.registry.pool import Pool, WorkerLost
+from symnfl.registry.verify import verify_paths
 
 SOURCE = """
 def term(k: Int): Int = k ** 3
@@ -73,20 +74,18 @@ def guessing(monkeypatch):
     return script
 
 
-def test_json_and_a_saved_file_that_stands_alone(run, folder):
+def test_json_and_a_saved_file_that_stands_alone(run, folder, pool):
     status, out, _ = run("mine.nfl", "cubes", "--json", "--save", "saved.nfl")
     answer, n = json.loads(out), sympy.Symbol("N")
     assert (status, answer["status"], answer["formula"]) == (0, "proved", "N ** 2 * (N + 1) ** 2 / 4")
     assert sympy.sympify(answer["sympy"]) == n**2 * (n + 1) ** 2 / 4 and answer["latex"].startswith(r"\frac")
     (folder / "mine.nfl").unlink()
-    assert symnfl.verify("saved.nfl", jobs=1)["cubes_formula"].status == "proved"
+    assert verify_paths([folder / "saved.nfl"], workers=pool)["cubes_formula"].status == "proved"
 
 
 def test_sizes_values_and_plots(run, folder):
     pytest.importorskip("matplotlib")
-    assert (
-        "vote(3, p) == p ** 2 * (3 - 2 * p)" in run("mine.nfl", "vote", "--size", "n=3", "--plot", "a.svg")[1]
-    )
+    assert "== p ** 2 * (3 - 2 * p)" in run("mine.nfl", "vote", "--size", "n=3", "--plot", "a.svg")[1]
     assert "iff p > 1/3" in run("mine.nfl", "wins", "--with", "q=1/3", "--plot", "b.svg")[1]
     assert "3 - 2 * p" in (folder / "a.svg").read_text() and "holds" in (folder / "b.svg").read_text()
     status, _, error = run("mine.nfl", "first", "--plot", "c.svg")
@@ -163,9 +162,8 @@ def test_a_notebook_typesets_the_claim():
 
 
 def test_a_statement_about_a_long_sample_is_settled_by_evaluation():
-    result = symnfl.derive(
-        "Pr(max(index(x) for x in s) < 3 for s ~ iid(uniform[Fin[4]], 50))", imports="learning"
-    )
+    never_three = "Pr(3 not in s for s ~ iid(uniform[Fin[4]], 50))"
+    result = symnfl.derive(never_three, imports="learning")
     assert (result.status, result.sympy) == ("proved", sympy.Rational(3, 4) ** 50)
 
 

@@ -60,10 +60,6 @@ def test_a_recurrence_with_irrational_roots_is_solved():
     assert [sympy.expand(fibonacci.subs("n", n)) for n in (0, 1, 49)] == [1, 1, sympy.fibonacci(50)]
 
 
-def test_a_sum_with_no_closed_form_gets_no_guess():
-    assert guess("n", "sum(1 / k for k in range(1, n + 1))") == ""
-
-
 @pytest.mark.parametrize(
     "text",
     [

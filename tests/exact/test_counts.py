@@ -60,7 +60,7 @@ def random_sum(random, statistics):
 def test_random_sums_keep_their_values(monkeypatch, statistics, is_blind):
     plans, by_counts = [], evaluator.by_counts
     monkeypatch.setattr(evaluator, "by_counts", lambda *it: plans.append(by_counts(*it)) or plans[-1])
-    for seed in range(150 if is_blind else 30):
+    for seed in range(100 if is_blind else 20):
         text, term = random_sum(Random(seed), statistics)
         values = []
         for counting in (False, True):

@@ -17,6 +17,7 @@ from symnfl.proof.planning.closed_forms.equations import (
     value_by_cases,
 )
 from symnfl.proof.tactics import conversions as eq
+from symnfl.proof.tactics.analysis.expressions import ONE
 from symnfl.proof.tactics.analysis.laws import power_of_zero
 from symnfl.proof.tactics.axioms import axiom_at
 from symnfl.proof.tactics.sum_linearity import ZERO, real
@@ -41,6 +42,8 @@ def simpler(term: Term, facts: Facts) -> Theorem | None:
     if term.op in ("pow", "div"):
         events = _events(term.args[term.op == "div"])
         return _lifted(term, [it for it in events if it.op == "eq" and it.args[0].op == "var"], facts)
+    if term.op == "sum" and term.args[0].op == "sequences":
+        return _number_of_samples(term, facts)
     if term.op not in ("sum", "prod") or term.args[0].op != "universe":
         return None
     type_, (x, body) = domain_of(term.args[0]), open_lambda(term.args[2], term)
@@ -54,6 +57,15 @@ def simpler(term: Term, facts: Facts) -> Theorem | None:
 
 def _as_value(term: Term, law: Theorem) -> Theorem:
     return combination(term, eq.new_side(law), (1, law))
+
+
+def _number_of_samples(total: Term, facts: Facts) -> Theorem | None:
+    s, body = open_lambda(total.args[2], total)
+    if s in body.free:
+        return None
+    x = fresh_variable("x", domain_of(make("entries", s)))
+    law = facts.detached(facts.laws.over(x.type, laws.weights_multiply, lam(x, ONE), *total.args[0].args))
+    return combination(total, make("mul", body, eq.new_side(law)), (body, law))
 
 
 def _by_agreements(total: Term, f: Term, body: Term, facts: Facts) -> Theorem | None:

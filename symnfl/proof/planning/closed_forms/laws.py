@@ -2,7 +2,7 @@
 
 from symnfl.logic.build import big_operator, number
 from symnfl.logic.terms import Term, fresh_variable, make
-from symnfl.logic.types import INT, REAL, Type
+from symnfl.logic.types import BOOL, INT, REAL, Function, Seq, Type
 from symnfl.proof.tactics.analysis.expressions import equal, minus, nonzero, plus, times
 from symnfl.proof.tactics.analysis.laws import given
 from symnfl.proof.tactics.sum_linearity import real
@@ -22,6 +22,10 @@ def power(x: Term | int, n: Term) -> Term:
 
 def factorial(n: Term) -> Term:
     return make("factorial", n)
+
+
+def samples(type_: Type, n: Term) -> Term:
+    return make("sequences", n, type=Function(Seq(type_), BOOL))
 
 
 def range_sum(f: Term, a: Term, b: Term) -> Term:
@@ -94,6 +98,13 @@ def by_agreements(type_: Type, h: Term, g: Term) -> Term:
     weighted = times(make("binomial", size, k), make("apply", g, k))
     by_count = big_operator("sum", k, weighted, make("range", number(0), shifted(size, 1)))
     return given(equal(by_count, big_operator("sum", f, make("apply", g, agreements))))
+
+
+def weights_multiply(type_: Type, w: Term, n: Term) -> Term:
+    s, x = fresh_variable("s", Seq(type_), w, n), fresh_variable("x", type_, w, n)
+    weight = big_operator("prod", x, make("apply", w, x), make("entries", s))
+    total = big_operator("sum", s, weight, samples(type_, n))
+    return given(natural(n), equal(total, power(big_operator("sum", x, make("apply", w, x)), n)))
 
 
 def equal_weights(type_: Type, c: Term, s: Term) -> Term:

@@ -2,8 +2,8 @@
 
 from symnfl.budget import Unsupported
 from symnfl.logic.build import big_operator, number
-from symnfl.logic.terms import Term, domain_of, fresh_variable, make
-from symnfl.logic.types import BOOL, INT, Function, Seq, Type
+from symnfl.logic.terms import Term, domain_of, fresh_variable, make, subterms
+from symnfl.logic.types import INT, Seq, Type
 from symnfl.proof.kernel.domains import member
 from symnfl.proof.kernel.rules import Theorem
 from symnfl.proof.planning.checker import BY_DEPTH
@@ -15,6 +15,8 @@ from symnfl.proof.tactics import conversions as eq
 from symnfl.proof.tactics.analysis.expressions import equal, minus, plus, times
 from symnfl.proof.tactics.analysis.laws import given
 from symnfl.proof.tactics.sum_linearity import real
+
+_READING_VALUES = ("index", "apply", "min", "max", "argmin", "argmax", "prod")
 
 
 def _distinct(type_: Type, s: Term) -> Term:
@@ -49,7 +51,7 @@ def _by_counts(type_: Type, s: Term) -> Term:
 
 def _counted(type_: Type, n: Term) -> Term:
     s = fresh_variable("s", Seq(type_), n)
-    domain = make("sequences", n, type=Function(Seq(type_), BOOL))
+    domain = laws.samples(type_, n)
     total = big_operator("sum", s, make("indicator", make("eq", _distinct(type_, s), n)), domain)
     return given(
         laws.natural(n), equal(total, times(laws.factorial(n), make("binomial", make("card", data=type_), n)))
@@ -69,6 +71,8 @@ def chance_of_repeats(total: Term, facts: Facts) -> Theorem:
         raise Unsupported("the samples are not equally likely")
     if not events or any(f.op != "indicator" or not f.free <= {s, *n.free} for f in events):
         raise Unsupported("the summand is no event of the sample alone")
+    if any(part.op in _READING_VALUES for part in subterms(*events)):
+        raise Unsupported("the event asks for more than which entries are equal")
     count = facts.detached(facts.laws.over(type_, _counted, n))
     fresh = real(make("indicator", make("eq", _distinct(type_, s), n)))
     each = _recognised(times(*events), fresh, type_, s, within)

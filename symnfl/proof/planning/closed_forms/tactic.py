@@ -30,7 +30,7 @@ from symnfl.proof.tactics.analysis.laws import Laws
 from symnfl.proof.tactics.context import Context
 from symnfl.proof.tactics.sum_linearity import ZERO
 
-WORK = 30_000
+WORK = 10_000
 MOST_CASES = 4
 
 
