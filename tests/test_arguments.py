@@ -39,6 +39,10 @@ def folder(tmp_path, monkeypatch, worker):
     monkeypatch.setattr("symnfl.frontend.loader.Loader.implicit_modules", lambda _: ())  # for speed
     monkeypatch.setattr("symnfl.explorer.plots.picture", lambda *_: b"")
     monkeypatch.setattr("symnfl.explorer.saving.save", lambda *_, **__: None)
+    monkeypatch.setattr(
+        "symnfl.derivation.api.derived", lambda asked, *_, **__: symnfl.Derivation(asked, None)
+    )
+    monkeypatch.setattr("symnfl.derivation.plots.picture", lambda *_: b"")
     Path("a.nfl").write_text("conjecture a(x: Bool):\n    show x\n")
     Path("z.nfl").write_text("conjecture z[Z](x: Bool):\n    show x\n")
     Path("b.nfl").write_text("theorem b:\n    show 1 < 2\n")
@@ -54,6 +58,8 @@ def found():
 CALLS = {
     "verify": (lambda: symnfl.verify, {"sources": "a.nfl"}),
     "explore": (lambda: symnfl.explore, {"source": "a.nfl"}),
+    "derive": (lambda: symnfl.derive, {"source": "def f[Z](n: Nat): Int = n"}),
+    "Derivation.plot": (lambda: symnfl.derive("1 + 1").plot, {"path": "plot.svg"}),
     "evaluate": (lambda: symnfl.evaluate, {"expression": "1"}),
     "bound": (lambda: symnfl.bound, {"data": "d.csv"}),
     "bound of counts": (lambda: symnfl.bound, {"n": 3, "r": 1}),

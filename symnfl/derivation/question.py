@@ -141,7 +141,7 @@ def _frame(
         parameters,
         (),
         (TRUE,),
-        rank=(1 + max(it.height for it in below), 0),
+        rank=(1 + max((it.height for it in below), default=0), 0),
         auto_lemmas=earlier.auto_lemmas,
         background=earlier.background,
     )

@@ -74,9 +74,7 @@ def test_the_goal_that_is_left_can_be_pasted_as_a_have(no_search, claim, left):
 
 
 def test_a_termwise_goal_that_is_false_says_so():
-    [note] = failure(
-        "have sum(binomial(n, k) * (-1) ** k for k in range(n + 2)) <= sum(1 / (n + 2) for k in range(n + 2))"
-    ).notes
+    [note] = failure("have sum(1 / (k + 1) ** 2 for k in range(n)) <= sum(2 / n for k in range(n))").notes
     assert note.endswith("that is false, so the sums must be compared as wholes")
 
 

@@ -75,7 +75,7 @@ def test_steps_that_a_program_made_get_names_that_hide_nothing():
 
 
 def test_the_induction_that_was_found_is_accepted_when_pasted():
-    text = "theorem gauss(n: Nat):\n\tshow sum(k for k in range(n + 1)) == n * (n + 1) / 2\n"
+    text = "theorem tripled(x: Real, n: Nat):\n\tshow (3 * x) ** n == 3 ** n * x ** n\n"
     statement = Loader().load_text(text).statements[0]
     printed = show_proof(prove(statement).found, statement)
     assert printed == "\tproof:\n\t    induct n"
