@@ -73,7 +73,8 @@ def test_the_goal_that_is_left_can_be_pasted_as_a_have(no_search, claim, left):
     assert failure(f"have {left}").goal == left
 
 
-def test_a_termwise_goal_that_is_false_says_so():
+def test_a_termwise_goal_that_is_false_says_so(monkeypatch):
+    monkeypatch.setattr(prover, "WORK_FOR_A_SEARCH", 2000)
     [note] = failure("have sum(1 / (k + 1) ** 2 for k in range(n)) <= sum(2 / n for k in range(n))").notes
     assert note.endswith("that is false, so the sums must be compared as wholes")
 
