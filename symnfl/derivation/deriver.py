@@ -15,7 +15,7 @@ from symnfl.registry.verify import verify_statements
 
 _MOST_GUESSES = 5
 _LONGER_IF_PROVED = 3  # times the length of a formula that is only checked
-_SECONDS_TO_EXPORT = 20.0
+_SECONDS_TO_EXPORT = 10.0  # even once the time is up, so that a formula that was found is given whole
 
 
 def derived(question: Question, session: WorkerSession, *, cache: bool) -> Derivation:
@@ -35,7 +35,7 @@ def derived(question: Question, session: WorkerSession, *, cache: bool) -> Deriv
             result = _verdict(question, guess, session, needs_proof, cache)
             if result and (result.status == "proved" or result.status == "checked" and not needs_proof):
                 best = guess.formula, result
-            elif result and result.status != "refuted":
+            elif result and (result.status != "refuted" or result.internal_error):
                 reason = _doubt(guess, result)
     except WorkerLost as lost:
         reason = f"{lost} (--timeout {session.timeout:g})" if lost.cause == "time" else str(lost)

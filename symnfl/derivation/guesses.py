@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
-
-import sympy
 
 from symnfl.budget import Undecided
 from symnfl.counterexamples.shown_values import written
@@ -30,7 +29,7 @@ from symnfl.logic.types import BOOL, INT, REAL, Fin
 from symnfl.proof.planning.symbols import OVER_OUTCOMES, symbols
 from symnfl.proof.tactics.pointwise import COMPARISONS
 from symnfl.search.decide import decide_closed
-from symnfl.symbolic.translation import SYMPY_ERRORS, Expr, Translation
+from symnfl.symbolic.translation import SYMPY_ERRORS, Expr, Translation, rational
 
 _INAPPLICABLE = (Undecided, RecursionError, *SYMPY_ERRORS)
 _SMALL_SIZES = (2, 3)
@@ -62,10 +61,8 @@ class _Guesser:
         self._translation = translation = Translation()
         for i, axis in enumerate(coordinates.axes):
             is_entry = any(axis.term in variables for variables, _ in coordinates.simplices)
-            typical = (
-                sympy.Integer(20 - i) if axis.is_whole else sympy.Rational(1, (40 if is_entry else 5) + i)
-            )
-            translation.typical[translation.symbol(axis.term)] = typical
+            typical = Fraction(20 - i) if axis.is_whole else Fraction(1, (40 if is_entry else 5) + i)
+            translation.typical[translation.symbol(axis.term)] = rational(typical)
         self.exact: tuple[Method, ...] = (self._evaluated, self._ground_number, self._reduced_number)
         self.from_values: tuple[Method, ...] = (self._fitted_number, self._summed_number)
         if term.type == BOOL:
@@ -109,11 +106,7 @@ class _Guesser:
         samples, translation = Samples(self._coordinates, exact), self._translation
         found = []
         with suppress(*_INAPPLICABLE):
-            found += [
-                Cases(
-                    samples, translation, from_term(exact, samples, translation), conditions_in(exact)
-                ).formula()
-            ]
+            found.append(self._with_cases(exact, samples))
         if not any(found) or any(part.op == "if" for part in subterms(*filter(None, found))):
             with suppress(*_INAPPLICABLE):
                 whole = forms(translation.expression(exact), translation, self._coordinates)
@@ -121,6 +114,10 @@ class _Guesser:
         # A formula with cases is easier to read than one as long with indicators.
         lengths = {it: len(show(it)) * (1 + i) for i, it in enumerate(found) if it}
         yield from map(self._guess, [*sorted(lengths, key=lengths.__getitem__), exact])
+
+    def _with_cases(self, term: Term, samples: Samples) -> Term | None:
+        source = from_term(term, samples, self._translation)
+        return Cases(samples, self._translation, source, conditions_in(term)).formula()
 
     def _fitted_number(self) -> Iterator[Guess]:
         samples = self._samples
@@ -133,10 +130,7 @@ class _Guesser:
             samples, translation = self._samples, self._translation
             samples.renew_budget()
             term = translation.term(by_summation(self._reduced, translation))
-            source = from_term(term, samples, translation)
-            if is_closed_form(term) and (
-                formula := Cases(samples, translation, source, conditions_in(term)).formula()
-            ):
+            if is_closed_form(term) and (formula := self._with_cases(term, samples)):
                 yield self._guess(formula, needs_proof=not is_tested_far_enough(samples))
 
     # Conditions
