@@ -15,6 +15,7 @@ from symnfl.symbolic.translation import Expr, Translation
 
 _SHIFTS = sorted(range(-6, 7), key=abs)
 _MOST_OPERATIONS = 3000  # of an expression that is worth factoring
+_LARGEST_SHIFT = 8
 _MOST_FACTORS = 4  # of a binomial coefficient that is written as a polynomial
 
 
@@ -24,8 +25,7 @@ def forms(expression: Expr, translation: Translation, coordinates: Coordinates) 
         return []
     found: dict[Term, None] = {}
     is_small = sympy.count_ops(expression) <= _MOST_OPERATIONS
-    has_factorials = len(expression.atoms(sympy.factorial, sympy.binomial)) > 1
-    for start in [expression, *map(sympy.combsimp, [expression] * has_factorials)] if is_small else []:
+    for start in dict.fromkeys([expression, with_fewer_factorials(expression)]) if is_small else ():
         with suppress(Unsupported):
             writer = _Writer(translation)
             for spelling in spellings(writer.rational(start), translation, coordinates):
@@ -33,6 +33,13 @@ def forms(expression: Expr, translation: Translation, coordinates: Coordinates) 
     with suppress(Unsupported):
         found[translation.term(expression)] = None
     return sorted(found, key=_weight)
+
+
+def with_fewer_factorials(expression: Expr) -> Expr:
+    """sympy writes `binomial(365, n)` out factor by factor, so it is not asked about large numerals."""
+    atoms = expression.atoms(sympy.factorial, sympy.binomial)
+    are_small = all(abs(numeral) <= _LARGEST_SHIFT for it in atoms for numeral in it.atoms(sympy.Integer))
+    return sympy.combsimp(expression) if len(atoms) > 1 and are_small else expression
 
 
 def _weight(formula: Term) -> int:

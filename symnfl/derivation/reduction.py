@@ -78,7 +78,7 @@ def by_summation(term: Term, translation: Translation) -> Expr:
                 raise Unsupported("the sums are nested")
             a, b = map(translation.expression, part.args[0].args)
             total = sympy.summation(translation.expression(body), (translation.symbol(k), a, b - 1))
-            values[translation.symbol(part)] = sympy.combsimp(total)
+            values[translation.symbol(part)] = total
     if not values:
         raise Unsupported("no sum over a range is left")
     return translation.expression(term).xreplace(values)
