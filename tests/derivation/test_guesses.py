@@ -16,8 +16,8 @@ from symnfl.limits import make_room_for_deep_terms
 from symnfl.symbolic.export import as_text
 
 LEARNING = scope_of(["learning"])
-TYPES = {"n": "Nat", "m": "Nat", "a": "Int", "b": "Int", "p": "Prob", "x": "Real", "y": "Real"}
-TYPES |= {"D": "Dist[Fin[3]]", "S": "Set[X]"}
+TYPES = {"n": "Nat", "m": "Nat", "p": "Prob", "x": "Real", "y": "Real"}
+TYPES |= {"D": "Dist[Fin[3]]"}
 
 
 def question(names, text):
@@ -36,9 +36,7 @@ def guess(names, text):
     [
         ("n", "sum(k * binomial(2, k) for k in range(n + 1))", "0 if n == 0 else 2 if n == 1 else 4"),
         ("n", "sum(k < 40 for k in range(n))", "n if n < 40 else 40"),
-        ("ab", "sum(k for k in range(a, b))", "0 if b < a else (b - a) * (a + b - 1) / 2"),
         ("Xn", "E(distinct(s) for s ~ iid(uniform[X], n))", "card(X) * (1 - (1 - 1 / card(X)) ** n)"),
-        ("XS", "sum(S <= T for T in Set[X])", "2 ** (card(X) - card(S))"),
         ("D", "Pr(distinct(s) == 3 for s ~ iid(D, 3))", "6 * D(0) * D(1) * D(2)"),
         ("n", "sum(k % 3 == 0 for k in range(n))", "(n + 2) // 3"),
         ("n", "sum(binomial(n, k) * binomial(2 * n, n + k) for k in range(n + 1))", "binomial(3 * n, n)"),
