@@ -114,7 +114,7 @@ def test_tables_with_any_keys_keep_their_value(values):
     [
         (sums, "member", lambda x, domain: normalising.TRUE),
         (domains, "member", lambda x, domain: normalising.TRUE),
-        (sums, "_mentions", lambda term, binders: next(iter(binders), None) in term.free),
+        (sums, "mentions", lambda term, binders: next(iter(binders), None) in term.free),
         (normalising, "_floor", lambda polynomial: polynomial),
         (normalising, "_count", lambda op, *values: None if None in values else 1),
     ],
@@ -122,7 +122,7 @@ def test_tables_with_any_keys_keep_their_value(values):
 def test_a_wrong_rewrite_would_be_noticed(monkeypatch, module, name, fault):
     monkeypatch.setattr(module, name, fault)
     # A normaliser of its own, so that the shared ones remember nothing wrong.
-    monkeypatch.setattr(normalising, "_normaliser", normalising._Normaliser)
+    monkeypatch.setattr(normalising, "normaliser", normalising.Normaliser)
 
     def noticed(term):
         form = normal(term)

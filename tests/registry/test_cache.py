@@ -194,7 +194,8 @@ def test_a_path_through_a_link_is_cached_as_the_file_that_it_reaches(run, write,
 
 
 def test_a_proof_that_was_found_is_kept_and_printed_to_fit(symnfl, write, own_cache):
-    text = "theorem gauss(n: Nat):\n  show sum(k for k in range(n + 1)) == n * (n + 1) / 2\n"
+    text = "def twice(n: Nat): Int = 0 if n <= 0 else twice(n - 1) + 2\n"
+    text += "theorem doubles(n: Nat):\n  show twice(n) == 2 * n\n"
     write("a.nfl", text)
     assert "\n  proof:\n      induct n\n" in symnfl("verify", "a.nfl").out
     write("a.nfl", "# moved\n" + text)

@@ -52,7 +52,7 @@ class Scripted:
             queries=("searched",) * options.keep_queries,
         )
 
-    def run_proof(self, statement, excluding, keep_queries, stages):
+    def run_proof(self, statement, excluding, keep_queries, stages, keep_derivation):
         self.log.append((statement.name, "long proof" if stages == ("search",) else "proof"))
         ways = self.proofs.get(statement.name, [])
         if isinstance(ways, Exception):
