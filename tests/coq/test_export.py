@@ -37,6 +37,7 @@ QUERIES = [
     ("linear", ["2 * m == 2 * n + 1"]),
     ("mixed", ["n + n > 2 * m", "2 * n < 2 * m + 2"]),
     ("linear", ["m < x", "x < m + 1", "m <= n", "n == x", "n != m"]),
+    ("linear", ["2 * m <= floor(x)", "floor(x) <= 2 * m", "2 * n + 1 == floor(x)"]),
     ("linear", ["x * (x > 0) < 0"]),
     ("linear", ["[(0: Fin[2]), 1][m] != 0", "[(0: Fin[2]), 1][m] != 1"]),
     ("real", ["x * x + 4 * x + 6 == 0"]),

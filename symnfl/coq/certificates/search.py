@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -11,9 +11,10 @@ from flint import fmpq
 
 from symnfl.coq.certificates import formulas, nonlinear
 from symnfl.coq.certificates.constraints import Constraint, Refutation, Sign, by_cases
+from symnfl.coq.certificates.lattices import whole_forms
 from symnfl.coq.certificates.monomial_signs import monomial_signs
 from symnfl.coq.certificates.oracle import Oracle
-from symnfl.coq.certificates.polynomials import ONE, Expansion, Monomial, Polynomial, is_indicator, is_whole
+from symnfl.coq.certificates.polynomials import ONE, Expansion, Monomial, Polynomial, is_indicator
 from symnfl.coq.certificates.simplex import Simplex
 from symnfl.coq.certificates.syntax import Syntax
 
@@ -188,7 +189,9 @@ class Search:
 
     def _branch(self, case: _Case, constraints: Sequence[Constraint], model: Model) -> Refutation | None:
         """On something whole that the model makes a fraction."""
-        form = next((p for p in _whole_forms(constraints) if model.value(p).q != 1), None)
+        given = (it for it in constraints if max(it.uses, default=0) < _FIRST_FREE_SLOT)
+        tight = [it for it in given if model.value(it.polynomial) == 0]
+        form = next((p for p in whole_forms(constraints, tight) if model.value(p).q != 1), None)
         if form is None or case.branches == _MOST_BRANCHES:
             return None
         slot, p = _FIRST_FREE_SLOT + case.branches, form - ONE.scaled(int(model.value(form).ceil()))
@@ -200,15 +203,3 @@ class Search:
 @cache
 def _between_0_and_1(indicator: int) -> list[Constraint]:
     return [Constraint.square(Polynomial.of(indicator)), Constraint.square(ONE - Polynomial.of(indicator))]
-
-
-def _whole_forms(constraints: Sequence[Constraint]) -> Iterator[Polynomial]:
-    """First each constraint's own, so that a common factor of its coefficients is seen."""
-    for constraint in constraints:
-        terms = {m: c for m, c in constraint.polynomial.terms.items() if m and all(map(is_whole, m))}
-        if terms:
-            common = fmpq(
-                math.gcd(*(int(c.p) for c in terms.values())), math.lcm(*(int(c.q) for c in terms.values()))
-            )
-            yield Polynomial(terms).scaled(1 / common)
-    yield from (Polynomial.of(x) for it in constraints for x in sorted(it.polynomial.unknowns) if is_whole(x))
