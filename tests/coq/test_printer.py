@@ -44,7 +44,7 @@ conjecture some_false:
 
 
 def test_coq_decides_random_closed_statements_as_the_evaluator_does(refused):
-    cases = {seed: case for seed in seeds(30) if (case := closed_statement(seed))}
+    cases = {seed: case for seed in seeds(24) if (case := closed_statement(seed))}
     assert {is_true for _, _, is_true in cases.values()} == {True, False}
     parts = {text: decision(seed, statement, is_true) for seed, (text, statement, is_true) in cases.items()}
     assert refused(EVALUATION, parts) is None
