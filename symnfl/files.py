@@ -34,6 +34,14 @@ def is_among(path: Path, files: Iterable[str | Path | int]) -> bool:
     return False
 
 
+def present_content(path: Path) -> bytes:
+    """What an output would replace: nothing, unless it is a regular file that can be read."""
+    with suppress(OSError):
+        if path.is_file():
+            return path.read_bytes()
+    return b""
+
+
 def check_output(path: Path, *, overwrite: bool, inputs: Iterable[str | Path | int] = ()) -> None:
     """Refuse, before the work, a file that may not be written. No input may, even with `overwrite`."""
     if is_among(path, inputs):

@@ -16,8 +16,9 @@ from symnfl.derivation.samples import Samples, moved
 from symnfl.exact.reals import RATIONAL
 from symnfl.logic.build import conjunction
 from symnfl.logic.printer import show
-from symnfl.logic.terms import Term, make, subterms, transform
+from symnfl.logic.terms import Term, make, subterms
 from symnfl.logic.types import BOOL, INT
+from symnfl.proof.planning.closed_forms.counting import replaced
 from symnfl.proof.tactics.matching import cast
 from symnfl.proof.tactics.sum_linearity import real
 from symnfl.symbolic.translation import Expr, Translation
@@ -60,10 +61,6 @@ class Region:
 _EVERYWHERE = Region()
 # Expressions that may be right at the typical points of a region.
 Source = Callable[[Region], Iterable[Expr]]
-
-
-def replaced(term: Term, old: Term, new: Term) -> Term:
-    return transform(term, lambda part, _: new if part is old else None)
 
 
 def relation(op: str, difference: Expr, translation: Translation) -> Term:

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from symnfl.errors import InputError
-from symnfl.files import check_output, is_among, make_folder, write_atomically
+from symnfl.files import check_output, is_among, make_folder, present_content, write_atomically
 from symnfl.registry.results import Verification
 from symnfl.solver.cvc5_backend import standard_script
 
@@ -58,7 +57,9 @@ class QueryFolder:
         statements = {(_module(result.file), result.name) for result in verification.by_key.values()}
         modules = {_module(file.resolve()) for file in whole}
         for path in sorted(path for path in self.folder.glob("*.smt2") if not path.is_symlink()):
-            header = re.match(_HEADER.format(r"(\S+)", r"\w+"), _content(path).decode(errors="replace"))
+            header = re.match(
+                _HEADER.format(r"(\S+)", r"\w+"), present_content(path).decode(errors="replace")
+            )
             named = header and re.fullmatch(
                 rf"(.+)\.{re.escape(header[1][:_LONGEST_NAME])}\.\d{{3,}}", path.stem
             )
@@ -66,15 +67,8 @@ class QueryFolder:
                 yield path
 
     def _may_replace(self, path: Path, script: bytes | None = None) -> bool:
-        return self._force or _content(path) in (script, self._written.get(path))
+        return self._force or present_content(path) in (script, self._written.get(path))
 
 
 def _module(file: str | Path) -> str:
     return Path(file).stem[:_LONGEST_NAME]
-
-
-def _content(path: Path) -> bytes:
-    with suppress(OSError):
-        if path.is_file():
-            return path.read_bytes()
-    return b""

@@ -72,7 +72,7 @@ def _by_agreements(total: Term, f: Term, body: Term, facts: Facts) -> Theorem | 
     """A sum over labellings, of what depends only on how many of their labels are right."""
     k = fresh_variable("k", INT, total, f)
     for count in (it for it in ground_subterms(body) if it.op == "sum" and f in it.free):
-        by_count = _replaced(body, count, k if count.type == INT else real(k))
+        by_count = replaced(body, count, k if count.type == INT else real(k))
         x, each = open_lambda(count.args[2], count, k)
         if f in by_count.free or count.args[0].op != "universe" or x.type != domain_of(f):
             continue
@@ -110,7 +110,7 @@ def _lifted(term: Term, events: list[Term], facts: Facts) -> Theorem | None:
     return value_by_cases(event, facts, value)
 
 
-def _replaced(term: Term, old: Term, new: Term) -> Term:
+def replaced(term: Term, old: Term, new: Term) -> Term:
     return transform(term, lambda part, _: new if part is old else None)
 
 
@@ -120,7 +120,7 @@ def _product_law(x: Term, factor: Term, facts: Facts) -> Theorem:
         return facts.laws.over(x.type, laws.equal_factors, factor)
     truth = fresh_variable("b", BOOL, factor)
     for event in _events(factor):
-        by_truth = _replaced(factor, event, truth)
+        by_truth = replaced(factor, event, truth)
         if x not in by_truth.free:
             return facts.laws.over(x.type, laws.two_factors, lam(x, event), lam(truth, by_truth))
     raise Unsupported("the factors take more than two values")
